@@ -1,0 +1,1 @@
+"""Roles, what they take and give, and the back ends that play them."""

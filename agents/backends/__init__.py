@@ -1,0 +1,1 @@
+"""Who does the thinking. Each back end performs one turn."""

@@ -1,0 +1,1 @@
+"""Built-in rules that sort the user's own words. No model is used."""

@@ -1,0 +1,1 @@
+"""Runs a pipeline so that it can stop anywhere and go on without repeating itself."""

@@ -1,0 +1,1 @@
+"""Reads and renders the files under .sdlc."""

@@ -1,0 +1,1 @@
+"""The requirements, design and QA stages."""

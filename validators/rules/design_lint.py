@@ -1,0 +1,107 @@
+"""Advice on components, interfaces and decisions. It never blocks."""
+
+import re
+from collections import deque
+from collections.abc import Iterator
+
+from ..document import section
+from ..findings import Hit, at_key, in_body, rule
+from ..schemas import Component, Decision, Interface
+from ..specset import SpecSet
+from ..words import VERBS, vague_words
+
+_SECOND_DUTY = re.compile(rf"\b(?:and|or)\s+(?:{VERBS})(?:s|es|d|ed|ing)?\b", re.IGNORECASE)
+_HANDWAVE = re.compile(r"\b(?:gracefully|appropriately|properly|as needed|as appropriate)\b", re.IGNORECASE)
+
+
+@rule("warn", advisory=True)
+def vague_responsibility(spec: SpecSet) -> Iterator[Hit]:
+    """A responsibility says what a component does, not how well."""
+    for component in spec.of(Component):
+        for word, measured in vague_words(component.meta.responsibility):
+            yield at_key(component, "responsibility", f"'{word}' is vague", mild=measured)
+
+
+@rule("warn", advisory=True)
+def god_component(spec: SpecSet) -> Iterator[Hit]:
+    """A component with two duties has two reasons to change."""
+    for component in spec.of(Component):
+        if second := _SECOND_DUTY.search(component.meta.responsibility):
+            yield at_key(component, "responsibility", f"'{second[0]}' may be a second responsibility")
+
+
+@rule("warn", advisory=True)
+def error_modes_handwaved(spec: SpecSet) -> Iterator[Hit]:
+    """An error mode tells the caller what it will see."""
+    for interface in spec.of(Interface):
+        for mode in interface.meta.error_modes:
+            if word := _HANDWAVE.search(mode):
+                yield at_key(interface, "error_modes", f"'{word[0]}' does not say what the caller sees")
+
+
+@rule("warn", advisory=True)
+def orphan_interface(spec: SpecSet) -> Iterator[Hit]:
+    """An interface that nothing uses is dead, or a dependency is missing."""
+    used = {interface for component in spec.of(Component) for interface in component.meta.depends_on}
+    for interface in spec.of(Interface):
+        if interface.id not in used:
+            yield at_key(interface, "id", f"no component depends on {interface.id}")
+
+
+@rule("warn", advisory=True)
+def dependency_cycle(spec: SpecSet) -> Iterator[Hit]:
+    """Components in a cycle cannot be built or tested apart."""
+    provider = {interface.id: interface.meta.provider for interface in spec.of(Interface)}
+    uses = {
+        component.id: {provider[used]: used for used in component.meta.depends_on if used in provider}
+        for component in spec.of(Component)
+    }
+    for start, providers in uses.items():
+        for first, interface in providers.items():
+            if way_back := _shortest_way(uses, first, start):
+                yield at_key(spec.by_id[start], "depends_on", " -> ".join([start, interface, *way_back]))
+
+
+@rule("warn", advisory=True)
+def adr_consequences_one_sided(spec: SpecSet) -> Iterator[Hit]:
+    """A real decision costs something."""
+    for decision in spec.of(Decision):
+        sides = re.findall(r"^\s*[-*]\s+\**(Good|Bad)", section(decision.body, "### Consequences"), re.M)
+        if decision.meta.decision_status != "proposed" and set(sides) == {"Good"}:
+            yield in_body(decision, "### Consequences", "the consequences are all good: say what it costs")
+
+
+@rule("warn", advisory=True)
+def adr_vague_driver(spec: SpecSet) -> Iterator[Hit]:
+    """A vague driver cannot tell the options apart."""
+    for decision in spec.of(Decision):
+        for line in section(decision.body, "## Decision Drivers").split("\n"):
+            if not line.startswith("- None"):
+                for word, measured in vague_words(line, separators="\n"):
+                    yield in_body(decision, line, f"'{word}' is vague", mild=measured)
+
+
+@rule("info", advisory=True)
+def adr_option_unexamined(spec: SpecSet) -> Iterator[Hit]:
+    """Each considered option is weighed in the body."""
+    for decision in spec.of(Decision):
+        weighed = " ".join(section(decision.body, "## Considered Options").lower().split())
+        if weighed and not weighed.startswith("- none"):
+            for option in decision.meta.considered_options:
+                if " ".join(option.lower().split()) not in weighed:
+                    yield at_key(decision, "considered_options", f"'{option}' is not weighed in the body")
+
+
+def _shortest_way(uses: dict[str, dict[str, str]], origin: str, goal: str) -> list[str] | None:
+    """A path through no component below `goal`, so that a cycle is reported once, on its lowest ID."""
+    paths, seen = deque([[origin]]), {origin}
+    while paths:
+        path = paths.popleft()
+        if path[-1] == goal:
+            return path
+        if path[-1] > goal:
+            for component, interface in uses.get(path[-1], {}).items():
+                if component not in seen:
+                    seen.add(component)
+                    paths.append([*path, interface, component])
+    return None
