@@ -1,0 +1,151 @@
+"""The Messages API through the official SDK. Importing this takes seconds, so do it off the UI thread."""
+
+import asyncio
+from typing import Any
+
+import anthropic
+import httpx2
+from anthropic.types import Message, TextBlockParam
+from anthropic.types import Usage as ApiUsage
+
+from ...validators.text import one_line, shorten
+from .base import BackendError, Progress, Request, Turn, Usage, quoted, rough_tokens
+
+LONGEST_RETRY_WAIT = 30.0
+
+# Stop reasons after which the same request is worth sending again, and what to tell the model.
+_RESEND = {
+    "max_tokens": "the reply was cut off at the length limit; give the whole of it, more briefly",
+    "schema_enforcement_failed": "the API could not hold the reply to its schema",
+    "tool_use": "there are no tools here; reply with the JSON object",
+    "pause_turn": "the turn was paused before the reply was complete",
+}
+_ADVICE = {
+    401: "Anthropic rejected the credential; check ANTHROPIC_API_KEY",
+    402: "Anthropic wants payment; check the account's billing",
+    403: "the credential is not allowed to do this",
+    404: "Anthropic does not know this model; check the models in your settings",
+    413: "the request is too large; split the brief",
+    429: "Anthropic's rate limit was reached",
+}
+
+
+class AnthropicBackend:
+    def __init__(self) -> None:
+        http = anthropic.DefaultAsyncHttpxClient(event_hooks={"response": [_refuse_long_waits]})
+        try:
+            self._client = anthropic.AsyncAnthropic(http_client=http)
+        except anthropic.AnthropicError as error:
+            raise BackendError(f"the Anthropic credential cannot be used: {one_line(str(error))}") from None
+        self._cache_warm: dict[tuple[str, str], asyncio.Event] = {}
+
+    async def turn(self, request: Request, progress: Progress) -> Turn:
+        # A cache entry is readable only once a response has begun, so a role's first call goes ahead alone.
+        prefix = (request.model, request.role.name)
+        if warm := self._cache_warm.get(prefix):
+            await warm.wait()
+        else:
+            warm = self._cache_warm[prefix] = asyncio.Event()
+        try:
+            return _turn_of(await self._stream(request, progress, warm))
+        except (anthropic.AnthropicError, httpx2.HTTPError) as error:
+            raise BackendError(self._without_secrets(_reason(error))) from None
+        finally:
+            warm.set()
+
+    async def close(self) -> None:
+        await self._client.close()
+
+    async def _stream(self, request: Request, progress: Progress, begun: asyncio.Event) -> Message | None:
+        if not (self._client.api_key or self._client.auth_token or self._client.credentials):
+            raise BackendError("there is no Anthropic credential; set ANTHROPIC_API_KEY, or use another back end")
+        async with self._client.messages.stream(
+            model=request.model,
+            max_tokens=request.max_tokens,
+            system=[_cached(request.role.instructions)],
+            messages=[{"role": "user", "content": _content(request)}],
+            output_config={
+                "format": {"type": "json_schema", "schema": anthropic.transform_schema(request.role.output)}
+            },
+        ) as stream:
+            async for event in stream:
+                begun.set()
+                usage = _usage(stream.current_message_snapshot.usage)
+                if event.type == "text":
+                    progress.text(event.text)
+                    # The true count comes only at the end, and a dropped stream is billed all the same.
+                    progress.usage(usage.model_copy(update={"output": rough_tokens(event.snapshot)}))
+                elif event.type in ("message_start", "message_delta"):
+                    progress.usage(usage)
+                elif event.type == "message_stop":
+                    return stream.current_message_snapshot
+        return None
+
+    def _without_secrets(self, text: str) -> str:
+        for secret in filter(None, (self._client.api_key, self._client.auth_token)):
+            text = text.replace(secret, "[key removed]")
+        return shorten(one_line(text), 400)
+
+
+def _content(request: Request) -> list[TextBlockParam]:
+    """The context, which a role's batches share, goes first so that it is cached."""
+    task = request.task.model_dump(mode="json")
+    blocks = [_cached(quoted("input", {"context": task.pop("context")}))] if "context" in task else []
+    blocks.append({"type": "text", "text": quoted("input", task)})
+    if request.rejected:
+        # A fresh conversation: an edited history would invalidate its thinking blocks.
+        retry = quoted("rejected_reply", request.rejected.model_dump())
+        blocks.append({"type": "text", "text": f"{retry}\nMend these problems and give the whole reply again."})
+    return blocks
+
+
+def _cached(text: str) -> TextBlockParam:
+    return {"type": "text", "text": text, "cache_control": {"type": "ephemeral"}}
+
+
+def _usage(usage: ApiUsage) -> Usage:
+    return Usage(
+        input=usage.input_tokens,
+        output=usage.output_tokens,
+        cache_write=usage.cache_creation_input_tokens or 0,
+        cache_read=usage.cache_read_input_tokens or 0,
+    )
+
+
+def _turn_of(message: Message | None) -> Turn:
+    if message is None or message.stop_reason is None:
+        raise BackendError("the stream ended before the reply was complete")
+    if message.stop_reason == "refusal":
+        details = message.stop_details
+        why = (details.explanation or details.category) if details else None
+        raise BackendError(f"the model refused: {one_line(why or 'it gave no reason')}")
+    if message.stop_reason == "model_context_window_exceeded":
+        raise BackendError("the input does not fit the model's context window; choose a larger model")
+    if message.stop_reason in _RESEND:
+        return Turn(text="", problems=[_RESEND[message.stop_reason]])
+    return Turn(text="".join(block.text for block in message.content if block.type == "text"))
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, anthropic.APITimeoutError | httpx2.TimeoutException):
+        return "Anthropic stopped answering (timed out)"
+    if isinstance(error, anthropic.APIConnectionError | httpx2.HTTPError):
+        return f"the connection to Anthropic failed or was dropped: {error.__cause__ or error}"
+    if not isinstance(error, anthropic.APIStatusError):
+        return f"the Anthropic client failed: {error}"
+    body: Any = error.body
+    match body:
+        case {"error": {"message": str(said)}}:
+            detail = f"{error.type or error.status_code}: {said}"
+        case _:
+            detail = f"HTTP {error.status_code}: {error.message}"
+    if wait := error.response.headers.get("retry-after"):
+        detail += f"; retry after {wait} s"
+    return f"{_ADVICE.get(error.status_code, 'Anthropic returned an error')} ({detail})"
+
+
+async def _refuse_long_waits(response: httpx2.Response) -> None:
+    """The SDK would sleep through any retry-after in silence. A pause tells the user why."""
+    wait = response.headers.get("retry-after")
+    if wait and not (wait.replace(".", "", 1).isdigit() and float(wait) <= LONGEST_RETRY_WAIT):
+        response.headers["x-should-retry"] = "false"

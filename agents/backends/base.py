@@ -1,0 +1,65 @@
+"""The protocol that every back end follows."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from pydantic import BaseModel, ConfigDict
+
+from ..role import AnyRole
+
+
+class Usage(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    input: int = 0
+    output: int = 0
+    cache_write: int = 0
+    cache_read: int = 0
+
+    @property
+    def tokens(self) -> int:
+        return self.input + self.output + self.cache_write + self.cache_read
+
+
+class Turn(BaseModel):
+    """What came back. With `problems`, it is of no use, and they say why."""
+
+    text: str
+    problems: list[str] = []
+
+
+@dataclass(frozen=True)
+class Request:
+    role: AnyRole
+    task: BaseModel
+    model: str
+    max_tokens: int
+    rejected: Turn | None = None
+
+
+class Progress(Protocol):
+    def text(self, fragment: str) -> None: ...
+
+    def usage(self, so_far: Usage) -> None: ...
+
+
+class BackendError(Exception):
+    """The turn could not be had, for a reason that a person must see. Trying later may work."""
+
+
+class Backend(Protocol):
+    async def turn(self, request: Request, progress: Progress) -> Turn: ...
+
+    async def close(self) -> None: ...
+
+
+def quoted(tag: str, data: Any) -> str:
+    """JSON inside a tag that nothing in the data can close."""
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("</", "<\\/")
+    return f"<{tag}>\n{text}\n</{tag}>"
+
+
+def rough_tokens(text: str) -> int:
+    """Errs on the high side, for any script."""
+    return len(text.encode()) // 3

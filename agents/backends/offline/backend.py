@@ -1,0 +1,35 @@
+"""Plays each role with a plain function. Its replies pass the same checks as a model's."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pydantic import BaseModel
+
+from ..base import Progress, Request, Turn
+from . import design, interview, qa, requirements, sorting
+
+PLAYERS: dict[str, Callable[[Any], BaseModel]] = {
+    "requirements-analyst": interview.plan,
+    "requirements-orchestrator": sorting.sort,
+    "fr-specialist": requirements.functional,
+    "nfr-specialist": requirements.non_functional,
+    "constraint-specialist": requirements.bounds,
+    "requirements-critic": requirements.critique,
+    "design-orchestrator": design.drivers,
+    "component-specialist": design.components,
+    "interface-specialist": design.interfaces,
+    "design-critic": design.critique,
+    "adr-generator": design.decisions,
+    "c4-generator": design.c4_model,
+    "behavioural-test-specialist": qa.behaviours,
+    "quality-attribute-test-specialist": qa.measurements,
+    "qa-critic": qa.critique,
+}
+
+
+class OfflineBackend:
+    async def turn(self, request: Request, progress: Progress) -> Turn:
+        return Turn(text=PLAYERS[request.role.name](request.task).model_dump_json())
+
+    async def close(self) -> None:
+        pass

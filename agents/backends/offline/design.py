@@ -1,0 +1,216 @@
+"""A placeholder design: one component for each heading of the brief, all of it marked low."""
+
+import re
+from collections import defaultdict
+
+from ....validators.document import parse
+from ....validators.text import shorten, slug
+from ...contracts.common import Context, Doubts
+from ...contracts.decisions import (
+    Actor,
+    C4Model,
+    C4Task,
+    Container,
+    DecisionItem,
+    Decisions,
+    DecisionTask,
+    Weighed,
+)
+from ...contracts.design import (
+    Capability,
+    ComponentItem,
+    Components,
+    ComponentTask,
+    Coverage,
+    DesignCritique,
+    DesignReview,
+    Driver,
+    Drivers,
+    DriverTask,
+    Extension,
+    InterfaceItem,
+    Interfaces,
+    InterfaceTask,
+    OperationItem,
+    Reuse,
+)
+from .phrasing import corrections, doubts, sentence
+from .reading import topic
+from .sorting import is_nothing
+
+_GROUPED = "Grouped by the brief's headings; nobody designed this boundary."
+_ACCESS = "Access to "
+_GENERIC_HEADING = re.compile(r"|(?:\w+ )?(?:user stories|features|requirements|goals|core_functionality)", re.I)
+
+
+def answer_on(area: str, context: Context) -> str:
+    """The user's last answer to this area's own question."""
+    said = [one.text for one in context.answers if one.section.startswith(f"{area} › ") and "Q-" not in one.section]
+    return "" if not said or is_nothing(said[-1]) else said[-1]
+
+
+def drivers(task: DriverTask) -> Drivers:
+    asrs = [
+        Driver(
+            requirement=one.id,
+            driver_type="quality_attribute" if one.id.startswith("NFR") else "constraint",
+            significance="listed by default, as every quality and constraint is; not analysed",
+        )
+        for one in task.requirements
+        if one.id.startswith(("NFR", "CON"))
+    ]
+    return Drivers(asrs=asrs, dependencies=_outside_systems(task.context))
+
+
+def components(task: ComponentTask) -> Components:
+    groups: defaultdict[str, list[str]] = defaultdict(list)
+    for one in task.requirements:
+        if one.id in task.assigned:
+            heading = topic(one.topic) if one.id.startswith("FR") else ""
+            groups[shorten(task.context.product, 60) if _GENERIC_HEADING.fullmatch(heading) else heading].append(one.id)
+    existing = {component.title: component.id for component in task.components}
+    outside = [name for name in _outside_systems(task.context) if name not in existing and task.assigned]
+    reply = Components(items=[], extends=[], withdrawn=[])
+    for position, (name, served) in enumerate(groups.items()):
+        needs = [Capability(capability=_ACCESS + one, rationale="The owner named it.") for one in outside if not position]
+        if name in existing:
+            reply.extends.append(Extension(component=existing[name], serves=served, needs=needs))
+        else:
+            duty = f"Carries out the requirements grouped under “{name}”."
+            reply.items.append(_component("", name, duty, "internal", served, needs))
+    reply.items.extend(_component("", name, f"Provides {name}.", "external", [], []) for name in outside)
+    for revision, words in corrections(task.revise):
+        old = next(component for component in task.components if component.id == revision.id)
+        needs = re.findall(rf"^- ({_ACCESS}.+): The owner named it\.$", revision.current, re.MULTILINE)
+        kept = [Capability(capability=need, rationale="The owner named it.") for need in needs]
+        reply.items.append(_component(old.id, old.title, sentence(words), old.boundary, old.serves, kept))
+    return reply
+
+
+def interfaces(task: InterfaceTask) -> Interfaces:
+    corrected = {revision.id: words for revision, words in corrections(task.revise)}
+    providers = {_ACCESS + component.title: component.id for component in task.components}
+    offered = {interface.provider: interface.id for interface in task.interfaces if interface.id not in corrected}
+    reply = Interfaces(items=[], reuses=[], withdrawn=[])
+    for wanted in task.capabilities:
+        provider = providers.get(wanted.capability, "")
+        if provider in offered:
+            reply.reuses.append(Reuse(capability=wanted.id, interface=offered[provider]))
+            continue
+        summary = sentence(corrected.get(wanted.met_by, wanted.capability))
+        reply.items.append(
+            InterfaceItem(
+                id=wanted.met_by,
+                title=wanted.capability,
+                description=summary,
+                provider=provider,
+                satisfies=[wanted.id],
+                serves=[],
+                operations=[OperationItem(name="call", summary=summary, interaction="synchronous")],
+                interaction="Not stated; synchronous is a placeholder.",
+                error_modes=["The outside system cannot be reached. What happens then was not stated."],
+                rationale=wanted.rationale,
+                doubts=doubts("", "Its operations, errors and caller were not stated."),
+            )
+        )
+    return reply
+
+
+def critique(task: DesignReview) -> DesignCritique:
+    """Rules cannot tell whether a structure meets a driver, so each is left for a person to decide."""
+    titles = {requirement.id: requirement.title for requirement in task.requirements}
+    coverage = [
+        Coverage(
+            requirement=asr.requirement,
+            verdict="deferred_to_decision",
+            addressed_by=[],
+            note=f"How will the design meet {asr.requirement} ({titles[asr.requirement]})?",
+        )
+        for asr in task.asrs
+    ]
+    return DesignCritique(findings=[], asr_coverage=coverage, tradeoffs=[], sensitivity_points=[])
+
+
+def decisions(task: DecisionTask) -> Decisions:
+    items = [
+        _decision("", candidate.question, candidate.answer, [option.label for option in candidate.offered])
+        for candidate in task.candidates
+        if candidate.answer and len(candidate.offered) > 1
+    ]
+    for revision, words in corrections(task.revise):
+        fields = parse(revision.current).fields
+        items.append(_decision(revision.id, fields["description"], words, fields["considered_options"]))
+    return Decisions(items=items, withdrawn=[])
+
+
+def c4_model(task: C4Task) -> C4Model:
+    name = task.context.product
+    internal = [component.id for component in task.components if component.boundary == "internal"]
+    description = sentence(task.corrections[-1] if task.corrections else f"{name}, as its requirements describe it")
+    if task.current and task.current.containers:
+        first, *others = task.current.containers
+        elsewhere = {component for container in others for component in container.components}
+        first = first.model_copy(update={"components": [one for one in internal if one not in elsewhere]})
+        changes = {"system_description": description} if task.corrections else {}
+        return task.current.model_copy(update={"containers": [first, *others], **changes})
+    container = Container(
+        key="application",
+        name=name,
+        technology=answer_on("runtime_and_stack", task.context) or "Not stated",
+        description="The whole system, taken as one unit.",
+        components=internal,
+    )
+    entrypoint = container.key if internal else ""
+    roles = task.users.split(", ")
+    names = roles if all(0 < len(role.split()) <= 3 for role in roles) else ["User"]
+    actors = {slug(role, 40) or "user": role for role in names}
+    return C4Model(
+        system_name=name,
+        system_description=description,
+        actors=[
+            Actor(key=key, name=role, description="Uses the system.", relationship="uses", entrypoint=entrypoint)
+            for key, role in actors.items()
+        ],
+        containers=[container] if internal else [],
+        confidence="low",
+        reason="One container is a placeholder; nobody designed the deployment.",
+    )
+
+
+def _outside_systems(context: Context) -> list[str]:
+    names = (shorten(name.strip(" ."), 60) for name in answer_on("integration_points", context).split(","))
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def _component(
+    item_id: str, title: str, duty: str, boundary: str, serves: list[str], needs: list[Capability]
+) -> ComponentItem:
+    internal = boundary == "internal"
+    return ComponentItem(
+        id=item_id,
+        title=title,
+        description=f"The part of the system concerned with “{title}”." if internal else "An outside system.",
+        responsibility=duty,
+        boundary="internal" if internal else "external",
+        serves=serves,
+        rationale=_GROUPED if internal else "The owner named it.",
+        needs=needs,
+        doubts=doubts("", _GROUPED if internal else "What it is used for was not stated."),
+    )
+
+
+def _decision(item_id: str, question: str, answer: str, offered: list[str]) -> DecisionItem:
+    return DecisionItem(
+        id=item_id,
+        title=shorten(answer, 80),
+        description=question,
+        context=question,
+        drivers=[],
+        options=[Weighed(option=option, pros=[], cons=[]) for option in dict.fromkeys([*offered, answer])],
+        chosen_option=answer,
+        outcome="The owner chose it in the interview.",
+        good=[],
+        bad=[],
+        affects=[],
+        doubts=Doubts(confidence="low", doubt="Nobody recorded its costs and gains.", question="", assumptions=[]),
+    )

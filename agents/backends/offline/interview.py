@@ -1,0 +1,167 @@
+"""Asks about each area on which the brief is silent, and never recommends an answer of its own."""
+
+import re
+from typing import NamedTuple
+
+from ....validators.text import comparable, shorten
+from ...contracts.common import Area, Statement
+from ...contracts.interview import MOST_NEW_QUESTIONS, Gap, InterviewPlan, InterviewTask, Option
+from .phrasing import plain, title_of
+from .reading import FIGURE, STORY, sort_statement
+from .sorting import is_structured
+
+NOTHING = "None"
+
+
+class Probe(NamedTuple):
+    """What shows that an area is covered, and what to ask when it is not."""
+
+    signs: str
+    question: str = ""
+    why: str = ""
+    options: tuple[str, ...] = ()
+
+
+_PROBES = {
+    "problem_domain": Probe(r"\w"),
+    "stakeholders_and_users": Probe(
+        r"\bas an? |\b(?:user|persona|audience|customer|member|developer)s?\b",
+        "Who will use it?",
+        "The users become the actors in the design.",
+        ("Only me", "My team", "The public"),
+    ),
+    "core_functionality": Probe(
+        "", "What must it do? Give one sentence for each thing.", "Each sentence becomes a requirement."
+    ),
+    "success_criteria": Probe(
+        r"success|acceptance|metric|\bgoals?\b",
+        "How will you know that it works?",
+        "A result that can be observed becomes a requirement that can be tested.",
+        (NOTHING + " beyond the features",),
+    ),
+    "non_functional_concerns": Probe(
+        "",
+        "How fast, large, safe or available must it be? Give figures if you have them.",
+        "Qualities shape a design more than features do.",
+        (NOTHING + " of these matters yet",),
+    ),
+    "constraints": Probe(
+        "",
+        "Is anything already fixed, such as a language, platform, law or deadline?",
+        "A constraint found late undoes design work.",
+        (NOTHING,),
+    ),
+    "out_of_scope": Probe(
+        "", "What will it not do?", "Written exclusions stop agents from adding features.", (NOTHING + " yet",)
+    ),
+    "runtime_and_stack": Probe(
+        r"\b(?:python|typescript|javascript|node\.js|rust|golang|java|kotlin|swift|ruby|php)\b|\bc(?:#|\+\+)",
+        "Which language will it be written in?",
+        "It is the technology of the container in the C4 views.",
+        ("Python", "TypeScript", "Go"),
+    ),
+    "persistence": Probe(
+        r"\b(?:sqlite|postgres(?:ql)?|mysql|database|in-memory|local storage)\b",
+        "Where does the data live?",
+        "Storage is the hardest choice to reverse.",
+        ("In local files", "In SQLite", "In a database server", "In memory only"),
+    ),
+    "deployment_target": Probe(
+        r"\b(?:cli|terminal|browser|desktop|docker|kubernetes|ios|android|serverless)\b",
+        "Where does it run?",
+        "It decides what is deployed, and what can be tested end to end.",
+        ("On the user's computer", "In a browser", "On a server"),
+    ),
+    "integration_points": Probe(
+        "",
+        "Which outside systems does it call? Separate their names with commas.",
+        "Each becomes an external component with an interface.",
+        (NOTHING,),
+    ),
+    "operational_constraints": Probe(r"\b(?:offline|backups?|monitoring|uptime)\b"),
+    "team_constraints": Probe(r"\b(?:team of|deadline)\b"),
+    "test_tooling": Probe(
+        r"\b(?:pytest|unittest|jest|vitest|junit|playwright|rspec|go test|cargo test)\b",
+        "Which test runner will you use?",
+        "It is recorded in the QA strategy.",
+        ("pytest", "node --test", "go test"),
+    ),
+    "ci_enforcement": Probe(
+        "",
+        "What can CI enforce?",
+        "A strategy is marked as enforced by CI only if CI can run it.",
+        ("CI runs every automated test", NOTHING + ": there is no CI"),
+    ),
+    "coverage_targets": Probe(
+        r"\btest coverage\b|\bcoverage (?:of|target)",
+        "What must the tests cover before a release?",
+        "It is recorded in the QA strategy.",
+        ("Every must requirement", "Every requirement"),
+    ),
+    "declined_coverage": Probe(r"\b(?:not be tested|untested)\b"),
+}
+_SORTED_AREAS = {
+    "core_functionality": "functional",
+    "non_functional_concerns": "non_functional",
+    "constraints": "constraint",
+    "out_of_scope": "out_of_scope",
+}
+
+
+def plan(task: InterviewTask) -> InterviewPlan:
+    evidence = {area: _evidence(area, task) for area in task.areas}
+    if len(evidence.get("core_functionality", "..")) < 2:
+        evidence["core_functionality"] = []
+    inherited = [
+        _gap(task.areas[0], question.text, "An earlier stage left it open.", (), settles=question.id)
+        for question in task.inherited_questions
+    ]
+    still_open = {comparable(question.text) for question in (*task.inherited_questions, *task.signed)}
+    gaps = [
+        _gap(area, probe.question, probe.why, probe.options)
+        for area in task.areas
+        if (probe := _PROBES[area]).question and not evidence[area] and comparable(probe.question) not in still_open
+    ]
+    return InterviewPlan(
+        product=shorten(task.title, 80),
+        areas=[Area(area=area, known=_summary(area, found)) for area, found in evidence.items()],
+        questions=inherited + (gaps + _missing_figures(task))[:MOST_NEW_QUESTIONS],
+    )
+
+
+def _evidence(area: str, task: InterviewTask) -> list[str]:
+    said = [statement for statement in task.statements if statement.form != "code"]
+    if area in _SORTED_AREAS:
+        structured = is_structured(said)
+        return [one.text for one in said if sort_statement(one, structured=structured) == _SORTED_AREAS[area]]
+    if not (signs := _PROBES[area].signs):
+        return []
+    pattern = re.compile(signs, re.IGNORECASE)
+    in_code = [f"{found[0]} (in {file.path})" for file in task.code if (found := pattern.search(file.text))]
+    in_brief = [one.text for one in said if pattern.search(f"{_nearest_heading(one)} {one.text}")]
+    return in_brief + (in_code if task.stage != "requirements" else [])
+
+
+def _nearest_heading(statement: Statement) -> str:
+    return "" if statement.form == "answer" else statement.section.rpartition(" › ")[2]
+
+
+def _summary(area: str, found: list[str]) -> str:
+    roles = [story["who"].split(" ", 1)[1] for text in found if (story := STORY.search(plain(text)))]
+    if area == "stakeholders_and_users" and roles:
+        return ", ".join(dict.fromkeys(roles))
+    more = f" (and {len(found) - 1} more)" if len(found) > 1 and area != "problem_domain" else ""
+    return shorten(plain(found[0]), 200) + more if found else ""
+
+
+def _missing_figures(task: InterviewTask) -> list[Gap]:
+    if task.stage != "requirements":
+        return []
+    unmeasured = [text for text in _evidence("non_functional_concerns", task) if not FIGURE.search(plain(text))]
+    why = "A quality with no measure can be neither passed nor failed."
+    return [_gap("non_functional_concerns", f"How will “{title_of(text)}” be measured?", why, ()) for text in unmeasured[:3]]
+
+
+def _gap(area: str, question: str, why: str, options: tuple[str, ...], settles: str = "") -> Gap:
+    choices = [Option(label=label, consequence="") for label in options]
+    return Gap(area=area, settles=settles, question=question, why=why, options=choices, recommended=0)

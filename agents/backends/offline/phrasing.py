@@ -1,0 +1,96 @@
+"""Puts the user's own words into the shape of a requirement, adding as few as it can."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ....validators.text import shorten
+from ....validators.words import vague_words
+from ...contracts.common import Doubts, Revision
+from ...contracts.requirements import Criterion
+from .reading import OBLIGATION, STORY
+
+_EMPHASIS = re.compile(r"(`[^`]*`)|\*\*(?=\S)(.+?)\*\*|(?<!\w)__(?=\W)(.+?)__(?!\w)")
+_LABEL = re.compile(r"^(?:[A-Z]{1,5}-?\d+(?:\.\d+)*[:.)]?|Objective:)\s+")
+_STEP = re.compile(r"(?:^|(?<=[,;.] )|(?<= )(?=[A-Z]))(given|when|then|and|but)\b:? ", re.IGNORECASE)
+_CONDITION = re.compile(r"(when|while|if|where) (.+?),? (?:then (.+)|((?-i:THE) .+))", re.IGNORECASE)
+_CAN = re.compile(r"((?:an? |the )?\w+) (?:can|(?:should|will) be able to) (?!not|never|only)(.+)", re.IGNORECASE)
+_CORRECTION = "The owner's correction"
+
+
+def plain(text: str) -> str:
+    """Without emphasis marks or a leading number such as FR-003."""
+    return _LABEL.sub("", _EMPHASIS.sub(lambda found: found[1] or found[2] or found[3], text)) or text
+
+
+def sentence(text: str) -> str:
+    text = text.rstrip(" ,;:") or text
+    return text if text.endswith((".", "!", "?", "。")) else f"{text}."
+
+
+def title_of(text: str) -> str:
+    text = plain(text)
+    if story := STORY.search(text):
+        text = story["what"]
+    elif found := re.search(r"\b(?:shall|must) (?!not\b|be\b|never\b)(.{12,})", text, re.IGNORECASE):
+        text = found[1]
+    elif steps := dict(reversed(list(_steps(text)))):
+        text = steps.get("then", text)
+    text = shorten(text.rstrip(" .。") or text, 70)
+    return text[0].upper() + text[1:]
+
+
+def shall_sentence(text: str) -> str:
+    text = plain(text)
+    if story := STORY.search(text):
+        wish = f"enable {story['who']} to" if story["to"] else f"give {story['who']} what they ask for:"
+        return sentence(f"The system shall {wish} {story['what']}")
+    if OBLIGATION.search(text):
+        if found := _CONDITION.fullmatch(text):
+            keyword, response = found[1].capitalize(), re.sub("^THE ", "the ", found[3] or found[4])
+            text = f"{keyword} {found[2]}, {'then ' * (keyword == 'If')}{response}"
+        return sentence(re.sub(r"\b(?:SHALL|MUST|must)\b( NOT\b)?", lambda m: f"shall{(m[1] or '').lower()}", text))
+    if criterion := scenario_of(text):
+        given = f"While {' and '.join(criterion.given)}, when" if criterion.given else "When"
+        outcome = "; ".join(criterion.then)
+        return sentence(f"{given} {' and '.join(criterion.when)}, the system shall give this outcome: {outcome}")
+    if can := _CAN.fullmatch(text):
+        return sentence(f"The system shall let {can[1].lower()} {can[2]}")
+    return sentence(f"The system shall provide for this: {text}")
+
+
+def scenario_of(text: str) -> Criterion | None:
+    """The statement's own Given, When and Then, if it has them."""
+    steps: dict[str, list[str]] = {"given": [], "when": [], "then": []}
+    for keyword, step in _steps(plain(text)):
+        steps[keyword].append(step)
+    return Criterion(name="As stated", **steps) if steps["when"] and steps["then"] else None
+
+
+def reason_of(text: str) -> str:
+    story = STORY.search(plain(text))
+    return sentence(f"So that {story['why']}") if story and story["why"] else "The owner asked for it and gave no reason."
+
+
+def doubts(text: str, gap: str = "") -> Doubts:
+    vague = [word for word, measured in vague_words(text) if not measured]
+    gap = f"'{vague[0]}' has no measure." if vague else gap
+    return Doubts(confidence="low" if gap else "high", doubt=gap, question="", assumptions=[])
+
+
+def corrections(revise: Sequence[Revision]) -> Iterator[tuple[Revision, str]]:
+    """With no model to interpret a correction, its words replace the item's own."""
+    for revision in revise:
+        said = [problem.partition(": ")[2] for problem in revision.problems if problem.startswith(_CORRECTION)]
+        if said:
+            yield revision, said[-1]
+
+
+def _steps(text: str) -> Iterator[tuple[str, str]]:
+    parts = _STEP.split(text)
+    if parts[0].strip():
+        return
+    keyword = ""
+    for word, step in zip(parts[1::2], parts[2::2], strict=True):
+        keyword = keyword if word.lower() in ("and", "but") else word.lower()
+        if keyword and (step := step.strip(" ,;")):
+            yield keyword, step

@@ -1,0 +1,136 @@
+"""Requirements in the user's own words. Whatever they did not say is marked as a gap."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ....validators.text import comparable
+from ...contracts.common import Critique, Remark, Statement
+from ...contracts.requirements import (
+    Bound,
+    Bounds,
+    Citation,
+    Criterion,
+    DraftingTask,
+    Functional,
+    Functionals,
+    NonFunctional,
+    NonFunctionals,
+    RequirementsReview,
+    Scenario,
+)
+from .phrasing import corrections, doubts, plain, reason_of, scenario_of, sentence, shall_sentence, title_of
+from .reading import FIGURE, OBLIGATION, STORY, priority_of, quality_of
+
+_NOT_STATED = "Not stated."
+
+
+class Job(NamedTuple):
+    statement: Statement
+    measure: str
+    is_rule: bool
+    fields: dict[str, Any]
+
+
+def functional(task: DraftingTask) -> Functionals:
+    items: list[Functional] = []
+    for job in _jobs(task):
+        text = plain(job.statement.text)
+        story, stated = STORY.search(text), scenario_of(text)
+        outcome = f"{story['who']} can {story['what']}" if story and story["to"] else text
+        criterion = stated or Criterion(name="As stated", given=[], when=[], then=[outcome])
+        checkable = stated or OBLIGATION.search(text) or FIGURE.search(text)
+        items.append(
+            Functional(
+                **job.fields,
+                description=shall_sentence(text),
+                fit_criterion=sentence(f"A test shows this: {'; '.join(criterion.then)}"),
+                verification_method="test",
+                acceptance_criteria=[criterion],
+                doubts=doubts(text, "" if checkable else "No acceptance criterion was given."),
+            )
+        )
+    return Functionals(items=items, withdrawn=[])
+
+
+def non_functional(task: DraftingTask) -> NonFunctionals:
+    items: list[NonFunctional] = []
+    for job in _jobs(task):
+        text = plain(job.statement.text)
+        measure = job.measure or (text if FIGURE.search(text) else "")
+        characteristic, sub_characteristic = quality_of(text)
+        scenario = Scenario(
+            source=_NOT_STATED,
+            stimulus=_NOT_STATED,
+            environment=_NOT_STATED,
+            artifact=task.context.product,
+            response=sentence(text),
+            response_measure=sentence(measure or "No measure was given"),
+        )
+        items.append(
+            NonFunctional(
+                **job.fields,
+                description=_as_stated(text),
+                fit_criterion=scenario.response_measure,
+                verification_method="test" if measure else "inspection",
+                characteristic=characteristic,
+                sub_characteristic=sub_characteristic,
+                scenario=scenario,
+                doubts=doubts(measure, "The conditions of the measure were not given." if measure else "No measure was given."),
+            )
+        )
+    return NonFunctionals(items=items, withdrawn=[])
+
+
+def bounds(task: DraftingTask) -> Bounds:
+    items = [
+        Bound(
+            **job.fields,
+            description=_as_stated(text := plain(job.statement.text)),
+            fit_criterion=sentence(f"{'A test' if job.is_rule else 'An inspection'} shows this: {text}"),
+            verification_method="test" if job.is_rule else "inspection",
+            kind="business_rule" if job.is_rule else "technical",
+            applies_to=[],
+            doubts=doubts(text),
+        )
+        for job in _jobs(task)
+    ]
+    return Bounds(items=items, withdrawn=[])
+
+
+def critique(task: RequirementsReview) -> Critique:
+    """Rules cannot rewrite anything, so what they notice is a note for the signer."""
+    remarks = [
+        Remark(id="", item=item.id, severity="note", criterion=rule, problem=problem, fix="Reword it.", about=[])
+        for item in task.items
+        for rule, _, problem in (hint.partition(": ") for hint in item.hints)
+        if rule in ("vague-qualifier", "compound")
+    ]
+    return Critique(findings=remarks)
+
+
+def _jobs(task: DraftingTask) -> Iterator[Job]:
+    said = {statement.id: statement for statement in (*task.statements, *task.context.answers)}
+    for need in task.needs:
+        first, *measures = cited = [said[statement_id] for statement_id in need.statements]
+        fields = _fields("", first, cited) | {"tier": need.tier}
+        yield Job(first, measures[0].text if measures else "", need.category == "business_rule", fields)
+    for revision, words in corrections(task.revise):
+        correction = next(one for one in said.values() if comparable(one.text) == comparable(words))
+        kept = dict(re.findall(r"^(tier|priority): (\w+)$", revision.current, re.MULTILINE))
+        fields = _fields(revision.id, correction, [correction]) | {"tier": "solution"} | kept
+        yield Job(correction, "", revision.id.startswith("BR"), fields)
+
+
+def _fields(item_id: str, statement: Statement, cited: list[Statement]) -> dict[str, Any]:
+    return {
+        "id": item_id,
+        "title": title_of(statement.text),
+        "sources": [Citation(statement=one.id, quote=one.text) for one in cited],
+        "rationale": reason_of(statement.text),
+        "priority": priority_of(statement),
+    }
+
+
+def _as_stated(text: str) -> str:
+    return shall_sentence(text) if OBLIGATION.search(text) else sentence(text)

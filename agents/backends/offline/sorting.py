@@ -1,0 +1,49 @@
+"""One need for each statement that asks for something; a note for every other."""
+
+import re
+from collections.abc import Sequence
+
+from ....validators.text import comparable
+from ...contracts.common import Statement
+from ...contracts.requirements import Need, Note, Repeat, Sorting, SortingTask, Term
+from .phrasing import plain, shall_sentence, title_of
+from .reading import STORY, is_stated_requirement, sort_statement
+
+_NO_ANSWER = re.compile(r"(?:none|no|nothing|n/a)\b(?: yet| beyond the features| of these matters yet)?\W*", re.I)
+_MEASURE_OF = re.compile("How will “(.+)” be measured")
+_DEFINITION = re.compile(r"([^:*]{1,40}?)(?::| [—–-]) (.+)")
+
+
+def is_structured(statements: Sequence[Statement]) -> bool:
+    listed = sum(one.form in ("item", "row") or is_stated_requirement(one) for one in statements)
+    return listed * 4 >= len(statements) and listed >= 3
+
+
+def is_nothing(answer: str) -> bool:
+    return bool(_NO_ANSWER.fullmatch(answer))
+
+
+def sort(task: SortingTask) -> Sorting:
+    structured = is_structured(task.statements)
+    existing = {comparable(summary.text): summary.id for summary in task.existing}
+    measures = {found[1]: one.id for one in task.context.answers if (found := _MEASURE_OF.search(one.section))}
+    sorting = Sorting(needs=[], repeats=[], notes=[], terms=[])
+    for statement in task.statements:
+        text, ids = plain(statement.text), [statement.id]
+        kind = sort_statement(statement, structured=structured)
+        if statement.form == "answer" and (is_nothing(text) or statement.id in measures.values()):
+            sorting.notes.append(Note(kind="unused", text="It adds no requirement.", statements=ids))
+        elif same := existing.get(comparable(shall_sentence(text))) or existing.get(comparable(text)):
+            sorting.repeats.append(Repeat(of=same, statements=ids))
+        elif kind == "unused":
+            sorting.notes.append(Note(kind=kind, text="It is a link or an example.", statements=ids))
+        elif kind in ("assumption", "dependency", "out_of_scope", "background"):
+            sorting.notes.append(Note(kind=kind, text=text, statements=ids))
+            if "glossary" in statement.section.lower() and (entry := _DEFINITION.fullmatch(text)):
+                sorting.terms.append(Term(term=entry[1], definition=entry[2], aliases=[]))
+        else:
+            if measure := measures.get(title_of(text)):
+                ids.append(measure)
+            tier = "business" if kind == "business_rule" else "stakeholder" if STORY.search(text) else "solution"
+            sorting.needs.append(Need(summary=title_of(text), category=kind, tier=tier, statements=ids))
+    return sorting

@@ -1,0 +1,135 @@
+"""What the roles of every stage share."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Annotated, Literal, get_args, get_origin
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, field_validator
+
+from ...validators.schemas import Confidence
+from ...validators.text import one_line
+
+
+def _filled(text: str) -> str:
+    if not text:
+        raise ValueError("must not be empty")
+    return text
+
+
+MaybeText = Annotated[str, AfterValidator(one_line)]
+Text = Annotated[MaybeText, AfterValidator(_filled)]
+Title = Annotated[str, Field(max_length=100), AfterValidator(one_line), AfterValidator(_filled)]
+Ids = Annotated[list[str], AfterValidator(lambda ids: list(dict.fromkeys(ids)))]
+
+
+class Shape(BaseModel):
+    """A field of a reply is always required and never a union, which keeps its schema in the API's limits."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _enum_in_any_case(cls, value: object, info: ValidationInfo) -> object:
+        # Structured output does not promise the capitalisation of an enum.
+        annotation = cls.model_fields[info.field_name or ""].annotation
+        if isinstance(value, str) and get_origin(annotation) is Literal:
+            return next((choice for choice in get_args(annotation) if choice.lower() == value.lower()), value)
+        return value
+
+
+class Statement(Shape):
+    """One thing that the user wrote or said."""
+
+    id: str
+    section: str
+    text: str
+    form: Literal["prose", "item", "row", "scenario", "code", "answer", "recommendation"]
+
+
+class Area(Shape):
+    area: str
+    known: MaybeText = Field(description="What is settled so far, in one to three sentences; '' if nothing.")
+
+
+class Summary(Shape):
+    id: str
+    text: str
+
+
+class Context(Shape):
+    """What the user confirmed at the end of an interview."""
+
+    product: str
+    areas: list[Area]
+    answers: list[Statement]
+    open_questions: list[Summary]
+
+
+class RequirementDigest(Shape):
+    id: str
+    title: str
+    description: str
+    fit_criterion: str
+    priority: str
+    confidence: str
+    topic: str
+
+
+class Revision(Shape):
+    """An item sent back to its author, or (with an empty `id`) something that is missing."""
+
+    id: str
+    current: str
+    problems: list[str]
+
+
+class Withdrawal(Shape):
+    id: str
+    reason: Text
+
+
+class Item(Shape):
+    id: str = Field(description="The ID of the item that this replaces, when revising; otherwise ''.")
+    title: Title
+
+
+class Doubts(Shape):
+    confidence: Confidence
+    doubt: MaybeText = Field(description="When confidence is low, why, in one line; otherwise ''.")
+    question: MaybeText = Field(description="A new question that only the owner can settle, or ''.")
+    assumptions: list[Text]
+
+
+class Remark(Shape):
+    id: str = Field(description="The ID of the earlier finding that this repeats; otherwise ''.")
+    item: str = Field(description="The ID of the item at fault, or new:<PREFIX> for one that is missing.")
+    severity: Literal["revise", "note"]
+    criterion: Text
+    problem: Text
+    fix: Text
+    about: Ids = Field(description="IDs of the statements or requirements that the fix needs.")
+
+
+class Critique(Shape):
+    findings: list[Remark]
+
+
+def unknown(ids: Iterable[str], known: Collection[str], where: str) -> Iterator[str]:
+    return (f"{where}: '{one}' is not one of the IDs allowed there" for one in ids if one not in known)
+
+
+def check_revised(revise: Sequence[Revision], items: Sequence[Item], withdrawn: Iterable[str]) -> Iterator[str]:
+    """Each item sent back is returned or withdrawn, once, and no other is touched."""
+    sent = {revision.id for revision in revise if revision.id}
+    returned = Counter([*(item.id for item in items if item.id), *withdrawn])
+    for item_id, times in returned.items():
+        if item_id not in sent:
+            yield f"'{item_id}' was not sent for revision; a new item has the id ''"
+        elif times > 1:
+            yield f"{item_id} is returned {times} times; when you split it, the other parts have the id ''"
+    yield from (f"{item_id} must be returned or withdrawn" for item_id in sorted(sent - returned.keys()))
+
+
+def check_remarks(remarks: Iterable[Remark], items: Iterable[str], prefixes: Iterable[str]) -> Iterator[str]:
+    allowed = {*items, *(f"new:{prefix}" for prefix in prefixes)}
+    return unknown((remark.item for remark in remarks), allowed, "findings.item")

@@ -1,0 +1,62 @@
+"""A role: a prompt file, a typed input, a typed output, and a check of one against the other."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Generic, Literal, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from ..validators.document import Document, parse
+from ..validators.problems import describe_all
+
+Slot = Literal["weak", "mid", "strong"]
+In = TypeVar("In", bound=BaseModel)
+Out = TypeVar("Out", bound=BaseModel)
+
+PROMPTS = Path(__file__).parent / "prompts"
+
+
+class UnfitReply(ValueError):
+    def __init__(self, problems: list[str]) -> None:
+        super().__init__("; ".join(problems))
+        self.problems = problems
+
+
+@dataclass(frozen=True)
+class Role(Generic[In, Out]):
+    name: str
+    input: type[In]
+    output: type[Out]
+    check: Callable[[In, Out], Iterable[str]]
+
+    @cached_property
+    def _prompt(self) -> Document:
+        return parse(_read(self.name))
+
+    @property
+    def slot(self) -> Slot:
+        return self._prompt.fields["slot"]
+
+    @cached_property
+    def instructions(self) -> str:
+        shared = [_read(f"shared/{name}") for name in self._prompt.fields["includes"]]
+        return "\n\n".join(part.strip() for part in (self._prompt.body, *shared))
+
+    def accept(self, task: In, reply: str) -> Out:
+        """The reply as typed output, or `UnfitReply` with every reason why not."""
+        try:
+            output = self.output.model_validate_json(reply)
+        except ValidationError as error:
+            raise UnfitReply(describe_all(error)) from None
+        if problems := list(self.check(task, output)):
+            raise UnfitReply(problems)
+        return output
+
+
+AnyRole = Role[Any, Any]
+
+
+def _read(name: str) -> str:
+    return (PROMPTS / f"{name}.md").read_text(encoding="utf-8")
