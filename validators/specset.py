@@ -47,7 +47,8 @@ class SpecSet:
         self.files = files
         self.artifacts: list[Artifact[Meta]] = []
         self.broken = [
-            Broken(path, _id_in_name(path), False, [(1, reason)]) for path, reason in (unreadable or {}).items()
+            Broken(path, _id_in_name(path), False, [(1, reason)])
+            for path, reason in (unreadable or {}).items()
         ]
         for path in sorted(filter(_is_artifact, files)):
             parsed = parse_artifact(path, files[path])

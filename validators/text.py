@@ -50,6 +50,22 @@ def count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
+def dollars(amount: float) -> str:
+    return f"${amount:.4f}" if 0 < amount < 0.01 else f"${amount:,.2f}"
+
+
+def cost(usd: float, unpriced_tokens: int) -> str:
+    """A model with no known price is never shown as free."""
+    unpriced = f"{unpriced_tokens:,} tokens at an unknown price"
+    return (
+        f"{dollars(usd)} + {unpriced}"
+        if usd and unpriced_tokens
+        else unpriced
+        if unpriced_tokens
+        else dollars(usd)
+    )
+
+
 def _picture(match: re.Match[str]) -> str:
     code = ord(match[0])
     return chr(0x2400 + code) if code < 0x20 else "\ufffd"

@@ -21,7 +21,12 @@ TECHNOLOGY = re.compile(
     re.IGNORECASE,
 )
 VAGUE = re.compile(rf"\b(?:{_VAGUE})\b", re.IGNORECASE)
-EARS_OPENERS: dict[str, EarsPattern] = {"when": "event", "while": "state", "if": "unwanted", "where": "optional"}
+EARS_OPENERS: dict[str, EarsPattern] = {
+    "when": "event",
+    "while": "state",
+    "if": "unwanted",
+    "where": "optional",
+}
 
 
 def vague_words(text: str, separators: str = "[.;]") -> list[tuple[str, bool]]:

@@ -58,7 +58,9 @@ class AnthropicBackend:
 
     async def _stream(self, request: Request, progress: Progress, begun: asyncio.Event) -> Message | None:
         if not (self._client.api_key or self._client.auth_token or self._client.credentials):
-            raise BackendError("there is no Anthropic credential; set ANTHROPIC_API_KEY, or use another back end")
+            raise BackendError(
+                "there is no Anthropic credential; set ANTHROPIC_API_KEY, or use another back end"
+            )
         async with self._client.messages.stream(
             model=request.model,
             max_tokens=request.max_tokens,
@@ -95,7 +97,9 @@ def _content(request: Request) -> list[TextBlockParam]:
     if request.rejected:
         # A fresh conversation: an edited history would invalidate its thinking blocks.
         retry = quoted("rejected_reply", request.rejected.model_dump())
-        blocks.append({"type": "text", "text": f"{retry}\nMend these problems and give the whole reply again."})
+        blocks.append(
+            {"type": "text", "text": f"{retry}\nMend these problems and give the whole reply again."}
+        )
     return blocks
 
 

@@ -118,7 +118,9 @@ def unknown(ids: Iterable[str], known: Collection[str], where: str) -> Iterator[
     return (f"{where}: '{one}' is not one of the IDs allowed there" for one in ids if one not in known)
 
 
-def check_revised(revise: Sequence[Revision], items: Sequence[Item], withdrawn: Iterable[str]) -> Iterator[str]:
+def check_revised(
+    revise: Sequence[Revision], items: Sequence[Item], withdrawn: Iterable[str]
+) -> Iterator[str]:
     """Each item sent back is returned or withdrawn, once, and no other is touched."""
     sent = {revision.id for revision in revise if revision.id}
     returned = Counter([*(item.id for item in items if item.id), *withdrawn])

@@ -198,7 +198,9 @@ def _check_components(task: ComponentTask, reply: Components) -> Iterator[str]:
 
 def _check_interfaces(task: InterfaceTask, reply: Interfaces) -> Iterator[str]:
     wanted = {capability.id: capability for capability in task.capabilities}
-    met = Counter([*(one for item in reply.items for one in item.satisfies), *(r.capability for r in reply.reuses)])
+    met = Counter(
+        [*(one for item in reply.items for one in item.satisfies), *(r.capability for r in reply.reuses)]
+    )
     yield from unknown(met, wanted, "satisfies")
     for capability in wanted:
         if met[capability] != 1:

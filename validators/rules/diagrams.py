@@ -27,7 +27,9 @@ def diagram_syntax(spec: SpecSet) -> Iterator[Hit]:
         lines = _lines(diagram)
         header = f"C4{diagram.meta.level.title()}"
         if not lines or lines[0].strip() != header:
-            yield in_body(diagram, "```mermaid", f"at level {diagram.meta.level} the block opens with {header}")
+            yield in_body(
+                diagram, "```mermaid", f"at level {diagram.meta.level} the block opens with {header}"
+            )
         for line in lines:
             if line.count("(") != line.count(")") or line.count('"') % 2:
                 yield in_body(diagram, line, "this line's brackets or quotes do not balance")

@@ -40,12 +40,18 @@ from .sorting import is_nothing
 
 _GROUPED = "Grouped by the brief's headings; nobody designed this boundary."
 _ACCESS = "Access to "
-_GENERIC_HEADING = re.compile(r"|(?:\w+ )?(?:user stories|features|requirements|goals|core_functionality)", re.I)
+_GENERIC_HEADING = re.compile(
+    r"|(?:\w+ )?(?:user stories|features|requirements|goals|core_functionality)", re.I
+)
 
 
 def answer_on(area: str, context: Context) -> str:
     """The user's last answer to this area's own question."""
-    said = [one.text for one in context.answers if one.section.startswith(f"{area} › ") and "Q-" not in one.section]
+    said = [
+        one.text
+        for one in context.answers
+        if one.section.startswith(f"{area} › ") and "Q-" not in one.section
+    ]
     return "" if not said or is_nothing(said[-1]) else said[-1]
 
 
@@ -67,12 +73,18 @@ def components(task: ComponentTask) -> Components:
     for one in task.requirements:
         if one.id in task.assigned:
             heading = topic(one.topic) if one.id.startswith("FR") else ""
-            groups[shorten(task.context.product, 60) if _GENERIC_HEADING.fullmatch(heading) else heading].append(one.id)
+            groups[
+                shorten(task.context.product, 60) if _GENERIC_HEADING.fullmatch(heading) else heading
+            ].append(one.id)
     existing = {component.title: component.id for component in task.components}
     outside = [name for name in _outside_systems(task.context) if name not in existing and task.assigned]
     reply = Components(items=[], extends=[], withdrawn=[])
     for position, (name, served) in enumerate(groups.items()):
-        needs = [Capability(capability=_ACCESS + one, rationale="The owner named it.") for one in outside if not position]
+        needs = [
+            Capability(capability=_ACCESS + one, rationale="The owner named it.")
+            for one in outside
+            if not position
+        ]
         if name in existing:
             reply.extends.append(Extension(component=existing[name], serves=served, needs=needs))
         else:
@@ -90,7 +102,9 @@ def components(task: ComponentTask) -> Components:
 def interfaces(task: InterfaceTask) -> Interfaces:
     corrected = {revision.id: words for revision, words in corrections(task.revise)}
     providers = {_ACCESS + component.title: component.id for component in task.components}
-    offered = {interface.provider: interface.id for interface in task.interfaces if interface.id not in corrected}
+    offered = {
+        interface.provider: interface.id for interface in task.interfaces if interface.id not in corrected
+    }
     reply = Interfaces(items=[], reuses=[], withdrawn=[])
     for wanted in task.capabilities:
         provider = providers.get(wanted.capability, "")
@@ -146,7 +160,9 @@ def decisions(task: DecisionTask) -> Decisions:
 def c4_model(task: C4Task) -> C4Model:
     name = task.context.product
     internal = [component.id for component in task.components if component.boundary == "internal"]
-    description = sentence(task.corrections[-1] if task.corrections else f"{name}, as its requirements describe it")
+    description = sentence(
+        task.corrections[-1] if task.corrections else f"{name}, as its requirements describe it"
+    )
     if task.current and task.current.containers:
         first, *others = task.current.containers
         elsewhere = {component for container in others for component in container.components}
@@ -168,7 +184,9 @@ def c4_model(task: C4Task) -> C4Model:
         system_name=name,
         system_description=description,
         actors=[
-            Actor(key=key, name=role, description="Uses the system.", relationship="uses", entrypoint=entrypoint)
+            Actor(
+                key=key, name=role, description="Uses the system.", relationship="uses", entrypoint=entrypoint
+            )
             for key, role in actors.items()
         ],
         containers=[container] if internal else [],
@@ -212,5 +230,7 @@ def _decision(item_id: str, question: str, answer: str, offered: list[str]) -> D
         good=[],
         bad=[],
         affects=[],
-        doubts=Doubts(confidence="low", doubt="Nobody recorded its costs and gains.", question="", assumptions=[]),
+        doubts=Doubts(
+            confidence="low", doubt="Nobody recorded its costs and gains.", question="", assumptions=[]
+        ),
     )

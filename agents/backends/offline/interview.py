@@ -52,7 +52,10 @@ _PROBES = {
         (NOTHING,),
     ),
     "out_of_scope": Probe(
-        "", "What will it not do?", "Written exclusions stop agents from adding features.", (NOTHING + " yet",)
+        "",
+        "What will it not do?",
+        "Written exclusions stop agents from adding features.",
+        (NOTHING + " yet",),
     ),
     "runtime_and_stack": Probe(
         r"\b(?:python|typescript|javascript|node\.js|rust|golang|java|kotlin|swift|ruby|php)\b|\bc(?:#|\+\+)",
@@ -120,7 +123,9 @@ def plan(task: InterviewTask) -> InterviewPlan:
     gaps = [
         _gap(area, probe.question, probe.why, probe.options)
         for area in task.areas
-        if (probe := _PROBES[area]).question and not evidence[area] and comparable(probe.question) not in still_open
+        if (probe := _PROBES[area]).question
+        and not evidence[area]
+        and comparable(probe.question) not in still_open
     ]
     return InterviewPlan(
         product=shorten(task.title, 80),
@@ -157,9 +162,14 @@ def _summary(area: str, found: list[str]) -> str:
 def _missing_figures(task: InterviewTask) -> list[Gap]:
     if task.stage != "requirements":
         return []
-    unmeasured = [text for text in _evidence("non_functional_concerns", task) if not FIGURE.search(plain(text))]
+    unmeasured = [
+        text for text in _evidence("non_functional_concerns", task) if not FIGURE.search(plain(text))
+    ]
     why = "A quality with no measure can be neither passed nor failed."
-    return [_gap("non_functional_concerns", f"How will “{title_of(text)}” be measured?", why, ()) for text in unmeasured[:3]]
+    return [
+        _gap("non_functional_concerns", f"How will “{title_of(text)}” be measured?", why, ())
+        for text in unmeasured[:3]
+    ]
 
 
 def _gap(area: str, question: str, why: str, options: tuple[str, ...], settles: str = "") -> Gap:

@@ -13,7 +13,9 @@ _EMPHASIS = re.compile(r"(`[^`]*`)|\*\*(?=\S)(.+?)\*\*|(?<!\w)__(?=\W)(.+?)__(?!
 _LABEL = re.compile(r"^(?:[A-Z]{1,5}-?\d+(?:\.\d+)*[:.)]?|Objective:)\s+")
 _STEP = re.compile(r"(?:^|(?<=[,;.] )|(?<= )(?=[A-Z]))(given|when|then|and|but)\b:? ", re.IGNORECASE)
 _CONDITION = re.compile(r"(when|while|if|where) (.+?),? (?:then (.+)|((?-i:THE) .+))", re.IGNORECASE)
-_CAN = re.compile(r"((?:an? |the )?\w+) (?:can|(?:should|will) be able to) (?!not|never|only)(.+)", re.IGNORECASE)
+_CAN = re.compile(
+    r"((?:an? |the )?\w+) (?:can|(?:should|will) be able to) (?!not|never|only)(.+)", re.IGNORECASE
+)
 _CORRECTION = "The owner's correction"
 
 
@@ -48,11 +50,15 @@ def shall_sentence(text: str) -> str:
         if found := _CONDITION.fullmatch(text):
             keyword, response = found[1].capitalize(), re.sub("^THE ", "the ", found[3] or found[4])
             text = f"{keyword} {found[2]}, {'then ' * (keyword == 'If')}{response}"
-        return sentence(re.sub(r"\b(?:SHALL|MUST|must)\b( NOT\b)?", lambda m: f"shall{(m[1] or '').lower()}", text))
+        return sentence(
+            re.sub(r"\b(?:SHALL|MUST|must)\b( NOT\b)?", lambda m: f"shall{(m[1] or '').lower()}", text)
+        )
     if criterion := scenario_of(text):
         given = f"While {' and '.join(criterion.given)}, when" if criterion.given else "When"
         outcome = "; ".join(criterion.then)
-        return sentence(f"{given} {' and '.join(criterion.when)}, the system shall give this outcome: {outcome}")
+        return sentence(
+            f"{given} {' and '.join(criterion.when)}, the system shall give this outcome: {outcome}"
+        )
     if can := _CAN.fullmatch(text):
         return sentence(f"The system shall let {can[1].lower()} {can[2]}")
     return sentence(f"The system shall provide for this: {text}")
@@ -68,7 +74,11 @@ def scenario_of(text: str) -> Criterion | None:
 
 def reason_of(text: str) -> str:
     story = STORY.search(plain(text))
-    return sentence(f"So that {story['why']}") if story and story["why"] else "The owner asked for it and gave no reason."
+    return (
+        sentence(f"So that {story['why']}")
+        if story and story["why"]
+        else "The owner asked for it and gave no reason."
+    )
 
 
 def doubts(text: str, gap: str = "") -> Doubts:
@@ -80,7 +90,9 @@ def doubts(text: str, gap: str = "") -> Doubts:
 def corrections(revise: Sequence[Revision]) -> Iterator[tuple[Revision, str]]:
     """With no model to interpret a correction, its words replace the item's own."""
     for revision in revise:
-        said = [problem.partition(": ")[2] for problem in revision.problems if problem.startswith(_CORRECTION)]
+        said = [
+            problem.partition(": ")[2] for problem in revision.problems if problem.startswith(_CORRECTION)
+        ]
         if said:
             yield revision, said[-1]
 

@@ -5,13 +5,23 @@ from typing import Any
 
 from ....validators.document import parse
 from ...contracts.common import Critique
-from ...contracts.qa import Behaviours, Measurement, Measurements, QaReview, StrategyItem, StrategyTask, Testable
+from ...contracts.qa import (
+    Behaviours,
+    Measurement,
+    Measurements,
+    QaReview,
+    StrategyItem,
+    StrategyTask,
+    Testable,
+)
 from .design import answer_on
 from .phrasing import corrections, doubts, sentence
 
 
 def behaviours(task: StrategyTask) -> Behaviours:
-    return Behaviours(items=[StrategyItem(**fields) for fields in _strategies(task)], declined=[], withdrawn=[])
+    return Behaviours(
+        items=[StrategyItem(**fields) for fields in _strategies(task)], declined=[], withdrawn=[]
+    )
 
 
 def measurements(task: StrategyTask) -> Measurements:

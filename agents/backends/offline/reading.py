@@ -35,7 +35,9 @@ _IMPOSED = _words(
 )
 
 _NOTE_HEADINGS: dict[NoteKind, re.Pattern[str]] = {
-    "out_of_scope": _words("non-?goals?|out of scope|out_of_scope|not in scope|exclusions?|won'?t (?:have|do)"),
+    "out_of_scope": _words(
+        "non-?goals?|out of scope|out_of_scope|not in scope|exclusions?|won'?t (?:have|do)"
+    ),
     "assumption": _words("assumptions?"),
     "dependency": _words("dependenc(?:y|ies)|prerequisites?"),
     "unused": _words("references|useful links|further reading|see also|table of contents|example projects"),
@@ -52,12 +54,15 @@ _QUALITIES: dict[tuple[Characteristic, str], re.Pattern[str]] = {
     ("Performance Efficiency", "Time Behaviour"): _words(
         r"(?:within|under|in less than|in <) ?\d[\d.]* ?(?:ms|milliseconds?|s|seconds?)|latency|response time"
     ),
-    ("Performance Efficiency", "Capacity"): _words(r"concurrent|throughput|per second|\d+\+ \w+|scal(?:e|able)"),
+    ("Performance Efficiency", "Capacity"): _words(
+        r"concurrent|throughput|per second|\d+\+ \w+|scal(?:e|able)"
+    ),
     ("Reliability", "Availability"): _words("uptime|availability|downtime"),
     ("Security", "Confidentiality"): _words("encrypt(?:ed|ion)|secure(?:ly)?|confidential"),
     ("Interaction Capability", "Inclusivity"): _words("accessibility|wcag|screen readers?"),
 }
-_QUALITY_WORDS: dict[tuple[Characteristic, str], re.Pattern[str]] = _QUALITIES | {
+_QUALITY_WORDS: dict[tuple[Characteristic, str], re.Pattern[str]] = {
+    **_QUALITIES,
     ("Performance Efficiency", "Resource Utilization"): _words("performance|fast|quick(?:ly)?|memory|cpu"),
     ("Reliability", "Recoverability"): _words("reliab(?:le|ly|ility)|recover|crash(?:es)?|backups?"),
     ("Maintainability", "Testability"): _words("tests?|coverage|maintainable"),
@@ -69,7 +74,9 @@ _QUALITY_WORDS: dict[tuple[Characteristic, str], re.Pattern[str]] = _QUALITIES |
 def is_stated_requirement(statement: Statement) -> bool:
     if statement.form == "code":
         return False
-    return statement.form == "scenario" or bool(OBLIGATION.search(statement.text) or STORY.search(statement.text))
+    return statement.form == "scenario" or bool(
+        OBLIGATION.search(statement.text) or STORY.search(statement.text)
+    )
 
 
 def sort_statement(statement: Statement, *, structured: bool) -> Category | NoteKind:
@@ -107,14 +114,24 @@ def priority_of(statement: Statement) -> Priority:
         return "could"
     if _words("should have|P2").search(statement.section):
         return "should"
-    return "should" if _words("should").search(statement.text) and not OBLIGATION.search(statement.text) else "must"
+    return (
+        "should"
+        if _words("should").search(statement.text) and not OBLIGATION.search(statement.text)
+        else "must"
+    )
 
 
 def topic(section: str) -> str:
     """The nearest heading that names a subject, without its numbering."""
     for heading in reversed(section.split(" › ")):
-        heading = re.sub(r"^(?:requirement|user story|epic|feature)\s*\d*\s*[:.-]\s*|\s*\(.*\)$", "", heading, flags=re.I)
-        if heading and not re.match("acceptance|scenario", heading, re.IGNORECASE) and len(heading) <= 60:
+        heading = re.sub(
+            r"^(?:requirement|user story|epic|feature)\s*\d*\s*[:.-]\s*|\s*\(.*\)$", "", heading, flags=re.I
+        )
+        if (
+            heading
+            and not re.match("acceptance|scenario|columns:", heading, re.IGNORECASE)
+            and len(heading) <= 60
+        ):
             return heading
     return ""
 

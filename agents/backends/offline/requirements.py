@@ -76,7 +76,10 @@ def non_functional(task: DraftingTask) -> NonFunctionals:
                 characteristic=characteristic,
                 sub_characteristic=sub_characteristic,
                 scenario=scenario,
-                doubts=doubts(measure, "The conditions of the measure were not given." if measure else "No measure was given."),
+                doubts=doubts(
+                    measure,
+                    "The conditions of the measure were not given." if measure else "No measure was given.",
+                ),
             )
         )
     return NonFunctionals(items=items, withdrawn=[])
@@ -101,7 +104,9 @@ def bounds(task: DraftingTask) -> Bounds:
 def critique(task: RequirementsReview) -> Critique:
     """Rules cannot rewrite anything, so what they notice is a note for the signer."""
     remarks = [
-        Remark(id="", item=item.id, severity="note", criterion=rule, problem=problem, fix="Reword it.", about=[])
+        Remark(
+            id="", item=item.id, severity="note", criterion=rule, problem=problem, fix="Reword it.", about=[]
+        )
         for item in task.items
         for rule, _, problem in (hint.partition(": ") for hint in item.hints)
         if rule in ("vague-qualifier", "compound")

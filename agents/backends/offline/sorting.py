@@ -9,7 +9,9 @@ from ...contracts.requirements import Need, Note, Repeat, Sorting, SortingTask, 
 from .phrasing import plain, shall_sentence, title_of
 from .reading import STORY, is_stated_requirement, sort_statement
 
-_NO_ANSWER = re.compile(r"(?:none|no|nothing|n/a)\b(?: yet| beyond the features| of these matters yet)?\W*", re.I)
+_NO_ANSWER = re.compile(
+    r"(?:none|no|nothing|n/a)\b(?: yet| beyond the features| of these matters yet)?\W*", re.I
+)
 _MEASURE_OF = re.compile("How will “(.+)” be measured")
 _DEFINITION = re.compile(r"([^:*]{1,40}?)(?::| [—–-]) (.+)")
 
@@ -26,7 +28,9 @@ def is_nothing(answer: str) -> bool:
 def sort(task: SortingTask) -> Sorting:
     structured = is_structured(task.statements)
     existing = {comparable(summary.text): summary.id for summary in task.existing}
-    measures = {found[1]: one.id for one in task.context.answers if (found := _MEASURE_OF.search(one.section))}
+    measures = {
+        found[1]: one.id for one in task.context.answers if (found := _MEASURE_OF.search(one.section))
+    }
     sorting = Sorting(needs=[], repeats=[], notes=[], terms=[])
     for statement in task.statements:
         text, ids = plain(statement.text), [statement.id]
@@ -44,6 +48,8 @@ def sort(task: SortingTask) -> Sorting:
         else:
             if measure := measures.get(title_of(text)):
                 ids.append(measure)
-            tier = "business" if kind == "business_rule" else "stakeholder" if STORY.search(text) else "solution"
+            tier = (
+                "business" if kind == "business_rule" else "stakeholder" if STORY.search(text) else "solution"
+            )
             sorting.needs.append(Need(summary=title_of(text), category=kind, tier=tier, statements=ids))
     return sorting

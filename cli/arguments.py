@@ -1,0 +1,104 @@
+"""Every command and flag."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from ..validators.kinds import STAGES
+
+_BACKENDS = ("anthropic", "host", "offline")
+
+
+def parse(argv: Sequence[str]) -> Namespace:
+    # With no command, the workbench opens, and takes the flags of `open`.
+    if not argv or (argv[0].startswith("-") and argv[0] not in ("-h", "--help", "--version")):
+        argv = ["open", *argv]
+    if argv[0] == "--version":
+        from importlib.metadata import version
+
+        print(f"gatework {version('gatework')}")
+        raise SystemExit(0)
+    return _parser().parse_args(argv)
+
+
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="gatework",
+        description="From an idea to a signed-off spec. With no command, opens the workbench.",
+        epilog="Exit status: 0 done, 1 a check failed, 2 bad usage or input, 3 waiting for a person or an agent.",
+    )
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    workbench = _command(commands, "open", "workbench:open_workbench", "open the workbench", reports=False)
+    workbench.add_argument(
+        "brief", nargs="?", type=Path, metavar="BRIEF", help="a Markdown or text file to start on"
+    )
+    _dispatching(workbench)
+
+    spec = _command(commands, "spec", "runs:spec", "take a brief through requirements, design and QA")
+    source = spec.add_mutually_exclusive_group()
+    source.add_argument(
+        "brief",
+        nargs="?",
+        metavar="BRIEF",
+        help="a file, or - for standard input; omit to go on from the set",
+    )
+    source.add_argument("--idea", metavar="TEXT", help="the brief, in words")
+    spec.add_argument("--through", choices=STAGES, default="qa", help="the last stage to run (default: qa)")
+    spec.add_argument(
+        "--yes", action="store_true", help="take each recommended answer; artifacts stay drafts"
+    )
+    spec.add_argument("--fresh", action="store_true", help="set aside an unfinished run")
+    _dispatching(spec)
+
+    resume = _command(commands, "resume", "runs:resume", "continue the pinned run")
+    resume.add_argument(
+        "--yes", action="store_true", default=None, help="take each recommended answer from here on"
+    )
+    _dispatching(resume)
+
+    answer = _command(commands, "answer", "replies:answer", "show or answer the question that a run waits on")
+    reply = answer.add_mutually_exclusive_group()
+    reply.add_argument("text", nargs="?", metavar="TEXT", help="the answer, in words")
+    reply.add_argument("--pick", type=int, metavar="N", help="take option N")
+    reply.add_argument("--defer", action="store_true", help="leave it as an open question")
+
+    _command(commands, "status", "status:status", "show the set, the run and its spend")
+
+    check = _command(commands, "check", "check:check", "run every rule that needs no model")
+    check.add_argument(
+        "--strict", action="store_true", help="also fail on warnings, except advice on wording"
+    )
+    check.add_argument("--fail-on", default="", metavar="RULE,...", help="also fail on these rules")
+
+    about = "the host back end: you, or your agent, play the roles"
+    agent = commands.add_parser("agent", help=about, description=about).add_subparsers(
+        metavar="COMMAND", required=True
+    )
+    _command(agent, "next", "replies:next_packets", "hand out the packets that wait for a reply")
+    submit = _command(agent, "submit", "replies:submit", "take the reply to one packet")
+    submit.add_argument("step", metavar="STEP", help="the packet's step")
+    submit.add_argument("file", metavar="FILE", help="the reply as JSON, or - for standard input")
+    return parser
+
+
+def _command(commands: Any, name: str, run: str, about: str, *, reports: bool = True) -> ArgumentParser:
+    command: ArgumentParser = commands.add_parser(name, help=about, description=about, allow_abbrev=False)
+    command.set_defaults(run=run, json=False)
+    command.add_argument(
+        "--project", type=Path, default=Path(), metavar="DIR", help="default: the working directory"
+    )
+    if reports:
+        command.add_argument("--json", action="store_true", help="print one JSON document")
+    return command
+
+
+def _dispatching(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--backend", choices=_BACKENDS, help="default: anthropic if you have a credential, else offline"
+    )
+    command.add_argument(
+        "--budget", type=float, metavar="USD", help="the cap on the run's spend (default: 5)"
+    )

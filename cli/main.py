@@ -1,0 +1,29 @@
+"""The entry point: parse, run one command, and turn whatever goes wrong into a line and an exit status."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from ..core.errors import GateworkError
+from .arguments import parse
+from .output import Exit, fail
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = parse(sys.argv[1:] if argv is None else argv)
+    # Only the chosen command's module is imported.
+    module, _, function = arguments.run.partition(":")
+    try:
+        return getattr(import_module(f".{module}", __package__), function)(arguments)
+    except GateworkError as error:
+        return fail(arguments, str(error))
+    except KeyboardInterrupt:
+        return fail(arguments, "interrupted; `gatework resume` goes on from here", Exit.INTERRUPTED)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return Exit.UNUSABLE
+    except Exception as error:
+        if os.environ.get("GATEWORK_DEBUG"):
+            raise
+        return fail(arguments, f"unexpected {type(error).__name__}: {error} (GATEWORK_DEBUG=1 shows where)")

@@ -1,0 +1,58 @@
+"""Tells what a run is doing, a line at a time, on standard error."""
+
+from collections import Counter
+
+from ..core.engine.events import (
+    AgentFinished,
+    AgentRejected,
+    AgentStarted,
+    Answered,
+    Event,
+    Metered,
+    Notice,
+    RunStarted,
+)
+from ..core.spec.events import Critiqued, StageStarted
+from ..validators.kinds import STAGE_TITLES
+from ..validators.text import shorten
+from .output import remark
+
+
+class Progress:
+    def __init__(self) -> None:
+        self._meter: Metered | None = None
+
+    def __call__(self, event: Event) -> None:
+        if isinstance(event, Metered):
+            self._meter = event
+        elif not event.replayed and (line := self._line(event)):
+            remark(line)
+
+    def _line(self, event: Event) -> str | None:
+        match event:
+            case RunStarted():
+                how = "offline: built-in rules, no model" if event.backend == "offline" else event.backend
+                return f"{'Resuming' if event.resumed else 'Starting'} “{event.goal}” ({how})"
+            case StageStarted():
+                return f"\n{STAGE_TITLES[event.stage]}"
+            case AgentStarted() if event.model:
+                return f"  … {event.role} ({event.model})"
+            case AgentFinished() if event.tokens and self._meter:
+                return f"  ✓ {event.role}  {event.seconds:.0f} s, {event.tokens:,} tokens; so far {self._meter.summary}"
+            case AgentFinished():
+                return f"  ✓ {event.role}" + (event.summary and f": {event.summary}")
+            case AgentRejected():
+                return f"  ✗ {event.role}'s reply did not fit: {shorten(event.problems[0], 120)}"
+            case Critiqued() if event.findings:
+                tally = Counter(
+                    "to revise" if one.blocks else one.state.replace("_", " ") for one in event.findings
+                )
+                return f"    round {event.round}: " + ", ".join(
+                    f"{number} {state}" for state, number in tally.items()
+                )
+            case Answered() if event.unattended and "/question-" in event.step:
+                return f"  ? {event.question} → {event.answer}"
+            case Notice():
+                return f"  {event.text}"
+            case _:
+                return None

@@ -1,0 +1,99 @@
+"""gatework agent next, gatework agent submit, and gatework answer"""
+
+import asyncio
+import json
+import sys
+from argparse import Namespace
+from contextlib import nullcontext, suppress
+from pathlib import Path
+
+from ..core.engine.questions import Answer, Choice, Defer, Pick, Say
+from ..core.engine.stops import Waiting
+from ..core.errors import GateworkError, disk_errors_explained
+from ..core.workbench import Workbench
+from .output import Exit, remark, say, say_json
+from .progress import Progress
+
+LARGEST_REPLY = 2 * 1024 * 1024
+
+
+def next_packets(arguments: Namespace) -> Exit:
+    workbench = Workbench(arguments.project, on_event=Progress())
+    packets, run = asyncio.run(workbench.packets()), asyncio.run(workbench.status()).run
+    assert run, "there are no packets without a run"
+    if arguments.json:
+        say_json(
+            {
+                "status": run.state,
+                "reason": run.reason,
+                "packets": [packet.model_dump() for packet in packets],
+            }
+        )
+        return Exit.DONE
+    for packet in packets:
+        say(f"# Packet {packet.step} ({packet.role})\n\n{packet.instructions}\n")
+        say(f"## Input\n\n{json.dumps(packet.input, ensure_ascii=False, indent=1)}\n")
+        say(f"## Reply schema\n\n{json.dumps(packet.reply_schema, ensure_ascii=False)}\n")
+        remark(f"Reply with `gatework agent submit {packet.step} FILE`.")
+    if not packets:
+        asks = "".join(f" It asks a person: {pending.summary}" for pending in run.waiting)
+        remark(f"No packet is waiting. The run is {run.state}{run.reason and ': '}{run.reason}.{asks}")
+    return Exit.DONE
+
+
+def submit(arguments: Namespace) -> Exit:
+    with disk_errors_explained():
+        source = nullcontext(sys.stdin.buffer) if arguments.file == "-" else Path(arguments.file).open("rb")  # noqa: SIM115
+        with source as file:
+            data = file.read(LARGEST_REPLY + 1)
+    if len(data) > LARGEST_REPLY:
+        raise GateworkError(f"the reply is too large: the limit is {LARGEST_REPLY // 1024 // 1024} MiB")
+    try:
+        reply = data.decode()
+    except UnicodeDecodeError:
+        raise GateworkError(f"{arguments.file} is not UTF-8 text; save it as UTF-8") from None
+    asyncio.run(Workbench(arguments.project).submit(arguments.step, reply))
+    return _taken(arguments, arguments.step, "`gatework agent next` goes on.")
+
+
+def answer(arguments: Namespace) -> Exit:
+    from . import prompts
+
+    workbench = Workbench(arguments.project)
+    waiting = asyncio.run(workbench.questions())
+    if not waiting:
+        raise GateworkError("no question is waiting")
+    step, question = next(iter(waiting.items()))
+    given = _from_flags(arguments)
+    if given is None and sys.stdin.isatty() and not arguments.json:
+        with suppress(Waiting):
+            given = prompts.ask(question)
+    elif given is None and arguments.json:
+        say_json({"step": step, "question": question.model_dump(mode="json")})
+    elif given is None:
+        prompts.show(question)
+        remark(
+            "Answer with TEXT, --pick N or --defer."
+            if isinstance(question, Choice)
+            else "Sign in a terminal."
+        )
+    if given is None:
+        return Exit.WAITING
+    asyncio.run(workbench.answer(step, given))
+    return _taken(arguments, step, "An open run goes on by itself, and a stopped one with `gatework resume`.")
+
+
+def _from_flags(arguments: Namespace) -> Answer | None:
+    if arguments.pick is not None:
+        return Pick(option=arguments.pick)
+    if arguments.text is not None:
+        return Say(text=arguments.text)
+    return Defer() if arguments.defer else None
+
+
+def _taken(arguments: Namespace, step: str, way_on: str) -> Exit:
+    if arguments.json:
+        say_json({"step": step, "accepted": True})
+    else:
+        say(f"Accepted. {way_on}")
+    return Exit.DONE

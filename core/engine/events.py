@@ -1,0 +1,127 @@
+"""What a run tells its front end, and the log of it."""
+
+import datetime
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import ClassVar, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+from pydantic.alias_generators import to_snake
+
+from ...validators.text import cost, dollars
+from .files import FORMAT
+
+Status = Literal["done", "waiting", "paused", "failed"]
+
+
+class Event(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    # "once" is for what a resumed run passes through again.
+    logged: ClassVar[Literal["once", "always", "never"]] = "once"
+    replayed: bool = Field(default=False, exclude=True)
+
+
+Listener = Callable[[Event], object]
+
+
+class RunStarted(Event):
+    logged = "always"
+    run_id: str
+    goal: str
+    backend: str
+    resumed: bool
+
+
+class RunStopped(Event):
+    logged = "always"
+    status: Status
+    reason: str
+
+
+class AgentStarted(Event):
+    step: str
+    role: str
+    model: str = ""
+
+
+class AgentStreamed(Event):
+    logged = "never"
+    step: str
+    role: str
+    text: str = ""
+    tokens: int = 0
+
+
+class AgentWaiting(Event):
+    step: str
+    role: str
+
+
+class AgentRejected(Event):
+    step: str
+    role: str
+    problems: list[str]
+
+
+class AgentFinished(Event):
+    step: str
+    role: str
+    seconds: float = 0.0
+    tokens: int = 0
+    summary: str = ""
+
+
+class Metered(Event):
+    logged = "never"
+    tokens: int
+    usd: float
+    cap: float
+    unpriced_tokens: int
+
+    @property
+    def summary(self) -> str:
+        return cost(self.usd, self.unpriced_tokens) + (
+            "" if self.unpriced_tokens else f" of {dollars(self.cap)}"
+        )
+
+
+class Answered(Event):
+    step: str
+    question: str
+    answer: str
+    unattended: bool
+
+
+class Notice(Event):
+    step: str
+    text: str
+
+
+def timestamp() -> str:
+    return datetime.datetime.now(datetime.UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+class EventLog:
+    """Appends to events.jsonl and tells the listener, marking what an earlier process has already told."""
+
+    def __init__(self, path: Path, listener: Listener | None) -> None:
+        self._path, self._listener = path, listener
+        text = path.read_text(encoding="utf-8", errors="replace") if path.exists() else ""
+        self._seen = {line.partition(", ")[2] for line in text.split("\n")}
+        if text and not text.endswith("\n"):
+            path.write_text("".join(text.rpartition("\n")[:2]), encoding="utf-8")
+
+    def emit(self, event: Event) -> None:
+        if event.logged != "never":
+            entry = {"ts": timestamp(), "type": to_snake(type(event).__name__), "format": FORMAT}
+            line = json.dumps(entry | event.model_dump(mode="json"), ensure_ascii=False)
+            untimed = line.partition(", ")[2]
+            if event.logged == "once" and untimed in self._seen:
+                event = event.model_copy(update={"replayed": True})
+            else:
+                with self._path.open("a", encoding="utf-8") as file:
+                    file.write(line + "\n")
+        if self._listener:
+            self._listener(event)

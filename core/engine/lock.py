@@ -1,0 +1,35 @@
+"""One running pipeline per project. The operating system frees the lock when its process dies."""
+
+from collections.abc import Generator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from ..errors import GateworkError
+
+
+class Busy(GateworkError):
+    pass
+
+
+@contextmanager
+def project_lock(project: Path) -> Generator[None]:
+    # Long enough to outlast a `status` that is only looking.
+    lock = FileLock(project / ".rstack/lock", timeout=0.25)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise Busy("another Gatework run is open in this project; finish or quit it first") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def is_locked(project: Path) -> bool:
+    try:
+        with project_lock(project):
+            return False
+    except Busy:
+        return True

@@ -1,0 +1,64 @@
+"""What the workbench reports."""
+
+from pydantic import BaseModel
+
+from ..validators.findings import Finding
+from ..validators.kinds import StageName
+from .engine.budget import Spend
+from .engine.events import Status
+from .spec.events import StageFinished
+
+
+class Pending(BaseModel):
+    """A step that waits: for an agent's reply to a packet, or for a person's answer."""
+
+    step: str
+    kind: str
+    summary: str
+
+
+class Outcome(BaseModel):
+    """Where a run stopped. `findings` are those that failed a gate."""
+
+    run_id: str
+    status: Status
+    reason: str = ""
+    stages: list[StageFinished] = []
+    waiting: list[Pending] = []
+    findings: list[Finding] = []
+    spend: Spend
+    spend_by_role: dict[str, Spend]
+
+
+class RunStatus(BaseModel):
+    """`state` is how the run last stopped, or `running`, or `interrupted` if it was killed or quit."""
+
+    run_id: str
+    goal: str
+    backend: str
+    through: StageName
+    state: str
+    reason: str
+    waiting: list[Pending]
+    budget: float
+    spend: Spend
+    spend_by_role: dict[str, Spend]
+
+
+class StageStatus(BaseModel):
+    stage: StageName
+    artifacts: dict[str, int]
+    drafts: int
+    review_queue: dict[str, str]
+
+    @property
+    def summary(self) -> str:
+        kinds = ", ".join(f"{number} {prefix}" for prefix, number in self.artifacts.items()) or "no artifacts"
+        return f"{kinds}; {self.drafts} not approved, {len(self.review_queue)} of low confidence"
+
+
+class ProjectStatus(BaseModel):
+    product: str
+    run: RunStatus | None
+    stages: list[StageStatus]
+    open_questions: dict[str, str]

@@ -1,0 +1,120 @@
+"""A run's folder, in RStack's layout, and the pin on the current one."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import ConfigDict
+
+from ...agents.backends.connect import BackendName
+from ...validators.kinds import StageName
+from ...validators.text import slug
+from ..engine.events import Status, timestamp
+from ..engine.files import Versioned, replace
+
+_OUR_STATE = "/.gitignore\n/lock\n/runs/\n/session.json\n/transaction.json\n"
+_RSTACK_STATUS = {"done": "DONE", "waiting": "CLARIFYING", "paused": "BLOCKED", "failed": "BLOCKED"}
+
+
+class Options(Versioned):
+    """What a run was asked to do, and how it last stopped."""
+
+    brief: str | None
+    through: StageName
+    backend: BackendName
+    budget: float
+    unattended: bool
+    stopped: Status | None = None
+    reason: str = ""
+
+
+class Manifest(Versioned):
+    model_config = ConfigDict(extra="allow")
+
+    schema_version: int = 2
+    run_id: str
+    created_at: str
+    updated_at: str
+    goal: str
+    mode: Literal["interactive", "express"]
+    status: str
+    project_root: str
+    gatework: Options | None = None
+
+
+class _Pin(Versioned):
+    run_id: str
+    ts: str = ""
+    pid: int = 0
+
+
+@dataclass
+class RunFolder:
+    path: Path
+    manifest: Manifest
+    options: Options
+
+    @classmethod
+    def create(cls, project: Path, goal: str, options: Options, brief_text: str | None) -> Self:
+        now = timestamp()
+        run_id = f"{re.sub('[:.]', '-', now)}-{slug(goal, 64) or 'sdlc-run'}"
+        manifest = Manifest(
+            run_id=run_id,
+            created_at=now,
+            updated_at=now,
+            goal=goal,
+            mode="express" if options.unattended else "interactive",
+            status="STARTED",
+            project_root=str(project),
+        )
+        folder = cls(project / ".rstack/runs" / run_id, manifest, options)
+        if not (project / ".rstack/.gitignore").exists():
+            replace(project / ".rstack/.gitignore", _OUR_STATE)
+        replace(folder.path / ".gitignore", "*\n")
+        replace(folder.path / "events.jsonl", "")
+        if brief_text is not None:
+            replace(folder.brief_path, brief_text)
+        folder.write_context([])
+        folder.save()
+        return folder
+
+    @classmethod
+    def pinned(cls, project: Path) -> Self | None:
+        """None too for a pin on a run that is gone, or that RStack itself made."""
+        if not (pin := project / ".rstack/session.json").exists():
+            return None
+        path = project / ".rstack/runs" / Path(_Pin.read(pin).run_id).name
+        manifest = Manifest.read(path / "manifest.json") if (path / "manifest.json").exists() else None
+        return cls(path, manifest, manifest.gatework) if manifest and manifest.gatework else None
+
+    @property
+    def id(self) -> str:
+        return self.path.name
+
+    @property
+    def journal_path(self) -> Path:
+        return self.path / "journal.jsonl"
+
+    @property
+    def brief_path(self) -> Path:
+        return self.path / "brief.md"
+
+    def pin(self) -> None:
+        _Pin(run_id=self.id, ts=timestamp(), pid=os.getpid()).write(self.path.parents[1] / "session.json")
+
+    def mark(self, stopped: Status | None, reason: str = "") -> None:
+        self.options.stopped, self.options.reason = stopped, reason
+        self.manifest.status = _RSTACK_STATUS[stopped] if stopped else "IN_PROGRESS"
+        self.save()
+
+    def save(self) -> None:
+        self.manifest.updated_at, self.manifest.gatework = timestamp(), self.options
+        self.manifest.write(self.path / "manifest.json")
+
+    def write_context(self, sections: list[str]) -> None:
+        facts = (
+            f"- Goal: {self.manifest.goal}\n- Mode: {self.manifest.mode}\n- Through: {self.options.through}"
+        )
+        replace(self.path / "context.md", "\n\n".join(["# Run context", facts, *sections]) + "\n")

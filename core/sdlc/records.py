@@ -1,0 +1,126 @@
+"""Our own files under .sdlc/gatework. No two runs share one, so branches merge."""
+
+from functools import lru_cache
+from typing import ClassVar, Literal, Self
+
+from pydantic import BaseModel, ValidationError
+
+from ...agents.contracts.common import Area
+from ...validators.document import Unparseable, load_mapping
+from ...validators.kinds import ROOT, StageName
+from ...validators.problems import describe_all
+from ...validators.specset import SpecSet
+from ..engine.files import Versioned
+from ..errors import GateworkError
+from .front_matter import dump
+
+OURS = f"{ROOT}/gatework"
+SignedAs = Literal["approved", "draft", "unattended"]
+
+
+class _Record(Versioned):
+    folder: ClassVar[str]
+
+    @classmethod
+    def path(cls, name: str) -> str:
+        return f"{OURS}/{cls.folder}/{name}.yaml"
+
+    @classmethod
+    def named(cls, spec: SpecSet, name: str) -> Self | None:
+        return (
+            cls._parsed(cls.path(name), spec.text(cls.path(name))) if cls.path(name) in spec.files else None
+        )
+
+    @classmethod
+    def all_in(cls, spec: SpecSet) -> list[Self]:
+        paths = sorted(path for path in spec.files if path.startswith(f"{OURS}/{cls.folder}/"))
+        return [cls._parsed(path, spec.text(path)) for path in paths if path.endswith(".yaml")]
+
+    def text(self) -> str:
+        return _dumped(type(self), self.model_dump_json())
+
+    @classmethod
+    def _parsed(cls, path: str, text: str) -> Self:
+        try:
+            return cls.model_validate(load_mapping(text))
+        except Unparseable as error:
+            raise GateworkError(f"{path}:{error.line} cannot be read: {error}") from None
+        except ValidationError as error:
+            raise GateworkError(f"{path} cannot be read: {describe_all(error)[0]}") from None
+
+
+# A sign-off renders every sidecar again after each decision.
+@lru_cache(maxsize=8192)
+def _dumped(kind: type[_Record], json: str) -> str:
+    record = kind.model_validate_json(json)
+    return dump({"format": record.format} | record.model_dump(mode="json", exclude_defaults=True))
+
+
+class Source(BaseModel):
+    """Words that an artifact rests on: from `lines` of a `brief`, or from the answer to a `question`."""
+
+    quote: str
+    brief: str = ""
+    lines: str = ""
+    question: str = ""
+    unattended: bool = False
+
+    @property
+    def place(self) -> str:
+        if self.brief:
+            return f"brief line{'s' * ('-' in self.lines)} {self.lines}"
+        return f"{'recommended ' * self.unattended}answer to “{self.question}”"
+
+
+class Sidecar(_Record):
+    folder = "sidecars"
+
+    id: str
+    inferred: bool = False
+    edited: bool = False
+    topic: str = ""
+    sources: list[Source] = []
+    parents: dict[str, str] = {}
+    applies_to: list[str] = []
+    capabilities: dict[str, str] = {}
+
+
+class Reply(BaseModel):
+    area: str
+    question: str
+    answer: str
+    settles: str = ""
+    unattended: bool = False
+
+
+class Interview(_Record):
+    folder = "interviews"
+
+    stage: StageName
+    product: str
+    areas: list[Area]
+    answers: list[Reply] = []
+
+
+class Unused(BaseModel):
+    """A statement that no artifact cites, and what became of it."""
+
+    place: str
+    text: str
+    fate: str
+
+
+class SignOffRecord(_Record):
+    folder = "sign-offs"
+
+    stage: StageName
+    date: str
+    signed_as: SignedAs
+    by: str = ""
+    drafted_by: list[str]
+    diff: str
+    artifacts: dict[str, str]
+    considered: list[str] = []
+    retired: list[str] = []
+    findings_on_record: list[str] = []
+    unused: list[Unused] = []

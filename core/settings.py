@@ -1,0 +1,57 @@
+"""Personal settings. They never come from the project, so a cloned repository cannot change them."""
+
+from pathlib import Path
+from typing import Annotated, Self
+
+from platformdirs import user_config_path
+from pydantic import ConfigDict, Field, ValidationError, field_validator
+
+from ..agents.backends.connect import BackendName
+from ..agents.role import AnyRole
+from ..agents.roster import ROSTER
+from ..validators.document import Unparseable, load_mapping
+from ..validators.problems import describe_all
+from .engine.budget import Dollars, Price
+from .engine.files import Versioned
+from .errors import GateworkError
+
+_SLOTS = {"weak": "claude-haiku-5-5", "mid": "claude-sonnet-5-6", "strong": "claude-opus-5-6"}
+
+
+def settings_path() -> Path:
+    return user_config_path("gatework") / "config.yaml"
+
+
+class Settings(Versioned):
+    model_config = ConfigDict(extra="forbid")
+
+    backend: BackendName | None = None
+    budget: Dollars = 5.0
+    token_cap: Annotated[int, Field(gt=0)] = 2_000_000
+    models: dict[str, str] = {}
+    prices: dict[str, Price] = {}
+
+    @field_validator("models")
+    @classmethod
+    def _names_a_slot_or_role(cls, models: dict[str, str]) -> dict[str, str]:
+        roles = {post.role for posts in ROSTER.values() for post in posts if post.played_by == "model"}
+        if unknown := sorted(models.keys() - _SLOTS.keys() - roles):
+            raise ValueError(f"'{unknown[0]}' is neither a slot (weak, mid, strong) nor a role")
+        return models
+
+    @classmethod
+    def load(cls) -> Self:
+        path = settings_path()
+        try:
+            return cls.model_validate(
+                load_mapping(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
+            )
+        except UnicodeDecodeError:
+            raise GateworkError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+        except Unparseable as error:
+            raise GateworkError(f"{path}:{error.line}: {error}") from None
+        except ValidationError as error:
+            raise GateworkError(f"{path}: {describe_all(error)[0]}") from None
+
+    def model_for(self, role: AnyRole) -> str:
+        return self.models.get(role.name) or self.models.get(role.slot) or _SLOTS[role.slot]

@@ -1,0 +1,341 @@
+"""The design stage: drivers, components, interfaces, and then decision records and C4 views."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from ...agents.contracts import decisions
+from ...agents.contracts import design as roles
+from ...agents.contracts.common import Remark
+from ...agents.contracts.decisions import C4Task, Candidate, DecisionTask
+from ...agents.contracts.design import (
+    ComponentTask,
+    DesignCritique,
+    DesignItem,
+    DesignReview,
+    Driver,
+    DriverTask,
+    InterfaceTask,
+    Wanted,
+)
+from ...validators.companions import DRIVERS, GLOSSARY, asr_ids, glossary_entries
+from ...validators.kinds import prefix_of
+from ...validators.schemas import Component, Design, Requirement
+from ...validators.specset import SpecSet
+from ..engine.run import Run, together
+from ..sdlc import artifacts, companions
+from ..sdlc.records import Sidecar
+from .brief import Brief
+from .capabilities import Capabilities
+from .desk import Link
+from .diagrams import Diagrams
+from .digests import component_digests, interface_digests, requirement_digests, requirements_among
+from .history import History
+from .stage import SentBack, Stage, batches
+
+REQUIREMENTS_PER_CALL = 70
+CAPABILITIES_PER_CALL = 30
+CANDIDATES_PER_CALL = 15
+
+_AUTHORS = {
+    "CMP": roles.COMPONENT_SPECIALIST,
+    "IF": roles.INTERFACE_SPECIALIST,
+    "ADR": decisions.ADR_GENERATOR,
+    "DIA": decisions.C4_GENERATOR,
+}
+
+
+class DesignStage(Stage):
+    name = "design"
+
+    def __init__(self, run: Run, history: History, brief: Brief | None, date: str) -> None:
+        super().__init__(run, history, None, date)
+        self._asrs: list[Driver] = []
+        self._capabilities = Capabilities()
+        self._extensions: list[Link] = []
+        self._critique: DesignCritique | None = None
+        self._diagrams = Diagrams(self.base, self.desk.allocate, date)
+        self._generated = False
+
+    def work(self) -> list[str]:
+        taken_up = {
+            *self.base.cited_by(Design),
+            *asr_ids(self.base.text(DRIVERS)),
+            *self.history.considered(self.name),
+        }
+        # An FR needs a component, whatever else has looked at it.
+        unserved = {one.id for one in self.base.live(Requirement, "functional")} - self.base.cited_by(
+            Component
+        )
+        return [one.id for one in requirements_among(self.base, (self.base.ids - taken_up) | unserved)]
+
+    async def draft(self) -> None:
+        groups = batches(self.work(), REQUIREMENTS_PER_CALL)
+        tasks = [
+            DriverTask(context=self.context(), requirements=requirement_digests(self.history, ids))
+            for ids in groups
+        ]
+        for drivers in await together(
+            self.run.dispatch(self.key(f"orchestrator-{number}"), roles.ORCHESTRATOR, task)
+            for number, task in enumerate(tasks, 1)
+        ):
+            self._asrs += {asr.requirement: asr for asr in drivers.asrs}.values()
+            self.dependencies += drivers.dependencies
+        # One after another, so that each batch builds on the components of the last.
+        for number, assigned in enumerate(groups, 1):
+            await self._components(f"draft/component-specialist-{number}", assigned, [])
+        if not list(self._capabilities):
+            self.played_by_code(roles.INTERFACE_SPECIALIST.name, "no component needs another")
+        await self._interfaces("draft", [])
+
+    async def critique(self, key: str, changed: set[str], previous: list[Remark]) -> list[Remark]:
+        """A change in one part can break another, so the whole design is judged each time."""
+        spec = self.spec()
+        hints, drafts = self.hints(spec), self.desk.live()
+        task = DesignReview(
+            context=self.context(),
+            requirements=requirement_digests(self.history, self._in_play(spec)),
+            asrs=self._asrs,
+            signed=[one for one in self.signed() if prefix_of(one.id) in _AUTHORS],
+            items=[DesignItem(id=one.id, text=spec.text(one.path), hints=hints[one.id]) for one in drafts],
+            capabilities=self._wanted(),
+            previous=previous,
+        )
+        self._critique = await self.run.dispatch(self.key(key, "critic"), roles.CRITIC, task)
+        return [*self._critique.findings, *self._unmet(self._critique, spec)]
+
+    async def generate(self) -> None:
+        candidates = [
+            Candidate(
+                question=one.gap.question,
+                answer=one.answer,
+                unattended=one.unattended,
+                offered=one.gap.options,
+                requirements=[],
+            )
+            for one in self.exchanges
+            if one.answer or not one.gap.settles
+        ]
+        for coverage in self._critique.asr_coverage if self._critique else ():
+            if coverage.verdict == "deferred_to_decision":
+                question = coverage.note or f"How will the design meet {coverage.requirement}?"
+                if not any(key in question for key in self.open_questions()):
+                    self.left_open.append(self.testimony.raise_question(question))
+                candidates.append(
+                    Candidate(
+                        question=question,
+                        answer="",
+                        unattended=False,
+                        offered=[],
+                        requirements=[coverage.requirement],
+                    )
+                )
+        if not candidates:
+            self.played_by_code(decisions.ADR_GENERATOR.name, "nothing was decided")
+        for number, batch in enumerate(batches(candidates, CANDIDATES_PER_CALL), 1):
+            await self._decisions(f"adr-generator-{number}", batch, [])
+        await self._c4_model("c4-generator", [])
+        self._generated = True
+
+    async def revise(self, key: str, sent_back: list[SentBack]) -> None:
+        theirs = {prefix: [sent for sent in sent_back if sent.prefix == prefix] for prefix in _AUTHORS}
+        if theirs["CMP"]:
+            about = {one for sent in theirs["CMP"] for one in sent.about}
+            unserved = [one for one in self._unserved(self.spec()) if one in about]
+            await self._components(f"{key}/component-specialist", unserved, theirs["CMP"])
+        await self._interfaces(key, theirs["IF"])
+        if theirs["ADR"]:
+            await self._decisions(f"{key}/adr-generator", [], theirs["ADR"])
+        if theirs["DIA"] or (self._generated and self._has_homeless_component()):
+            await self._c4_model(
+                f"{key}/c4-generator", [one for sent in theirs["DIA"] for one in sent.problems]
+            )
+
+    def author_of(self, item: str) -> str:
+        return _AUTHORS[prefix_of(item.removeprefix("new:"))].name
+
+    def rebase(self, base: SpecSet) -> None:
+        super().rebase(base)
+        self._diagrams.rebase(base)
+
+    def links(self) -> Iterable[Link]:
+        return [*self._extensions, *self._capabilities.links()]
+
+    def files(self) -> dict[str, str]:
+        files = super().files()
+        if self._generated:
+            # The context view cites the drivers.
+            files[DRIVERS] = companions.drivers(SpecSet(files), self._asrs, self._critique)
+            self._diagrams.draw(files)
+        return files
+
+    def companions(self, spec: SpecSet) -> dict[str, str]:
+        return self.notes_file(spec)
+
+    def reasons(self) -> dict[str, str]:
+        reason = self._diagrams.model.reason if self._diagrams.model else ""
+        return super().reasons() | {
+            one: reason for one in self._diagrams.ids.values() if one not in self.base.ids
+        }
+
+    def complete(self, sidecar: Sidecar) -> Sidecar:
+        met = (one for one in self._capabilities.of(sidecar.id) if one.met_by not in self.desk.gone)
+        sidecar.capabilities |= {wanted.capability: wanted.met_by for wanted in met}
+        return sidecar
+
+    async def _components(self, key: str, assigned: list[str], sent_back: list[SentBack]) -> None:
+        files = self.files()
+        spec = SpecSet(files)
+        shown = self._in_play(spec) if sent_back else {*assigned, *(asr.requirement for asr in self._asrs)}
+        task = ComponentTask(
+            context=self.context(),
+            terms=[
+                f"{entry.term}: {entry.definition}" for entry in glossary_entries(self.base.text(GLOSSARY))
+            ],
+            asrs=self._asrs,
+            requirements=requirement_digests(self.history, shown),
+            components=component_digests(spec),
+            assigned=assigned,
+            revise=[self.revision(sent, files, self._needs_of(sent.item)) for sent in sent_back],
+        )
+        reply = await self.run.dispatch(self.key(key), roles.COMPONENT_SPECIALIST, task)
+        for withdrawal in reply.withdrawn:
+            self.desk.withdraw(withdrawal.id)
+        for item in reply.items:
+            draft = self.desk.place(
+                "CMP", item.id, item.title, item.doubts, partial(artifacts.component, item=item)
+            )
+            self._capabilities.restate(draft.id, item.needs)
+            self._extensions = [link for link in self._extensions if link.target != draft.id]
+        for extension in reply.extends:
+            self._capabilities.add(extension.component, extension.needs)
+            self._extensions += [Link(extension.component, ("traces_from",), one) for one in extension.serves]
+
+    async def _interfaces(self, key: str, sent_back: list[SentBack]) -> None:
+        for draft in list(self.desk.drafts.values()):
+            if draft.falls_with in self.desk.withdrawn:
+                self.desk.withdraw(draft.id)
+        revised = {sent.item: sent for sent in sent_back if sent.item not in self.desk.withdrawn}
+        in_use = {
+            wanted.met_by for wanted in self._capabilities if wanted.component not in self.desk.withdrawn
+        }
+        unmet = [one for one in self._wanted() if not one.met_by or one.met_by in self.desk.withdrawn]
+        for draft in self.desk.live():
+            if (
+                prefix_of(draft.id) == "IF"
+                and draft.id not in in_use
+                and (unmet or draft.id in revised or not self._generated)
+            ):
+                problem = "Its need is gone or reworded: let it meet one of the capabilities, or withdraw it."
+                revised.setdefault(draft.id, SentBack(draft.id, [])).problems.append(problem)
+        groups = batches(unmet, CAPABILITIES_PER_CALL) or [[]] * bool(revised)
+        for number, group in enumerate(groups, 1):
+            returned = list(revised.values()) if number == 1 else []
+            theirs = [one for one in self._wanted() if returned and one.met_by in revised]
+            await self._contracts(f"{key}/interface-specialist-{number}", [*theirs, *group], returned)
+
+    async def _contracts(self, key: str, wanted: list[Wanted], sent_back: list[SentBack]) -> None:
+        files = self.files()
+        spec = SpecSet(files)
+        task = InterfaceTask(
+            context=self.context(),
+            asrs=self._asrs,
+            requirements=requirement_digests(self.history, self._in_play(spec)),
+            components=component_digests(spec),
+            interfaces=interface_digests(spec),
+            capabilities=wanted,
+            revise=[self.revision(sent, files) for sent in sent_back],
+        )
+        reply = await self.run.dispatch(self.key(key), roles.INTERFACE_SPECIALIST, task)
+        for withdrawal in reply.withdrawn:
+            self.desk.withdraw(withdrawal.id)
+        for item in reply.items:
+            draft = self.desk.place(
+                "IF", item.id, item.title, item.doubts, partial(artifacts.interface, item=item)
+            )
+            draft.falls_with = item.provider
+            for capability in item.satisfies:
+                self._capabilities.meet(capability, draft.id)
+        for reuse in reply.reuses:
+            self._capabilities.meet(reuse.capability, reuse.interface)
+
+    async def _decisions(self, key: str, candidates: list[Candidate], sent_back: list[SentBack]) -> None:
+        files = self.files()
+        spec = SpecSet(files)
+        affected = {
+            sent.item: ", ".join(link.target for link in self.desk.drafts[sent.item].links)
+            for sent in sent_back
+        }
+        task = DecisionTask(
+            context=self.context(),
+            requirements=requirement_digests(self.history, self._in_play(spec)),
+            components=component_digests(spec),
+            interfaces=interface_digests(spec),
+            tradeoffs=self._critique.tradeoffs if self._critique else [],
+            candidates=candidates,
+            revise=[
+                self.revision(sent, files, f"\nIt affects: {affected[sent.item]}\n") for sent in sent_back
+            ],
+        )
+        reply = await self.run.dispatch(self.key(key), decisions.ADR_GENERATOR, task)
+        for withdrawal in reply.withdrawn:
+            self.desk.withdraw(withdrawal.id)
+        for item in reply.items:
+            draft = self.desk.place(
+                "ADR", item.id, item.title, item.doubts, partial(artifacts.decision, item=item)
+            )
+            draft.links = [Link(part, ("traces_to", "adr"), draft.id) for part in item.affects]
+
+    async def _c4_model(self, key: str, corrections: list[str]) -> None:
+        task = C4Task(
+            context=self.context(),
+            users=self.testimony.known("stakeholders_and_users"),
+            components=component_digests(self.spec()),
+            current=self._diagrams.model,
+            corrections=corrections,
+        )
+        self._diagrams.model = await self.run.dispatch(self.key(key), decisions.C4_GENERATOR, task)
+
+    def _has_homeless_component(self) -> bool:
+        containers = self._diagrams.model.containers if self._diagrams.model else []
+        housed = {part for container in containers for part in container.components}
+        return any(
+            one.meta.boundary == "internal" and one.id not in housed for one in self.spec().live(Component)
+        )
+
+    def _wanted(self) -> list[Wanted]:
+        gone = self.desk.gone
+        return [wanted for wanted in self._capabilities if wanted.component not in gone]
+
+    def _needs_of(self, component: str) -> str:
+        return "\nIts needs:\n" + "".join(
+            f"- {one.capability}: {one.rationale}\n" for one in self._capabilities.of(component)
+        )
+
+    def _in_play(self, spec: SpecSet) -> set[str]:
+        drafted = (spec.by_id[draft.id] for draft in self.desk.live() if draft.id in spec.by_id)
+        return {*self.work(), *(served for artifact in drafted for served in artifact.meta.traces_from)}
+
+    def _unserved(self, spec: SpecSet) -> list[str]:
+        served = spec.cited_by(Component)
+        return [one for one in self.work() if prefix_of(one) == "FR" and one not in served]
+
+    def _unmet(self, critique: DesignCritique, spec: SpecSet) -> Iterator[Remark]:
+        def remark(item: str, criterion: str, problem: str, about: list[str]) -> Remark:
+            fix = f"Give the design a mechanism that meets {', '.join(about)}."
+            return Remark(
+                id="",
+                item=item,
+                severity="revise",
+                criterion=criterion,
+                problem=problem,
+                fix=fix,
+                about=about,
+            )
+
+        for coverage in critique.asr_coverage:
+            if coverage.verdict == "unaddressed":
+                owner = next((one for one in coverage.addressed_by if one in self.desk.drafts), "new:CMP")
+                problem = f"{coverage.requirement} is not met. {coverage.note}"
+                yield remark(owner, "unmet ASR", problem, [coverage.requirement])
+        if unserved := self._unserved(spec):
+            yield remark("new:CMP", "coverage", f"No component serves {', '.join(unserved)}.", unserved)

@@ -1,0 +1,131 @@
+"""A stage's drafts, from the specialist's reply to the sign-off. Nothing here touches the disk."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ...agents.contracts.common import Doubts
+from ...validators.document import section
+from ...validators.kinds import prefix_of
+from ...validators.schemas import Meta
+from ...validators.specset import Artifact, Broken, parse_artifact
+from ..sdlc import front_matter
+from ..sdlc.artifacts import Stamp, path_of
+from ..sdlc.markdown import with_section
+from ..sdlc.records import Source
+from .history import History
+from .testimony import Testimony
+
+_LINK_LISTS = (("traces_from",), ("depends_on",), ("traces_to", "adr"), ("traces_to", "diagrams"))
+_H2 = re.compile(r"^## (.+?)[ \t]*$", re.MULTILINE)
+
+
+class Link(NamedTuple):
+    """`value` belongs in a list in the front matter of `target`, which may be a draft or on disk."""
+
+    target: str
+    keys: tuple[str, ...]
+    value: str
+
+
+@dataclass
+class Draft:
+    id: str
+    path: str
+    text: str
+    stamp: Stamp
+    headings: list[str]
+    sources: dict[str, Source] = field(default_factory=dict[str, Source])
+    links: list[Link] = field(default_factory=list[Link])
+    falls_with: str = ""
+    edited: bool = False
+
+    @property
+    def parsed(self) -> Artifact[Meta] | Broken:
+        return parse_artifact(self.path, self.text)
+
+
+class Desk:
+    def __init__(self, history: History, testimony: Testimony, date: str) -> None:
+        self.history, self.testimony, self.date = history, testimony, date
+        self.base = history.spec
+        self.drafts: dict[str, Draft] = {}
+        self.dropped: set[str] = set()
+        self.withdrawn: set[str] = set()
+        self.cut: set[Link] = set()
+        # Edits to files that are not drafts, as (text shown, text saved), by path.
+        self.edits: dict[str, list[tuple[str, str]]] = {}
+        self._allocated = Counter[str]()
+
+    def allocate(self, prefix: str) -> str:
+        self._allocated[prefix] += 1
+        return f"{prefix}-{self.history.last_number(prefix) + self._allocated[prefix]:03}"
+
+    def place(
+        self, prefix: str, replaces: str, title: str, doubts: Doubts, render: Callable[[Stamp], str]
+    ) -> Draft:
+        """Makes a draft of a reply, in the place of the one that it revises."""
+        earlier = self.drafts.get(replaces)
+        if earlier and prefix_of(earlier.id) != prefix:
+            self.withdraw(earlier.id)
+        draft_id = replaces if replaces in self.drafts else self.allocate(prefix)
+        question_id = doubts.question and self.testimony.raise_question(doubts.question)
+        stamp = Stamp(draft_id, self.date, doubts, question_id)
+        text = render(stamp)
+        draft = self.drafts[draft_id] = Draft(
+            draft_id, path_of(draft_id, title), text, stamp, _H2.findall(text)
+        )
+        if earlier and earlier.edited:
+            draft.edited = True
+            for heading in _H2.findall(earlier.text):
+                if heading not in earlier.headings:
+                    draft.text = with_section(draft.text, heading, section(earlier.text, f"## {heading}"))
+        return draft
+
+    def withdraw(self, draft_id: str) -> None:
+        if self.drafts.pop(draft_id, None):
+            self.withdrawn.add(draft_id)
+
+    @property
+    def gone(self) -> set[str]:
+        """What was withdrawn or dropped, and whatever cannot stand without it."""
+        gone = self.dropped | self.withdrawn
+        return gone | {draft.id for draft in self.drafts.values() if draft.falls_with in gone}
+
+    def live(self) -> list[Draft]:
+        gone = self.gone
+        return [draft for draft in self.drafts.values() if draft.id not in gone]
+
+    def files(self, links: Iterable[Link]) -> dict[str, str]:
+        """The set as it would be with the drafts in it, and every link stored where it belongs."""
+        gone, drafts = self.gone, self.live()
+        files = {path: self.base.text(path) for path in self.base.files}
+        paths = {artifact.id: artifact.path for artifact in self.base.artifacts}
+        for draft in drafts:
+            files[draft.path] = draft.text
+            if not isinstance(draft.parsed, Broken):
+                paths[draft.id] = draft.path
+                files[draft.path] = _without(draft.text, gone) if draft.edited else draft.text
+        for link in sorted({*links, *(link for draft in drafts for link in draft.links)} - self.cut):
+            if link.target in paths and link.value not in gone:
+                path = paths[link.target]
+                files[path] = front_matter.add(files[path], link.keys, link.value)
+        return files
+
+    def note_removed_links(self, draft: Draft, shown: str) -> None:
+        """A link that a person deleted is not put back."""
+        for keys in _LINK_LISTS:
+            removed = set(front_matter.get(shown, keys) or ()).difference(
+                front_matter.get(draft.text, keys) or ()
+            )
+            self.cut |= {Link(draft.id, keys, value) for value in removed}
+
+
+def _without(text: str, gone: set[str]) -> str:
+    """An edited text holds the links that were shown in it."""
+    for keys in _LINK_LISTS:
+        if gone.intersection(listed := front_matter.get(text, keys) or ()):
+            text = front_matter.put(text, keys, [one for one in listed if one not in gone])
+    return text

@@ -1,0 +1,47 @@
+"""What a run is likely to cost, put to the person before the first paid call."""
+
+from ...agents.backends.base import Usage
+from ...agents.contracts.requirements import CRITIC
+from ...validators.kinds import StageName
+from ...validators.text import dollars
+from ..engine.journal import Call
+from ..engine.questions import Choice, Option, Pick
+from ..engine.run import Run
+
+# For each stage: what any run takes, and what each statement adds. docs/spend.md gives the method.
+_FIXED = Usage(input=16_000, output=6_000)
+_PER_STATEMENT: dict[StageName, Usage] = {
+    "requirements": Usage(input=700, output=300),
+    "design": Usage(input=700, output=250),
+    "qa": Usage(input=600, output=200),
+}
+# Thinking and further rounds of critique are hard to foresee.
+_AT_WORST = 3
+
+
+def likely_usage(statements: int, stages: list[StageName]) -> Usage:
+    return Usage(
+        input=sum(_FIXED.input + statements * _PER_STATEMENT[stage].input for stage in stages),
+        output=sum(_FIXED.output + statements * _PER_STATEMENT[stage].output for stage in stages),
+    )
+
+
+async def confirm_spend(run: Run, statements: int, stages: list[StageName]) -> bool:
+    meter, model = run.agents.meter, run.agents.model_for(CRITIC)
+    call = meter.priced(Call(role="", backend="", model=model), likely_usage(statements, stages))
+    tokens = f"{call.usage.tokens // 1000:,}k to {call.usage.tokens * _AT_WORST // 1000:,}k tokens"
+    if call.usd is None:
+        estimate = f"{tokens} on {model}, whose price is not known. The cap is {meter.token_cap:,} tokens."
+    else:
+        cost = f"{dollars(call.usd)} to {dollars(call.usd * _AT_WORST)}"
+        estimate = f"{cost} ({tokens}) on {model}. The cap is {dollars(meter.cap)}."
+    run.tell("estimate", f"Estimate: {estimate}")
+    question = Choice(
+        topic="estimate",
+        prompt=f"This run should take {estimate} Start?",
+        why="The cap is checked before each call. A run that reaches it pauses, and loses nothing.",
+        options=[Option(label="Start"), Option(label="Not now")],
+    )
+    if (await run.ask("estimate/question", question)).answer == Pick(option=2):
+        run.stop_at("estimate/question", "you chose not to start")
+    return True

@@ -1,0 +1,59 @@
+"""What earlier stages and runs left in the set."""
+
+import re
+from functools import cached_property
+
+from ...validators.companions import DRIVERS, NOTES, numbered_notes, open_questions
+from ...validators.kinds import ANY_ID, STAGES, StageName, number_of, prefix_of
+from ...validators.specset import SpecSet
+from ..sdlc.companions import RESOLVED
+from ..sdlc.markdown import words_of
+from ..sdlc.records import Interview, Sidecar, SignOffRecord
+
+_QUESTION = re.compile(r"\bQ-\d+\b")
+
+
+class History:
+    def __init__(self, spec: SpecSet) -> None:
+        self.spec = spec
+        self.interviews = Interview.all_in(spec)
+        self.sign_offs = SignOffRecord.all_in(spec)
+
+    @cached_property
+    def sidecars(self) -> dict[str, Sidecar]:
+        return {sidecar.id: sidecar for sidecar in Sidecar.all_in(self.spec)}
+
+    @property
+    def product(self) -> str:
+        return self.interviews[0].product if self.interviews else ""
+
+    def considered(self, stage: StageName) -> set[str]:
+        return {one for record in self.sign_offs if record.stage == stage for one in record.considered}
+
+    def last_number(self, prefix: str) -> int:
+        """IDs are never reused, so those of deleted and dropped artifacts count."""
+        if prefix == "Q":
+            return max(
+                (
+                    number_of(one)
+                    for path in NOTES.values()
+                    for one in _QUESTION.findall(self.spec.text(path))
+                ),
+                default=0,
+            )
+        recorded = (one for record in self.sign_offs for one in (*record.artifacts, *record.retired))
+        used = (one for one in (*self.spec.ids, *recorded) if ANY_ID.fullmatch(one))
+        return max((number_of(one) for one in used if prefix_of(one) == prefix), default=0)
+
+    def open_questions(self, stage: StageName) -> dict[str, str]:
+        """Those of this stage and the ones before it that nobody has settled since."""
+        notes = [self.spec.text(NOTES[one]) for one in STAGES]
+        asked = {
+            key: words_of(text)
+            for one in notes[: STAGES.index(stage) + 1]
+            for key, text in open_questions(one).items()
+        }
+        # Groundwork records a question that design settled only as a trade-off.
+        traded = set(_QUESTION.findall(self.spec.text(DRIVERS))) - open_questions(notes[1]).keys()
+        settled = traded.union(*(numbered_notes(one, RESOLVED) for one in notes))
+        return {key: asked[key] for key in sorted(asked.keys() - settled, key=number_of)}

@@ -1,0 +1,128 @@
+"""Takes a signed diff to the disk, checks it there, and offers to commit it."""
+
+import asyncio
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...validators.findings import Finding
+from ...validators.fingerprint import fingerprint
+from ...validators.kinds import STAGE_TITLES, StageName
+from ...validators.text import count
+from ..engine.questions import Choice, Option, Pick
+from ..engine.run import Run
+from ..engine.writer import Change, Writer
+from ..errors import GateFailed
+from ..sdlc.records import SignedAs, SignOffRecord
+from ..sdlc.store import Snapshot, read_set
+from ..workspace import git
+from .proposal import Proposal, findings_through
+from .sign_off import Review
+
+
+@dataclass
+class Landing:
+    run: Run
+    project: Path
+    stage: StageName
+
+    async def enter(self, key: str, drafted: set[str]) -> Snapshot:
+        """The entry gate. A failure is not journalled, so a resumed run reads the disk anew."""
+
+        async def read() -> Snapshot:
+            snapshot = await asyncio.to_thread(read_set, self.project)
+            spec = snapshot.parsed()
+            self._refuse_errors(
+                findings_through(spec, self.stage), f"{self.stage} cannot go on from this set"
+            )
+            if taken := sorted(drafted & spec.ids):
+                raise GateFailed(
+                    f"{taken[0]} appeared on disk while a draft had that ID; renumber it, then resume"
+                )
+            return snapshot
+
+        return await self.run.effect(f"{self.stage}/{key}", Snapshot, read)
+
+    async def write(self, review: Review, proposal: Proposal, signed_as: SignedAs) -> list[str]:
+        """Gives the paths written: none, if the set on disk is no longer the one that the diff was made from."""
+        writer, key = Writer(self.project), f"{self.stage}/write-{review.turn}"
+        transaction = f"{self.run.id}/{key}"
+        signer = (
+            ""
+            if signed_as == "unattended"
+            else await self.run.effect(f"{key}/signer", str, lambda: git.user_name(self.project))
+        )
+        changes = [*proposal.changes.values(), _record(review, proposal, signed_as, signer)]
+
+        async def write() -> bool:
+            if read_set(self.project).files != review.stage.desk.base.files:
+                return False
+            writer.write(transaction, changes)
+            return True
+
+        async def recover() -> bool | None:
+            return writer.was_written(transaction) or None
+
+        written = await self.run.effect(key, bool, write, recover=recover)
+        return [change.path for change in changes] if written else []
+
+    async def verify(self) -> list[Finding]:
+        async def check_disk() -> list[Finding]:
+            findings = findings_through(
+                (await asyncio.to_thread(read_set, self.project)).parsed(), self.stage
+            )
+            self._refuse_errors(findings, "the set on disk does not pass")
+            return findings
+
+        return await self.run.effect(f"{self.stage}/verify", list[Finding], check_disk)
+
+    async def offer_commit(self, paths: list[str], product: str) -> str:
+        key = f"{self.stage}/commit"
+        if not await self.run.effect(f"{key}/repository", bool, lambda: git.is_repository(self.project)):
+            return ""
+        question = Choice(
+            topic="commit",
+            prompt=f"Commit the {count(len(paths), 'file')} just written?",
+            why="Only these files are committed. Your other changes, staged or not, stay as they are.",
+            options=[Option(label="Commit them"), Option(label="Leave them uncommitted")],
+        )
+        given = await self.run.ask(f"{key}/question", question)
+        if given.unattended or given.answer != Pick(option=1):
+            return ""
+
+        async def commit() -> str:
+            try:
+                return await git.commit_only(
+                    self.project, paths, f"Sign off {STAGE_TITLES[self.stage]} for {product}"
+                )
+            except git.GitError as error:
+                self.run.tell(key, f"The files are written, but git did not commit them: {error}")
+                return ""
+
+        return await self.run.effect(key, str, commit)
+
+    def _refuse_errors(self, findings: list[Finding], why: str) -> None:
+        if errors := [finding for finding in findings if finding.severity == "error"]:
+            raise GateFailed(f"{why}: it has {count(len(errors), 'error')}; mend them, then resume", errors)
+
+
+def _record(review: Review, proposal: Proposal, signed_as: SignedAs, signer: str) -> Change:
+    stage = review.stage
+    record = SignOffRecord(
+        stage=stage.name,
+        date=stage.desk.date,
+        signed_as=signed_as,
+        by=signer,
+        drafted_by=review.drafted_by(),
+        diff=proposal.digest,
+        artifacts={
+            one.id: fingerprint(one) for one in proposal.spec.artifacts if one.path in proposal.changes
+        },
+        considered=[] if stage.name == "requirements" else stage.work(),
+        retired=sorted(stage.desk.gone),
+        findings_on_record=[
+            f"{one.id} {one.item} {one.criterion}: {one.problem}" for one in review.findings.standing
+        ],
+        unused=stage.unused(),
+    )
+    name = f"{stage.desk.date}-{stage.name}-{proposal.digest[:8]}"
+    return Change(path=SignOffRecord.path(name), before=None, after=record.text())

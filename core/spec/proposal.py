@@ -1,0 +1,107 @@
+"""Renders a stage in memory: the exact bytes that a sign-off would write."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from ...validators.companions import DEFINITION_OF_DONE
+from ...validators.findings import Finding
+from ...validators.fingerprint import fingerprint
+from ...validators.kinds import STAGES, StageName, stage_of
+from ...validators.rules import check
+from ...validators.schemas import Meta
+from ...validators.specset import Artifact, SpecSet
+from ..engine.files import digest
+from ..engine.writer import Change, digest_of
+from ..sdlc import front_matter
+from ..sdlc.definition_of_done import definition_of_done
+from ..sdlc.index import index, index_path
+from ..sdlc.markdown import carry_over
+from ..sdlc.records import Interview, Sidecar
+from .stage import Stage
+
+
+@dataclass(frozen=True)
+class Proposal:
+    stage: StageName
+    spec: SpecSet
+    changes: dict[str, Change]
+    new: list[Artifact[Meta]]
+
+    @cached_property
+    def digest(self) -> str:
+        return digest_of(list(self.changes.values()))
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return findings_through(self.spec, self.stage)
+
+    @property
+    def errors(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "error"]
+
+
+def findings_through(spec: SpecSet, stage: StageName) -> list[Finding]:
+    """A stage answers for itself and for those that it rests on."""
+    return [finding for finding in check(spec) if stage_of(finding.path) in STAGES[: STAGES.index(stage) + 1]]
+
+
+def propose(stage: Stage, status: Literal["draft", "approved"]) -> Proposal:
+    base, files = stage.desk.base, stage.files()
+    files |= stage.companions(SpecSet(files))
+    for path, edits in stage.desk.edits.items():
+        for shown, saved in edits if path in files else ():
+            files[path] = carry_over(shown, saved, files[path])
+    for artifact in SpecSet(files).artifacts:
+        if artifact.id not in base.ids and artifact.meta.status in {"draft", "approved"} - {status}:
+            files[artifact.path] = front_matter.put(artifact.text, ["status"], status)
+
+    spec = SpecSet(files)
+    files[index_path(stage.name)] = index(
+        spec, stage.name, {one: why for one, why in stage.reasons().items() if why}
+    )
+    files[DEFINITION_OF_DONE] = definition_of_done(
+        spec, stage.history.product or stage.testimony.product, stage.desk.date
+    )
+    for artifact in spec.in_stage(stage.name):
+        files |= _sidecar(stage, spec, artifact)
+    interview = stage.testimony.as_interview().text()
+    files[Interview.path(f"{len(stage.history.interviews) + 1:02}-{stage.name}-{digest(interview)[:8]}")] = (
+        interview
+    )
+
+    changes = {
+        path: Change(
+            path=path,
+            before=base.files.get(path),
+            after=_saved_like(base.files.get(path, ""), files.get(path)),
+        )
+        for path in sorted(files.keys() | base.files.keys())
+        if path not in base.files or files.get(path) != base.text(path)
+    }
+    return Proposal(
+        stage.name, SpecSet(files), changes, [one for one in spec.artifacts if one.id not in base.ids]
+    )
+
+
+def _sidecar(stage: Stage, spec: SpecSet, artifact: Artifact[Meta]) -> dict[str, str]:
+    """A parent's fingerprint is taken when the link is made, and is left alone after that."""
+    earlier = stage.desk.base.by_id.get(artifact.id)
+    stored = Sidecar.named(stage.desk.base, artifact.id) or Sidecar(id=artifact.id)
+    sidecar = stored.model_copy(deep=True)
+    if draft := stage.desk.drafts.get(artifact.id):
+        sidecar.sources, sidecar.edited = list(draft.sources.values()), draft.edited
+    for parent in artifact.meta.traces_from:
+        if parent in spec.by_id and not (earlier and parent in earlier.meta.traces_from):
+            sidecar.parents[parent] = fingerprint(spec.by_id[parent])
+    sidecar = stage.complete(sidecar)
+    return {} if earlier and sidecar == stored else {Sidecar.path(artifact.id): sidecar.text()}
+
+
+def _saved_like(original: str, text: str | None) -> str | None:
+    """A file keeps the line ends and byte-order mark that its owner's editor gave it."""
+    if text is None:
+        return None
+    return "\ufeff" * original.startswith("\ufeff") + (
+        text.replace("\n", "\r\n") if "\r\n" in original else text
+    )

@@ -1,0 +1,276 @@
+"""The requirements stage: statements are sorted into needs, and three specialists write them up."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from ...agents.contracts import requirements as roles
+from ...agents.contracts.common import Remark, Summary
+from ...agents.contracts.requirements import (
+    AssignedNeed,
+    Bound,
+    Drafted,
+    DraftingTask,
+    Functional,
+    Note,
+    RequirementItem,
+    RequirementsReview,
+    Reviewed,
+    SortingTask,
+    Term,
+    Uncited,
+)
+from ...agents.role import AnyRole
+from ...validators.companions import GLOSSARY, NOTES, glossary_entries
+from ...validators.kinds import prefix_of, reading_order
+from ...validators.schemas import Requirement
+from ...validators.specset import SpecSet
+from ..engine.run import Run, together
+from ..sdlc import artifacts, companions
+from ..sdlc.markdown import paragraph, with_lines
+from ..sdlc.records import Sidecar, Unused
+from .brief import Brief
+from .desk import Draft, Link
+from .history import History
+from .stage import SentBack, Stage, batches
+
+STATEMENTS_PER_CALL = 120
+NEEDS_PER_CALL = 15
+REVIEWED_PER_CALL = 40
+
+_AUTHORS: dict[str, AnyRole] = {
+    "FR": roles.FR_SPECIALIST,
+    "NFR": roles.NFR_SPECIALIST,
+    "CON": roles.CONSTRAINT_SPECIALIST,
+    "BR": roles.CONSTRAINT_SPECIALIST,
+}
+_SPECIALISTS = {role.name: role for role in _AUTHORS.values()}.values()
+_PREFIXES = {"functional": "FR", "non_functional": "NFR", "constraint": "CON", "business_rule": "BR"}
+_NOTE_HEADINGS = {"out_of_scope": "Out of Scope", "background": "Background"}
+_FIGURE = re.compile(r"(?<![\w-])\d+(?:[.,]\d+)*")
+
+
+class RequirementsStage(Stage):
+    name = "requirements"
+
+    def __init__(self, run: Run, history: History, brief: Brief | None, date: str) -> None:
+        super().__init__(run, history, brief, date)
+        self._unwritten: dict[str, AssignedNeed] = {}
+        self._notes: list[Note] = []
+        self._terms: list[Term] = []
+        self._repeated = defaultdict[str, list[str]](list)
+        self._set_aside: dict[str, str] = {}
+
+    def work(self) -> list[str]:
+        brief = self.testimony.brief
+        return list(self.testimony.passages) if brief and not brief.is_in(self.base) else []
+
+    async def draft(self) -> None:
+        await self._sort()
+        for role in _SPECIALISTS:
+            needs = [need for need in self._unwritten.values() if _AUTHORS[_PREFIXES[need.category]] is role]
+            if not needs:
+                self.played_by_code(role.name, "nothing to write")
+            await self._write(
+                "draft", role, [self._task(batch, []) for batch in batches(needs, NEEDS_PER_CALL)]
+            )
+            for need in needs:
+                del self._unwritten[need.id]
+
+    async def revise(self, key: str, sent_back: list[SentBack]) -> None:
+        for role in _SPECIALISTS:
+            theirs = [sent for sent in sent_back if _AUTHORS[sent.prefix] is role]
+            await self._write(key, role, [self._task([], batch) for batch in batches(theirs, NEEDS_PER_CALL)])
+
+    async def critique(self, key: str, changed: set[str], previous: list[Remark]) -> list[Remark]:
+        spec, context = self.spec(), self.context()
+        hints = self.hints(spec)
+        groups = batches([draft for draft in self.desk.live() if draft.id in changed], REVIEWED_PER_CALL) or [
+            []
+        ]
+        uncited = self._uncited()
+
+        def review(position: int, drafts: list[Draft]) -> RequirementsReview:
+            mine, ids = list(uncited)[position :: len(groups)], {draft.id for draft in drafts}
+            return RequirementsReview(
+                context=context,
+                statements=self.testimony.statements(
+                    [*mine, *(one for draft in drafts for one in draft.sources)]
+                ),
+                uncited=[Uncited(id=one, set_aside_as=uncited[one]) for one in mine],
+                others=[summary for summary in _summaries(spec) if summary.id not in ids],
+                items=[
+                    Reviewed(
+                        id=one.id,
+                        text=spec.text(one.path),
+                        cites=list(one.sources),
+                        hints=[*hints[one.id], *self._unsourced(one)],
+                    )
+                    for one in drafts
+                ],
+                previous=[one for one in previous if one.item in ids or (":" in one.item and not position)],
+            )
+
+        critiques = await together(
+            self.run.dispatch(self.key(key, f"critic-{position + 1}"), roles.CRITIC, review(position, drafts))
+            for position, drafts in enumerate(groups)
+        )
+        return [remark for critique in critiques for remark in critique.findings]
+
+    def author_of(self, item: str) -> str:
+        return _AUTHORS[prefix_of(item.removeprefix("new:"))].name
+
+    def files(self) -> dict[str, str]:
+        files, gone = super().files(), self.desk.gone
+        for draft in self.desk.live():
+            bounded = [link.target for link in draft.links]
+            if gone.intersection(bounded):
+                left = artifacts.bounded([one for one in bounded if one not in gone])
+                files[draft.path] = files[draft.path].replace(
+                    f"\n{artifacts.bounded(bounded)}\n", f"\n{left}\n"
+                )
+        return files
+
+    def companions(self, spec: SpecSet) -> dict[str, str]:
+        notes = self.notes_file(spec)[NOTES[self.name]]
+        for kind, heading in _NOTE_HEADINGS.items():
+            notes = with_lines(
+                notes, heading, (f"- {paragraph(one.text)}" for one in self._notes if one.kind == kind)
+            )
+        brief = self.testimony.brief.as_file() if self.testimony.brief else {}
+        return {NOTES[self.name]: notes, GLOSSARY: companions.glossary(spec, self._terms), **brief}
+
+    def complete(self, sidecar: Sidecar) -> Sidecar:
+        if draft := self.desk.drafts.get(sidecar.id):
+            cited = self.testimony.statements(draft.sources)
+            sidecar.topic = cited[0].section if cited else ""
+            sidecar.inferred = all(source.unattended for source in draft.sources.values())
+            sidecar.applies_to = [link.target for link in draft.links if link.target not in self.desk.gone]
+        sidecar.sources += map(self.testimony.source, self._repeated.get(sidecar.id, ()))
+        return sidecar
+
+    def unused(self) -> list[Unused]:
+        sources = {one: self.testimony.source(one) for one in self._uncited()}
+        return [
+            Unused(place=sources[one].place, text=sources[one].quote, fate=fate or "nothing cites it")
+            for one, fate in self._uncited().items()
+        ]
+
+    async def _sort(self) -> None:
+        statements = [*self.testimony.statements(self.work()), *self.testimony.new_answers()]
+        for number, batch in enumerate(batches(statements, STATEMENTS_PER_CALL), 1):
+            earlier = [Summary(id=need.id, text=need.summary) for need in self._unwritten.values()]
+            task = SortingTask(
+                context=self.context(),
+                existing=_summaries(self.base),
+                earlier_needs=earlier,
+                statements=batch,
+            )
+            sorting = await self.run.dispatch(self.key(f"orchestrator-{number}"), roles.ORCHESTRATOR, task)
+            for need in sorting.needs:
+                need_id = f"N{len(self._unwritten) + 1}"
+                self._unwritten[need_id] = AssignedNeed(id=need_id, **need.model_dump())
+            for repeat in sorting.repeats:
+                need = self._unwritten.get(repeat.of)
+                (need.statements if need else self._repeated[repeat.of]).extend(repeat.statements)
+            self._notes += sorting.notes
+            self._terms += sorting.terms
+        for note in self._notes:
+            fate = (
+                note.text
+                if note.kind == "unused"
+                else f"kept as {note.kind.replace('_', ' ')} in assumptions.md"
+            )
+            self._set_aside |= dict.fromkeys(note.statements, fate)
+        self.assumptions = [note.text for note in self._notes if note.kind == "assumption"]
+        self.dependencies = [note.text for note in self._notes if note.kind == "dependency"]
+
+    def _task(self, needs: list[AssignedNeed], sent_back: list[SentBack]) -> DraftingTask:
+        spec, drafts = self.spec(), self.desk.drafts
+        cited = {sent.item: drafts[sent.item].sources if sent.item in drafts else {} for sent in sent_back}
+        ids = [one for need in needs for one in need.statements]
+        ids += [one for sent in sent_back for one in (*sent.about, *cited[sent.item])]
+        known = [
+            Term(**entry._asdict())
+            for entry in glossary_entries(self.base.text(GLOSSARY))
+            if entry.definition
+        ]
+        return DraftingTask(
+            context=self.context(),
+            terms=[*known, *self._terms],
+            requirements=_summaries(spec),
+            other_needs=[need.summary for need in self._unwritten.values() if need not in needs],
+            statements=self.testimony.statements(ids),
+            needs=needs,
+            revise=[
+                self.revision(
+                    sent,
+                    dict(spec.files),
+                    "\nIts sources:\n"
+                    + "".join(f"- {one}: {source.quote}\n" for one, source in cited[sent.item].items()),
+                )
+                for sent in sent_back
+            ],
+        )
+
+    async def _write(self, key: str, role: AnyRole, tasks: Sequence[DraftingTask]) -> None:
+        replies: list[Drafted[RequirementItem]] = await together(
+            self.run.dispatch(self.key(key, f"{role.name}-{number}"), role, task)
+            for number, task in enumerate(tasks, 1)
+        )
+        for reply in replies:
+            for withdrawal in reply.withdrawn:
+                need, draft = self._unwritten.get(withdrawal.id), self.desk.drafts.get(withdrawal.id)
+                orphans = need.statements if need else draft.sources if draft else ()
+                self._set_aside |= dict.fromkeys(orphans, withdrawal.reason)
+                self.desk.withdraw(withdrawal.id)
+            for item in reply.items:
+                self._place(item)
+
+    def _place(self, item: RequirementItem) -> None:
+        quotes = defaultdict[str, list[str]](list)
+        for citation in item.sources:
+            quotes[citation.statement].append(citation.quote)
+        # Two quotes from one statement give way to the whole of it.
+        sources = {
+            one: self.testimony.source(one, "" if said[1:] else said[0]) for one, said in quotes.items()
+        }
+        doubts = item.doubts
+        if doubts.confidence == "high" and all(source.unattended for source in sources.values()):
+            doubts = doubts.model_copy(update={"confidence": "medium"})
+        if isinstance(item, Bound):
+            prefix = "BR" if item.kind == "business_rule" else "CON"
+        else:
+            prefix = "FR" if isinstance(item, Functional) else "NFR"
+        draft = self.desk.place(
+            prefix, item.id, item.title, doubts, partial(artifacts.requirement, item=item)
+        )
+        draft.sources = sources
+        if isinstance(item, Bound):
+            draft.links = [Link(target, ("traces_from",), draft.id) for target in item.applies_to]
+
+    def _uncited(self) -> dict[str, str]:
+        """Each statement that nothing cites, with what became of it."""
+        cited = {one for draft in self.desk.live() for one in draft.sources}
+        cited.update(*self._repeated.values())
+        dropped = {
+            one: f"dropped with {gone}"
+            for gone in sorted(self.desk.dropped)
+            for one in self.desk.drafts[gone].sources
+        }
+        said = [*self.testimony.passages, *(answer.id for answer in self.testimony.new_answers())]
+        return {one: dropped.get(one) or self._set_aside.get(one, "") for one in said if one not in cited}
+
+    def _unsourced(self, draft: Draft) -> Iterator[str]:
+        said = " ".join(self.testimony.source(one).quote for one in draft.sources)
+        description = re.search(r"^description: (.*)", draft.text, re.MULTILINE)
+        for figure in sorted(
+            set(_FIGURE.findall(description[1] if description else "")) - set(_FIGURE.findall(said))
+        ):
+            yield f"unsourced-figure: {figure} is in no statement that it cites"
+
+
+def _summaries(spec: SpecSet) -> list[Summary]:
+    requirements = sorted(spec.live(Requirement), key=lambda one: reading_order(one.id))
+    return [Summary(id=one.id, text=one.meta.description) for one in requirements]

@@ -1,0 +1,151 @@
+"""The person's turn: accept, correct, edit or drop, until the diff is one that they will sign."""
+
+import asyncio
+from dataclasses import dataclass, field
+
+from ...validators.kinds import STAGE_TITLES
+from ...validators.specset import Broken, parse_artifact
+from ...validators.text import shorten
+from ..engine.questions import Accept, Choice, Correct, Drop, Edit, Option, Pick, Sign
+from ..errors import GateFailed
+from ..sdlc import front_matter, twins
+from ..sdlc.artifacts import path_of
+from ..sdlc.records import SignedAs
+from .critique import CORRECTION, Findings
+from .desk import Draft
+from .proposal import Proposal, propose
+from .review import SignOff
+from .review_items import review_items
+from .stage import SentBack, Stage
+
+STRUCTURAL_ROUNDS = 2
+
+
+@dataclass
+class Review:
+    stage: Stage
+    findings: Findings
+    turn: int = 0
+    # An item stays accepted for as long as its text stays the same.
+    accepted: set[tuple[str, str]] = field(default_factory=set[tuple[str, str]])
+
+    async def until_signed(self) -> tuple[Proposal, SignedAs]:
+        proposal = await self._sound_proposal()
+        question = await asyncio.to_thread(self._question, proposal)
+        while True:
+            self.turn += 1
+            key = f"sign-off/turn-{self.turn}"
+            if proposal.errors and self.stage.run.unattended:
+                raise GateFailed(f"the {self.stage.name} drafts have structural errors", proposal.errors)
+            given = await self.stage.run.ask(self.stage.key(key), self._with_marks(question))
+            match given.answer:
+                case Accept(item=item_id):
+                    self.accepted ^= {(item.id, item.text) for item in question.items if item.id == item_id}
+                    continue
+                case Drop(item=item_id):
+                    self.stage.desk.dropped ^= {item_id}
+                case Correct(item=item_id, text=text):
+                    await self._correct(key, item_id, text)
+                case Edit(item=item_id, text=text):
+                    item = next(item for item in question.items if item.id == item_id)
+                    await self._edit(key, item_id, item.changes[0].path, item.text, text)
+                case Sign():
+                    return proposal, "approved"
+                case _:
+                    as_drafts = await asyncio.to_thread(propose, self.stage, "draft")
+                    return as_drafts, "unattended" if given.unattended else "draft"
+            proposal = await asyncio.to_thread(propose, self.stage, "approved")
+            question = await asyncio.to_thread(self._question, proposal)
+
+    def drafted_by(self) -> list[str]:
+        calls = (
+            call for key, call in self.stage.run.agents.players.items() if key.startswith(self.stage.key(""))
+        )
+        return sorted(
+            {
+                "offline rules; no model was used" if one.backend == "offline" else one.model or one.backend
+                for one in calls
+            }
+        )
+
+    async def _sound_proposal(self) -> Proposal:
+        """The structural gate: a draft that breaks a rule goes back to its author."""
+        for number in range(1, STRUCTURAL_ROUNDS + 1):
+            proposal = await asyncio.to_thread(propose, self.stage, "approved")
+            faults = {
+                draft.id: SentBack(draft.id, []) for draft in self.stage.desk.live() if not draft.edited
+            }
+            for error in proposal.errors:
+                if error.artifact_id in faults:
+                    faults[error.artifact_id].problems.append(f"{error.rule}: {error.message}")
+            if not (sent_back := [fault for fault in faults.values() if fault.problems]):
+                return proposal
+            await self.stage.revise(f"structure-{self.turn}-{number}", sent_back)
+        return await asyncio.to_thread(propose, self.stage, "approved")
+
+    def _question(self, proposal: Proposal) -> SignOff:
+        return SignOff(
+            prompt=f"Sign off {STAGE_TITLES[self.stage.name]}?",
+            stage=self.stage.name,
+            digest=proposal.digest,
+            drafted_by=self.drafted_by(),
+            items=review_items(self.stage, proposal, self.findings.standing),
+            unused=self.stage.unused(),
+            open_questions=self.stage.open_questions(),
+            critic_findings=self.findings.all,
+            rule_findings=proposal.findings,
+            turn=self.turn,
+        )
+
+    def _with_marks(self, question: SignOff) -> SignOff:
+        items = [
+            item.model_copy(update={"state": "accepted"})
+            if item.changes and (item.id, item.text) in self.accepted
+            else item
+            for item in question.items
+        ]
+        return question.model_copy(update={"items": items, "turn": self.turn})
+
+    async def _correct(self, key: str, item_id: str, words: str) -> None:
+        said = self.stage.testimony.add_correction(f"What is wrong with {item_id}?", words)
+        await self.stage.revise(key, [SentBack(item_id, [CORRECTION + words], [said])])
+
+    async def _edit(self, key: str, item_id: str, path: str, shown: str, saved: str) -> None:
+        saved = saved.rstrip("\n") + "\n"
+        before, after = parse_artifact(path, shown), parse_artifact(path, saved)
+        if not isinstance(after, Broken) and after.id != item_id:
+            self.stage.run.tell(
+                self.stage.key(key), f"IDs are given out by Gatework, so {item_id} keeps its own."
+            )
+            saved = front_matter.put(saved, ["id"], item_id)
+        if not isinstance(before, Broken) and not isinstance(after, Broken):
+            for change in twins.rewordings(before, after):
+                words = await self._settled(f"{key}/{change.field}", item_id, change)
+                saved = twins.reworded(after, saved, change.field, words)
+        if draft := self.stage.desk.drafts.get(item_id):
+            self._replace_text(draft, saved, shown if not isinstance(before, Broken) else "")
+        else:
+            self.stage.desk.edits.setdefault(path, []).append((shown, saved))
+
+    def _replace_text(self, draft: Draft, saved: str, shown: str) -> None:
+        draft.text, draft.edited = saved, True
+        if not isinstance(draft.parsed, Broken):
+            draft.path = path_of(draft.id, draft.parsed.meta.title)
+            draft.falls_with = getattr(draft.parsed.meta, "provider", "")
+            if shown:
+                self.stage.desk.note_removed_links(draft, shown)
+
+    async def _settled(self, key: str, item_id: str, change: twins.Rewording) -> str:
+        copies = [copy for copy in (change.in_front_matter, change.in_body) if copy]
+        if len(copies) == 1:
+            return copies[0]
+        question = Choice(
+            topic="edit",
+            prompt=f"You changed the {change.field.replace('_', ' ')} of {item_id} in two places. Which holds?",
+            options=[
+                Option(label=f"The {where}", consequence=shorten(copy, 400))
+                for where, copy in zip(("front matter", "body"), copies, strict=True)
+            ],
+        )
+        answer = (await self.stage.run.ask(self.stage.key(key), question)).answer
+        return copies[answer.option - 1 if isinstance(answer, Pick) else 0]

@@ -1,0 +1,174 @@
+"""What each of the three stages supplies to the one pipeline, and what they share."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from math import ceil
+from typing import ClassVar, TypeVar
+
+from ...agents.contracts.common import Context, Remark, Revision, Summary
+from ...validators.companions import NOTES
+from ...validators.kinds import StageName, prefix_of
+from ...validators.rules import check
+from ...validators.specset import SpecSet
+from ..engine.events import AgentFinished
+from ..engine.run import Run
+from ..sdlc import companions
+from ..sdlc.records import Sidecar, Unused
+from .brief import Brief
+from .desk import Desk, Link
+from .history import History
+from .interview import Exchange
+from .testimony import Testimony
+
+T = TypeVar("T")
+
+
+@dataclass
+class SentBack:
+    """An item for its author to mend, or `new:PREFIX` for one that is missing."""
+
+    item: str
+    problems: list[str]
+    about: list[str] = field(default_factory=list[str])
+
+    @property
+    def prefix(self) -> str:
+        return prefix_of(self.item.removeprefix("new:"))
+
+
+def batches(items: Sequence[T], most: int) -> list[list[T]]:
+    """As few as will do, and of even size."""
+    size = ceil(len(items) / ceil(len(items) / most)) if items else 1
+    return [list(items[start : start + size]) for start in range(0, len(items), size)]
+
+
+class Stage(ABC):
+    name: ClassVar[StageName]
+
+    def __init__(self, run: Run, history: History, brief: Brief | None, date: str) -> None:
+        self.run, self.history, self.base = run, history, history.spec
+        self.testimony = Testimony(self.name, history, brief)
+        self.desk = Desk(history, self.testimony, date)
+        self.exchanges: list[Exchange] = []
+        # Questions that stay open whatever becomes of the drafts.
+        self.left_open: list[str] = []
+        self.assumptions: list[str] = []
+        self.dependencies: list[str] = []
+
+    @abstractmethod
+    def work(self) -> list[str]:
+        """The IDs of the statements or requirements that this stage has yet to take up."""
+
+    @abstractmethod
+    async def draft(self) -> None:
+        """The orchestrator, then the specialists."""
+
+    @abstractmethod
+    async def critique(self, key: str, changed: set[str], previous: list[Remark]) -> list[Remark]:
+        """The critic's remarks on at least the changed drafts."""
+
+    @abstractmethod
+    async def revise(self, key: str, sent_back: list[SentBack]) -> None: ...
+
+    @abstractmethod
+    def author_of(self, item: str) -> str: ...
+
+    @abstractmethod
+    def companions(self, spec: SpecSet) -> dict[str, str]:
+        """The files that follow from the drafts, by path."""
+
+    async def generate(self) -> None:
+        """Whatever is made once the critic is content."""
+        return
+
+    def rebase(self, base: SpecSet) -> None:
+        """Lays the same drafts over a set that has changed on disk."""
+        self.desk.base = base
+
+    def links(self) -> Iterable[Link]:
+        return ()
+
+    def files(self) -> dict[str, str]:
+        return self.desk.files(self.links())
+
+    def complete(self, sidecar: Sidecar) -> Sidecar:
+        """Adds what only this stage knows about an artifact."""
+        return sidecar
+
+    def unused(self) -> list[Unused]:
+        return []
+
+    def reasons(self) -> dict[str, str]:
+        """Why each draft needs a look, if it does."""
+        stamps = (draft.stamp for draft in self.desk.live())
+        return {
+            stamp.id: " ".join(
+                filter(None, (stamp.doubts.doubt, stamp.question_id and f"See {stamp.question_id}."))
+            )
+            for stamp in stamps
+        }
+
+    def key(self, *parts: object) -> str:
+        return "/".join(map(str, (self.name, *parts)))
+
+    def context(self) -> Context:
+        return self.testimony.context(self._raised())
+
+    def open_questions(self) -> dict[str, str]:
+        return self.testimony.still_open(self._raised())
+
+    def spec(self) -> SpecSet:
+        return SpecSet(self.files())
+
+    def hints(self, spec: SpecSet) -> defaultdict[str, list[str]]:
+        hints = defaultdict[str, list[str]](list)
+        for finding in check(spec):
+            if finding.artifact_id and finding.severity != "info":
+                hints[finding.artifact_id].append(f"{finding.rule}: {finding.message}")
+        return hints
+
+    def revision(self, sent: SentBack, files: dict[str, str], addendum: str = "") -> Revision:
+        if draft := self.desk.drafts.get(sent.item):
+            assumed = "".join(f"\n- {one}" for one in draft.stamp.doubts.assumptions)
+            current = files[draft.path] + (assumed and f"\nIts assumptions:{assumed}\n") + addendum
+            return Revision(id=draft.id, current=current, problems=sent.problems)
+        return Revision(id="", current="", problems=sent.problems)
+
+    def played_by_code(self, role: str, summary: str, key: str = "") -> None:
+        self.run.emit(AgentFinished(step=self.key(key or role), role=role, summary=summary))
+
+    def signed(self) -> list[Summary]:
+        """What already stands, for the interviewer."""
+        shown = (
+            one for one in self.base.artifacts if one.meta.live and prefix_of(one.id) not in ("DIA", "TS")
+        )
+        return [Summary(id=artifact.id, text=artifact.meta.description) for artifact in shown]
+
+    def notes(self, text: str) -> str:
+        """Adds this stage's assumptions, dependencies and questions to the file that keeps them."""
+        unconfirmed = [
+            f"{reply.question} → {reply.answer.rstrip('.')} (the recommended answer; nobody has confirmed it)."
+            for reply in self.testimony.replies
+            if reply.unattended and not reply.settles
+        ]
+        assumed = defaultdict[str, list[str]](list)
+        for draft in self.desk.live():
+            for assumption in draft.stamp.doubts.assumptions:
+                assumed[assumption.rstrip(".")].append(draft.id)
+        inferred = [f"{assumption} ({', '.join(ids)})." for assumption, ids in assumed.items()]
+        text = companions.with_numbered(
+            text, self.name, "Assumptions", "A", [*self.assumptions, *unconfirmed, *inferred]
+        )
+        text = companions.with_numbered(text, self.name, "Dependencies", "D", self.dependencies)
+        return companions.with_questions(text, self.name, self.open_questions(), self.testimony.resolved())
+
+    def notes_file(self, spec: SpecSet) -> dict[str, str]:
+        return {NOTES[self.name]: self.notes(companions.current(spec, NOTES[self.name]))}
+
+    def _raised(self) -> list[str]:
+        asked = (
+            draft.stamp.question_id for draft in self.desk.live() if draft.stamp.question_id in draft.text
+        )
+        return [*self.left_open, *filter(None, asked)]

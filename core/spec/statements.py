@@ -1,0 +1,205 @@
+"""Splits a brief into statements: the units that a requirement cites, or that are shown as unused."""
+
+import re
+import textwrap
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+
+from ...agents.contracts.common import Statement
+from ...validators.text import one_line
+
+LONGEST_STATEMENT = 2_000
+
+# People indent lists and prose freely, so only a fence makes code.
+_MARKDOWN = MarkdownIt("commonmark").enable("table").disable(["code", "reference", "inline"])
+_SENTENCE_END = re.compile(
+    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\b[A-Z])(?<!\b[DM]r)(?<!\bMrs)[.!?][)\"”'*]*\s+(?=[^\sa-z])|[。！？]\s*(?![」）)])"
+)
+_CODE_SPAN = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^”]*”")
+_TYPED_BULLET = re.compile(r"[•◦▪‣·・–—●■]\s*|\[[ xX]\]\s+")
+_UNFINISHED = re.compile(r"(?:[,、]|\b(?:an?|the|of|and|or|to|in|on|for|with|by|is|are|as|from|that|than))$")
+_STEP = re.compile(r"[*_]*(given|when|then|and|but)\b", re.IGNORECASE)
+_THEN = re.compile(r"\bthen\b", re.IGNORECASE)
+_OBLIGES = re.compile(r"\b(?:shall|must|should)\b", re.IGNORECASE)
+_LEAD_IN = re.compile(r"(?:\S+ ){0,5}\S+[:：]\**|\*\*[^*.]{1,60}\*\*")
+
+
+class Passage(NamedTuple):
+    statement: Statement
+    lines: str
+
+
+@dataclass(frozen=True)
+class _Piece:
+    section: str
+    text: str
+    form: Literal["prose", "item", "row", "scenario", "code"]
+    first: int
+    last: int
+
+
+def passages(text: str) -> list[Passage]:
+    on_line = Counter[int]()
+    found: list[Passage] = []
+    for piece in _with_scenarios_joined(_Reader().document(SyntaxTreeNode(_MARKDOWN.parse(text)))):
+        for part in (
+            textwrap.wrap(piece.text, LONGEST_STATEMENT) if piece.text[LONGEST_STATEMENT:] else [piece.text]
+        ):
+            if any(character.isalnum() for character in part):
+                on_line[piece.first] += 1
+                name = f"L{piece.first}" + (f".{on_line[piece.first]}" if on_line[piece.first] > 1 else "")
+                lines = str(piece.first) + (f"-{piece.last}" if piece.last > piece.first else "")
+                found.append(
+                    Passage(Statement(id=name, section=piece.section, text=part, form=piece.form), lines)
+                )
+    return found
+
+
+def first_heading(text: str) -> str:
+    """The title, if the brief opens with one."""
+    opening = [node for node in SyntaxTreeNode(_MARKDOWN.parse(text)).children[:3] if node.type == "heading"]
+    return _heading(opening[0]) if opening and opening[0].tag == "h1" else ""
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self._headings: dict[int, str] = {}
+
+    def document(self, root: SyntaxTreeNode) -> Iterator[_Piece]:
+        for node in root.children:
+            following = node.next_sibling
+            if node.type == "heading":
+                level, text = int(node.tag[1]), _heading(node)
+                self._headings = {depth: name for depth, name in self._headings.items() if depth < level}
+                has_nothing_under_it = not following or (
+                    following.type == "heading" and following.tag <= node.tag
+                )
+                if has_nothing_under_it or _OBLIGES.search(text):
+                    yield self._piece(node, text, "item")
+                self._headings[level] = text
+            elif node.type == "paragraph":
+                self._headings.pop(7, None)
+                text = node.children[0].content
+                leads_in = (
+                    following and following.type.endswith(("list", "table")) and _LEAD_IN.fullmatch(text)
+                )
+                if not leads_in or _OBLIGES.search(text):
+                    yield from self._block(node)
+                if leads_in:
+                    self._headings[7] = one_line(text).strip("*_:： ")
+            else:
+                yield from self._block(node)
+
+    def _block(self, node: SyntaxTreeNode) -> Iterator[_Piece]:
+        if node.type == "paragraph":
+            yield from self._prose(node, node.children[0].content)
+        elif node.type == "list_item":
+            yield from self._item(node)
+        elif node.type == "table":
+            yield from self._table(node)
+        elif node.type == "heading":
+            yield self._piece(node, _heading(node), "prose")
+        elif node.type == "fence" or node.content.lstrip().startswith("<!--"):
+            yield replace(self._piece(node, "", "code"), text=node.content.strip("\n"))
+        elif node.type == "html_block":
+            yield from self._prose(node, re.sub(r"<[^<>\n]*>", " ", node.content))
+        else:
+            for child in node.children:
+                yield from self._block(child)
+
+    def _item(self, node: SyntaxTreeNode) -> Iterator[_Piece]:
+        if not node.children or node.children[0].type != "paragraph":
+            yield from (piece for child in node.children for piece in self._block(child))
+            return
+        head, *rest = node.children
+        item = self._piece(head, _without_bullet(head.children[0].content), "item")
+        parts = [piece for child in rest for piece in self._block(child)]
+        is_enumeration = _STEP.match(item.text) or all(len(part.text.split()) <= 6 for part in parts)
+        if (
+            parts
+            and item.text.rstrip("*").endswith(":")
+            and is_enumeration
+            and not _LEAD_IN.fullmatch(item.text)
+        ):
+            yield replace(
+                item, text=f"{item.text} {'; '.join(one_line(p.text) for p in parts)}", last=parts[-1].last
+            )
+        else:
+            yield item
+            yield from parts
+
+    def _table(self, node: SyntaxTreeNode) -> Iterator[_Piece]:
+        header, *rows = [row for group in node.children for row in group.children]
+        for row in rows or [header]:
+            piece = self._piece(row, _cells(row), "row")
+            yield replace(piece, section=f"{piece.section} › columns: {_cells(header)}".removeprefix(" › "))
+
+    def _prose(self, node: SyntaxTreeNode, text: str) -> Iterator[_Piece]:
+        whole, lines = self._piece(node, "", "prose"), [line.strip() for line in text.split("\n")]
+        is_one_per_line = not any(line[:1].islower() for line in lines) and not any(
+            map(_UNFINISHED.search, lines)
+        )
+        groups: list[list[str]] = []
+        for line in lines:
+            if is_one_per_line or not groups or _TYPED_BULLET.match(line):
+                groups.append([])
+            groups[-1].append(line)
+        first = whole.first
+        for group in groups:
+            joined = "\n".join(group)
+            if _TYPED_BULLET.match(joined):
+                yield _Piece(whole.section, _without_bullet(joined), "item", first, first + len(group) - 1)
+            else:
+                for start, end in _sentences(joined):
+                    at = first + joined.count("\n", 0, start)
+                    sentence = joined[start:end].rstrip()
+                    yield _Piece(whole.section, one_line(sentence), "prose", at, at + sentence.count("\n"))
+            first += len(group)
+
+    def _piece(
+        self, node: SyntaxTreeNode, text: str, form: Literal["prose", "item", "row", "code"]
+    ) -> _Piece:
+        start, end = node.map or (0, 1)
+        return _Piece(" › ".join(self._headings.values()), one_line(text), form, start + 1, end)
+
+
+def _with_scenarios_joined(pieces: Iterator[_Piece]) -> list[_Piece]:
+    """Given, When and Then on lines of their own make one statement."""
+    joined: list[_Piece] = []
+    for piece in pieces:
+        before, step = joined[-1] if joined else None, _STEP.match(piece.text)
+        opener = before and before.section == piece.section and _STEP.match(before.text)
+        if before and step and opener and opener[1].lower() in ("given", "when"):
+            awaits_when = opener[1].lower() == "given" and not _THEN.search(before.text)
+            if step[1].lower() in ("then", "and", "but") or (step[1].lower() == "when" and awaits_when):
+                joined[-1] = replace(
+                    before, text=f"{before.text} {piece.text}", form="scenario", last=piece.last
+                )
+                continue
+        is_whole = step and step[1].lower() == "given" and _THEN.search(piece.text)
+        joined.append(replace(piece, form="scenario") if is_whole else piece)
+    return joined
+
+
+def _sentences(text: str) -> Iterator[tuple[int, int]]:
+    unquoted = _CODE_SPAN.sub(lambda span: "X" * len(span[0]), text)
+    ends = [found.end() for found in _SENTENCE_END.finditer(unquoted)]
+    return zip([0, *ends], [*ends, len(text)], strict=True)
+
+
+def _heading(node: SyntaxTreeNode) -> str:
+    return one_line(node.children[0].content).strip("*_ ")
+
+
+def _cells(row: SyntaxTreeNode) -> str:
+    return " | ".join(cell.children[0].content for cell in row.children)
+
+
+def _without_bullet(text: str) -> str:
+    bullet = _TYPED_BULLET.match(text)
+    return one_line(text[bullet.end() :] if bullet else text)

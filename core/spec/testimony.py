@@ -1,0 +1,102 @@
+"""Everything that the user has said for one stage, and the questions that are still open."""
+
+from collections.abc import Iterable
+
+from ...agents.contracts.common import Area, Context, Statement, Summary
+from ...validators.kinds import StageName
+from ...validators.text import comparable
+from ..sdlc.records import Interview, Reply, Source
+from .brief import Brief
+from .history import History
+
+
+class Testimony:
+    def __init__(self, stage: StageName, history: History, brief: Brief | None) -> None:
+        self.stage: StageName = stage
+        self.product = history.product
+        self.areas: list[Area] = []
+        self.brief = brief
+        self.passages = {passage.statement.id: passage for passage in (brief.passages if brief else ())}
+        self._earlier_areas = [
+            area for interview in history.interviews for area in interview.areas if area.known
+        ]
+        self._earlier = [reply for interview in history.interviews for reply in interview.answers]
+        self.replies: list[Reply] = []
+        self.inherited = history.open_questions(stage)
+        self.raised: dict[str, str] = {}
+        self._last_question = history.last_number("Q")
+
+    def add_correction(self, question: str, words: str) -> str:
+        """Gives the ID under which an agent can cite it."""
+        self.replies.append(Reply(area="correction", question=question, answer=words))
+        return self.answers()[-1].id
+
+    def raise_question(self, text: str) -> str:
+        """Gives the question's number. The same words get the same one."""
+        for key, asked in (self.inherited | self.raised).items():
+            if comparable(asked) == comparable(text):
+                return key
+        key = f"Q-{self._last_question + len(self.raised) + 1}"
+        self.raised[key] = text
+        return key
+
+    def resolved(self) -> dict[str, str]:
+        return {
+            reply.settles: f"{self.inherited[reply.settles]} → {reply.answer}"
+            + " (recommended; unconfirmed)" * reply.unattended
+            for reply in self.replies
+            if reply.settles
+        }
+
+    def still_open(self, raised: Iterable[str]) -> dict[str, str]:
+        settled = {reply.settles for reply in self.replies}
+        return {key: text for key, text in self.inherited.items() if key not in settled} | {
+            key: self.raised[key] for key in raised if key in self.raised
+        }
+
+    def answers(self) -> list[Statement]:
+        """Those of earlier interviews first."""
+        return [
+            Statement(
+                id=f"A{number}",
+                section=f"{reply.area} › {reply.settles + ' ' if reply.settles else ''}{reply.question}",
+                text=reply.answer,
+                form="recommendation" if reply.unattended else "answer",
+            )
+            for number, reply in enumerate([*self._earlier, *self.replies], 1)
+        ]
+
+    def new_answers(self) -> list[Statement]:
+        return self.answers()[len(self._earlier) :]
+
+    def statements(self, ids: Iterable[str]) -> list[Statement]:
+        """The brief's own, in its order. Answers travel in the context."""
+        wanted = set(ids)
+        return [passage.statement for name, passage in self.passages.items() if name in wanted]
+
+    def source(self, statement_id: str, quote: str = "") -> Source:
+        if self.brief and (passage := self.passages.get(statement_id)):
+            return Source(quote=quote or passage.statement.text, brief=self.brief.name, lines=passage.lines)
+        reply = [*self._earlier, *self.replies][int(statement_id.removeprefix("A")) - 1]
+        return Source(quote=quote or reply.answer, question=reply.question, unattended=reply.unattended)
+
+    def known(self, area: str) -> str:
+        """The answers on an area, or else what the interviewer found."""
+        answers = [
+            reply.answer.rstrip(".") for reply in self.replies if reply.area == area and not reply.settles
+        ]
+        found = [one.known for one in (*self._earlier_areas, *self.areas) if one.area == area and one.known]
+        said = [reply.answer for reply in self._earlier if reply.area == area and not reply.settles]
+        return ". ".join([*(one.rstrip(".") for one in found[-1:] or said[-1:]), *answers])
+
+    def context(self, raised: Iterable[str]) -> Context:
+        latest = {area.area: area for area in (*self._earlier_areas, *self.areas) if area.known}
+        return Context(
+            product=self.product,
+            areas=list(latest.values()),
+            answers=self.answers(),
+            open_questions=[Summary(id=key, text=text) for key, text in self.still_open(raised).items()],
+        )
+
+    def as_interview(self) -> Interview:
+        return Interview(stage=self.stage, product=self.product, areas=self.areas, answers=self.replies)

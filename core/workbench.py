@@ -1,0 +1,221 @@
+"""The one door to the core, for the CLI, the TUI and other programs alike.
+
+Each method imports what it needs, so that a quick command does not load the pipelines.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Generator
+from contextlib import contextmanager, suppress
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, get_args
+
+from ..validators.kinds import STAGES, StageName
+from .errors import GateworkError, disk_errors_explained
+
+if TYPE_CHECKING:
+    from ..agents.backends.connect import BackendName
+    from ..agents.backends.host import Packet
+    from .checking import CheckReport
+    from .engine.events import Listener
+    from .engine.questions import Answer, Answerer, Question
+    from .reports import Outcome, ProjectStatus
+    from .rstack.runs import RunFolder
+    from .spec.brief import Brief
+
+
+class Workbench:
+    """One project. `backend` and `budget` (the cap, in dollars) default to the run's, then to your settings.
+
+    A request that cannot be carried out raises `GateworkError`.
+    """
+
+    def __init__(
+        self,
+        project: str | PathLike[str] = ".",
+        *,
+        backend: BackendName | None = None,
+        budget: float | None = None,
+        on_event: Listener | None = None,
+    ) -> None:
+        if budget is not None and not (math.isfinite(budget) and budget >= 0):
+            raise GateworkError("the budget is a number of dollars, zero or more")
+        self.project = Path(project).resolve()
+        self._backend: BackendName | None = backend
+        self._budget, self._on_event = budget, on_event
+
+    async def spec(
+        self,
+        brief: str | PathLike[str] | None = None,
+        *,
+        idea: str | None = None,
+        through: StageName = "qa",
+        answer: Answerer | None = None,
+        yes: bool = False,
+        fresh: bool = False,
+        wait: bool = False,
+    ) -> Outcome:
+        """Takes a brief file, or an `idea` in words, through the stages. With neither, goes on from the set.
+
+        `answer` is called with each question. `yes` takes each recommendation instead, and leaves drafts.
+        With neither, the run stops as waiting. `wait` keeps it open while `host` packets are out.
+        An unfinished run on the same brief is continued; `fresh` sets aside any unfinished run.
+        """
+        from ..agents.backends.connect import default_backend
+        from .rstack.runs import Options, RunFolder
+        from .settings import Settings
+
+        if through not in STAGES:
+            raise GateworkError(f"there is no stage '{through}'; choose from {', '.join(STAGES)}")
+        given, settings = await self._brief(brief, idea), Settings.load()
+        with self._held():
+            folder = None if fresh else self._unfinished_run_on(given)
+            if folder is None:
+                options = Options(
+                    brief=given and given.origin,
+                    through=through,
+                    backend=self._chosen_backend() or settings.backend or default_backend(),
+                    budget=settings.budget if self._budget is None else self._budget,
+                    unattended=yes,
+                )
+                goal = given.title if given else f"Continue the spec of {self.project.name}"
+                folder = RunFolder.create(self.project, goal, options, given and given.text)
+            folder.options.through = through
+            return await self._drive(folder, answer, yes, wait)
+
+    async def resume(
+        self, *, answer: Answerer | None = None, yes: bool | None = None, wait: bool = False
+    ) -> Outcome:
+        """Continues the pinned run. `yes` defaults to what the run was started with."""
+        from .rstack.runs import RunFolder
+
+        if (self.project / ".rstack").is_dir():
+            with self._held():
+                if folder := RunFolder.pinned(self.project):
+                    return await self._drive(folder, answer, yes, wait)
+        raise GateworkError(
+            f"there is no run to resume in {self.project}; start one with `gatework spec BRIEF`"
+        )
+
+    async def status(self) -> ProjectStatus:
+        from .status import project_status
+
+        with self._reading():
+            return project_status(self.project)
+
+    async def check(self, *, strict: bool = False, fail_on: Collection[str] = ()) -> CheckReport:
+        from .checking import check_project
+
+        with self._reading():
+            return check_project(self.project, strict, fail_on)
+
+    async def packets(self) -> list[Packet]:
+        """What the `host` back end waits for. The run first takes up any replies that have come."""
+        from .engine.lock import Busy
+        from .replies import Replies
+
+        with self._reading():
+            if Replies(self.project).inbox.has_replies():
+                with suppress(Busy):
+                    await self.resume()
+            return Replies(self.project).packets()
+
+    async def submit(self, step: str, reply: str) -> None:
+        """Files a packet's reply, or says in the error why it does not fit."""
+        from .replies import Replies
+
+        with self._reading():
+            Replies(self.project).submit(step, reply)
+
+    async def questions(self) -> dict[str, Question]:
+        """What the run waits to hear from a person, by step."""
+        from .replies import Replies
+
+        with self._reading():
+            return Replies(self.project).questions()
+
+    async def answer(self, step: str, answer: Answer) -> None:
+        """Files an answer. An open run takes it at once, and a stopped one on `resume`."""
+        from .replies import Replies
+
+        with self._reading():
+            Replies(self.project).answer(step, answer)
+
+    async def _brief(self, path: str | PathLike[str] | None, idea: str | None) -> Brief | None:
+        from .sdlc.store import read_set
+        from .spec.brief import Brief
+
+        if path is not None and idea is not None:
+            raise GateworkError("give a brief or an idea, not both")
+        if path is not None:
+            return await Brief.read(Path(path))
+        if idea is not None:
+            return Brief.decode(idea.encode(errors="surrogateescape"))
+        if not read_set(self.project).parsed().stages:
+            raise GateworkError("there is no spec set here to go on from; give a brief")
+        return None
+
+    def _unfinished_run_on(self, brief: Brief | None) -> RunFolder | None:
+        from .engine.journal import Journal
+        from .rstack.runs import RunFolder
+        from .running import brief_of
+
+        folder = RunFolder.pinned(self.project)
+        if folder is None or folder.options.stopped == "done":
+            return None
+        theirs = brief_of(folder)
+        if brief is None or (theirs and theirs.key == brief.key):
+            return folder
+        if folder.options.stopped != "failed" and Journal(folder.journal_path).calls:
+            raise GateworkError(
+                f"the run on “{folder.manifest.goal}” is unfinished; "
+                "go on with `gatework resume`, or set it aside with --fresh"
+            )
+        return None
+
+    async def _drive(
+        self, folder: RunFolder, answer: Answerer | None, yes: bool | None, wait: bool
+    ) -> Outcome:
+        from .running import FrontEnd, drive
+        from .settings import Settings
+
+        options = folder.options
+        options.backend = self._chosen_backend() or options.backend
+        options.budget = options.budget if self._budget is None else self._budget
+        options.unattended = options.unattended if yes is None else yes
+        return await drive(self.project, folder, Settings.load(), FrontEnd(self._on_event, answer, wait))
+
+    def _chosen_backend(self) -> BackendName | None:
+        from ..agents.backends.connect import BackendName
+
+        if self._backend not in (None, *get_args(BackendName)):
+            raise GateworkError(
+                f"there is no back end '{self._backend}'; choose from {', '.join(get_args(BackendName))}"
+            )
+        return self._backend
+
+    @contextmanager
+    def _held(self) -> Generator[None]:
+        from .engine.lock import project_lock
+        from .engine.writer import Writer
+
+        with disk_errors_explained(), project_lock(self.project):
+            Writer(self.project).finish()
+            yield
+
+    @contextmanager
+    def _reading(self) -> Generator[None]:
+        """Nobody should read half a write, so one that a crash cut short is finished first."""
+        with disk_errors_explained():
+            if not self.project.is_dir():
+                raise GateworkError(f"the project {self.project} is not a folder")
+            if (self.project / ".rstack/transaction.json").exists():
+                from .engine.lock import Busy
+                from .engine.writer import Writer
+
+                if Writer(self.project).interrupted:
+                    with suppress(Busy), self._held():
+                        pass
+            yield

@@ -1,0 +1,46 @@
+"""A few telling files of an existing code base, for the interviewer."""
+
+import os
+import re
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import aiofiles
+
+from ...agents.contracts.interview import Excerpt
+from ...validators.text import clean
+
+EXCERPT_CHARACTERS = 3_000
+_MOST_FILES_LOOKED_AT = 5_000
+_NOT_THEIRS = re.compile(r"\.(?!github$).*|node_modules|vendor|venv|target|dist|build|__pycache__")
+_CODE = r"\.(?:py|[jt]sx?|go|rs|java|kt|rb|cs|swift|php|c|cpp)"
+# One file of each kind. They are picked by name, so that settings and secrets are never among them.
+_KINDS = (
+    r"(?i)readme(?:\.\w+)?",
+    r"(?:.*/)?(?:pyproject\.toml|package\.json|go\.mod|Cargo\.toml|pom\.xml|build\.gradle(?:\.kts)?|Gemfile)",
+    rf"(?:.*/)?(?:main|__main__|app|cli|index|lib|server){_CODE}",
+    rf"(?:.*/)?(?:test_\w+|\w+[._](?:test|spec)){_CODE}",
+    r"\.github/workflows/.+\.ya?ml|\.gitlab-ci\.yml",
+)
+
+
+async def excerpts(project: Path) -> list[Excerpt]:
+    paths = sorted(islice(_files(project), _MOST_FILES_LOOKED_AT), key=lambda path: (path.count("/"), path))
+    found: list[Excerpt] = []
+    for kind in _KINDS:
+        if path := next((one for one in paths if re.fullmatch(kind, one) and _is_plain(project / one)), None):
+            async with aiofiles.open(project / path, encoding="utf-8", errors="replace") as file:
+                found.append(Excerpt(path=clean(path), text=clean(await file.read(EXCERPT_CHARACTERS))))
+    return found
+
+
+def _files(project: Path) -> Iterator[str]:
+    for folder, folders, names in os.walk(project):
+        folders[:] = sorted(name for name in folders if not _NOT_THEIRS.fullmatch(name))
+        yield from (Path(folder, name).relative_to(project).as_posix() for name in names)
+
+
+def _is_plain(path: Path) -> bool:
+    """A link could lead to any file on the machine."""
+    return path.is_file() and not path.is_symlink() and os.access(path, os.R_OK)
