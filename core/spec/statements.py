@@ -119,13 +119,8 @@ class _Reader:
         head, *rest = node.children
         item = self._piece(head, _without_bullet(head.children[0].content), "item")
         parts = [piece for child in rest for piece in self._block(child)]
-        is_enumeration = _STEP.match(item.text) or all(len(part.text.split()) <= 6 for part in parts)
-        if (
-            parts
-            and item.text.rstrip("*").endswith(":")
-            and is_enumeration
-            and not _LEAD_IN.fullmatch(item.text)
-        ):
+        are_brief = all(len(part.text.split()) <= 6 for part in parts) and not _LEAD_IN.fullmatch(item.text)
+        if parts and item.text.rstrip("*").endswith(":") and (_STEP.match(item.text) or are_brief):
             yield replace(
                 item, text=f"{item.text} {'; '.join(one_line(p.text) for p in parts)}", last=parts[-1].last
             )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ....validators.text import shorten
-from ....validators.words import vague_words
+from ....validators.words import VERBS, vague_words
 from ...contracts.common import Doubts, Revision
 from ...contracts.requirements import Criterion
 from .reading import OBLIGATION, STORY
@@ -16,12 +16,14 @@ _CONDITION = re.compile(r"(when|while|if|where) (.+?),? (?:then (.+)|((?-i:THE) 
 _CAN = re.compile(
     r"((?:an? |the )?\w+) (?:can|(?:should|will) be able to) (?!not|never|only)(.+)", re.IGNORECASE
 )
+_ACTION = re.compile(rf"(?:{VERBS})\b")
 _CORRECTION = "The owner's correction"
 
 
 def plain(text: str) -> str:
     """Without emphasis marks or a leading number such as FR-003."""
-    return _LABEL.sub("", _EMPHASIS.sub(lambda found: found[1] or found[2] or found[3], text)) or text
+    text = _EMPHASIS.sub(lambda found: found[1] or found[2] or found[3], text)
+    return _LABEL.sub("", text) or text
 
 
 def sentence(text: str) -> str:
@@ -56,11 +58,11 @@ def shall_sentence(text: str) -> str:
     if criterion := scenario_of(text):
         given = f"While {' and '.join(criterion.given)}, when" if criterion.given else "When"
         outcome = "; ".join(criterion.then)
-        return sentence(
-            f"{given} {' and '.join(criterion.when)}, the system shall give this outcome: {outcome}"
-        )
+        outcome = outcome if _ACTION.match(outcome) else f"give this outcome: {outcome}"
+        return sentence(f"{given} {' and '.join(criterion.when)}, the system shall {outcome}")
     if can := _CAN.fullmatch(text):
-        return sentence(f"The system shall let {can[1].lower()} {can[2]}")
+        who = can[1].lower() if " " in can[1] or can[1].endswith("s") else f"the {can[1].lower()}"
+        return sentence(f"The system shall let {who} {can[2]}")
     return sentence(f"The system shall provide for this: {text}")
 
 

@@ -22,7 +22,7 @@ STORY = re.compile(
 OBLIGATION = _words("shall|must")
 FIGURE = re.compile(r"(?<![\w.-])\d")
 _BEHAVIOUR = _words(
-    "should|can|cannot|will|needs?|wants?|allows?|lets?|supports?|never|always|do not|has to|have to|^when|^if"
+    "should|can|cannot|will|needs?|wants?|allows?|lets?|supports?|never|always|do not|has to|(?<!you )have to|^when|^if"
 )
 _LINK = re.compile(r"\[[^\]]*\]\(\S*\)(?: - .*)?|<?https?://\S+")
 _METADATA = re.compile(r"\*\*[^*]{1,24}(?::\*\*|\*\*:) ?\S+(?: \S+){0,2}")
