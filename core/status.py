@@ -3,6 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
+from ..validators.companions import DEFINITION_OF_DONE, GATED_HEADINGS
 from ..validators.kinds import STAGES, StageName, prefix_of, reading_order
 from ..validators.specset import SpecSet
 from .engine.budget import by_role, total
@@ -12,8 +13,10 @@ from .engine.lock import is_locked
 from .reports import Pending, ProjectStatus, RunStatus, StageStatus
 from .rstack.runs import RunFolder
 from .sdlc.index import review_reasons
+from .sdlc.records import Sidecar
 from .sdlc.store import read_set
 from .spec.history import History
+from .spec.review import ReviewItem
 
 
 def project_status(project: Path) -> ProjectStatus:
@@ -25,6 +28,42 @@ def project_status(project: Path) -> ProjectStatus:
         stages=[_stage_status(spec, stage) for stage in STAGES if stage in spec.stages],
         open_questions=history.open_questions(STAGES[-1]),
     )
+
+
+def stored_items(project: Path) -> list[ReviewItem]:
+    spec = read_set(project).parsed()
+    sidecars = History(spec).sidecars
+    reasons = {one: why for stage in STAGES for one, why in review_reasons(spec, stage).items()}
+    items = [
+        ReviewItem(
+            id=broken.id or broken.path,
+            title="(does not parse)",
+            changes=[],
+            doubts=[why for _, why in broken.problems],
+        )
+        for broken in spec.broken
+    ]
+    for artifact in sorted(spec.artifacts, key=lambda artifact: reading_order(artifact.id)):
+        meta, sidecar = artifact.meta, sidecars.get(artifact.id) or Sidecar(id=artifact.id)
+        items.append(
+            ReviewItem(
+                id=meta.id,
+                title=meta.title,
+                changes=[],
+                text=artifact.text,
+                confidence=meta.confidence,
+                doubts=[reasons.get(meta.id, "Low confidence.")] if meta.confidence == "low" else [],
+                sources=sidecar.sources,
+                inferred=sidecar.inferred,
+                serves=meta.traces_from,
+            )
+        )
+    companions = (path for path in (*GATED_HEADINGS, DEFINITION_OF_DONE) if path in spec.files)
+    items += (
+        ReviewItem(id=path.removeprefix(".sdlc/"), title="", changes=[], text=spec.text(path))
+        for path in companions
+    )
+    return sorted(items, key=lambda item: not item.doubts)
 
 
 def pending(folder: RunFolder) -> list[Pending]:

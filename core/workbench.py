@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from .reports import Outcome, ProjectStatus
     from .rstack.runs import RunFolder
     from .spec.brief import Brief
+    from .spec.review import ReviewItem
 
 
 class Workbench:
@@ -104,6 +105,13 @@ class Workbench:
 
         with self._reading():
             return project_status(self.project)
+
+    async def items(self) -> list[ReviewItem]:
+        """The artifacts and companion files on disk, with their sources; the doubtful ones first."""
+        from .status import stored_items
+
+        with self._reading():
+            return stored_items(self.project)
 
     async def check(self, *, strict: bool = False, fail_on: Collection[str] = ()) -> CheckReport:
         from .checking import check_project

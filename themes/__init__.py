@@ -1,1 +1,1 @@
-"""x"""
+"""The colour themes and the stylesheet."""

@@ -1,0 +1,147 @@
+"""Pane 2: the stage's roles in their fixed order, each with its state, time, tokens and streamed text."""
+
+import re
+import time
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.content import Content
+
+from ..agents.roster import ROSTER, Post
+from ..core.engine.events import (
+    AgentFinished,
+    AgentRejected,
+    AgentStarted,
+    AgentStreamed,
+    AgentWaiting,
+    Event,
+)
+from ..validators.kinds import StageName
+from .browser import Rows
+from .reader import Reader
+from .text import content, styled, tokens
+
+_SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
+_TAIL = 1_500
+
+
+@dataclass
+class _Activity:
+    """One role's calls. Those in flight are kept by step."""
+
+    began: dict[str, float] = field(default_factory=dict[str, float])
+    waiting: set[str] = field(default_factory=set[str])
+    tokens: dict[str, int] = field(default_factory=dict[str, int])
+    streams: dict[str, str] = field(default_factory=dict[str, str])
+    seconds: float = 0.0
+    finished: bool = False
+    round: str = ""
+    note: str = ""
+
+    def take(self, event: Event) -> None:
+        match event:
+            case AgentStarted():
+                self.began[event.step], self.note = time.monotonic(), ""
+            case AgentWaiting():
+                self.waiting.add(event.step)
+            case AgentStreamed():
+                self.tokens[event.step] = event.tokens
+                self.streams[event.step] = (self.streams.get(event.step, "") + event.text)[-_TAIL:]
+            case AgentRejected():
+                self.began.pop(event.step, None)
+                self.note = f"A reply did not fit, and went back: {'; '.join(event.problems)}"
+            case AgentFinished():
+                self.began.pop(event.step, None)
+                self.waiting.discard(event.step)
+                self.tokens[event.step], self.finished, self.note = event.tokens, True, event.summary
+                self.seconds += event.seconds
+            case _:
+                pass
+
+
+class AgentsPane(Vertical):
+    def __init__(self) -> None:
+        super().__init__(classes="pane")
+        self.border_title = "2 Agents"
+        self.rows, self.reader = Rows(), Reader()
+        self._posts = ROSTER["requirements"]
+        self._activity = defaultdict[str, _Activity](_Activity)
+        self._is_stale = True
+
+    def compose(self) -> ComposeResult:
+        yield from (self.rows, self.reader)
+
+    def on_mount(self) -> None:
+        self.set_interval(0.1, self._tick)
+
+    @property
+    def status(self) -> str:
+        busy = [role for role, activity in self._activity.items() if activity.began or activity.waiting]
+        return ", ".join(busy) or "idle"
+
+    def take_focus(self) -> None:
+        self.screen.set_focus(self.rows)
+
+    def begin(self, stage: StageName) -> None:
+        self._posts, self._is_stale = ROSTER[stage], True
+        self._activity.clear()
+
+    def halt(self) -> None:
+        for activity in self._activity.values():
+            activity.began.clear()
+        self._is_stale = True
+
+    def take(
+        self, event: AgentStarted | AgentStreamed | AgentWaiting | AgentRejected | AgentFinished
+    ) -> None:
+        activity = self._activity[event.role]
+        activity.take(event)
+        activity.round = "".join(re.findall(r"/round-(\d+)/critic", event.step))
+        if isinstance(event, AgentStarted | AgentWaiting) and self.rows.option_count == len(self._posts):
+            self.rows.highlighted = [post.role for post in self._posts].index(event.role)
+        self._is_stale = True
+
+    def on_option_list_option_highlighted(self) -> None:
+        self._is_stale = True
+
+    def _tick(self) -> None:
+        if self._is_stale or any(activity.began for activity in self._activity.values()):
+            self._is_stale = False
+            self.rows.replace_rows([self._row(post) for post in self._posts])
+            self._show_stream(self._activity[self._posts[self.rows.highlighted or 0].role])
+
+    def _row(self, post: Post) -> Content:
+        activity, now = self._activity[post.role], time.monotonic()
+        seconds = activity.seconds + sum(now - began for began in activity.began.values())
+        used = sum(activity.tokens.values())
+        facts = [
+            activity.round and f"round {activity.round}",
+            seconds >= 0.5 and f"{seconds:.0f} s",
+            used and tokens(used),
+        ]
+        if activity.began:
+            mark = (_SPINNER[int(now * 10) % len(_SPINNER)], "$primary")
+        elif activity.waiting:
+            mark, facts = ("…", "$warning"), ["waits for the host"]
+        else:
+            mark = ("✓", "$success") if activity.finished else ("·", "dim")
+        said = "  ".join(fact for fact in facts if isinstance(fact, str) and fact) or "code" * (
+            post.played_by == "code"
+        )
+        is_idle = mark[0] == "·"
+        return content(
+            mark, (f" {post.number:<3} ", "dim"), (post.role, "dim" * is_idle), (f"  {said}", "dim")
+        )
+
+    def _show_stream(self, activity: _Activity) -> None:
+        note = activity.note
+        if activity.waiting:
+            note = (
+                "A packet is out. In another terminal: `gatework agent next`, then `gatework agent submit`."
+            )
+        step = next(iter(activity.began), None) or next(reversed(activity.streams), "")
+        self.reader.show(
+            styled((activity.streams.get(step, ""), "dim"), "\n" * bool(step and note), note), follow=True
+        )

@@ -1,0 +1,88 @@
+"""A list of items beside the one in hand. The sign-off and the set on disk both use it."""
+
+from collections.abc import Sequence
+
+from rich.console import RenderableType
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Container
+from textual.content import Content
+from textual.widgets import OptionList
+
+from ..core.spec.review import ReviewItem
+from .item_view import item_view
+from .reader import Reader
+from .text import content
+
+PAGING = [
+    Binding("pagedown,ctrl+d,J", "page(1)", "scroll the text down", show=False, priority=True),
+    Binding("pageup,ctrl+u,K", "page(-1)", "scroll the text up", show=False, priority=True),
+]
+
+
+class Rows(OptionList):
+    BINDINGS = [
+        Binding("j", "cursor_down", "item", key_display="j/k"),
+        Binding("k", "cursor_up", "previous item", show=False),
+    ]
+
+    def replace_rows(self, rows: Sequence[Content], highlighted: int | None = None) -> None:
+        position = self.highlighted or 0 if highlighted is None else highlighted
+        if len(rows) == self.option_count:
+            for number, row in enumerate(rows):
+                if row != self.options[number].prompt:
+                    self.replace_option_prompt_at_index(number, row)
+        else:
+            self.set_options(rows)
+        self.highlighted = min(position, len(rows) - 1) if rows else None
+
+
+class Browser(Container):
+    """Its first row is an overview; the items follow."""
+
+    BINDINGS = [*PAGING]
+
+    def __init__(self, *, as_diff: bool) -> None:
+        super().__init__(classes="pane")
+        self.rows, self.reader = Rows(), Reader()
+        self._as_diff = as_diff
+        self._overview: Sequence[RenderableType] = ()
+        self._items: Sequence[ReviewItem] = ()
+
+    def compose(self) -> ComposeResult:
+        yield from (self.rows, self.reader)
+
+    @property
+    def item(self) -> ReviewItem | None:
+        return self._items[self.rows.highlighted - 1] if self.rows.highlighted else None
+
+    def show(self, overview: Sequence[RenderableType], items: Sequence[ReviewItem]) -> None:
+        in_hand = self.item.id if self.item else ""
+        self._overview, self._items = overview, items
+        self.rows.replace_rows([content(("  Overview", "bold")), *map(_row, items)], self._position(in_hand))
+        self._read()
+
+    def select(self, item_id: str) -> None:
+        self.rows.highlighted = self._position(item_id)
+
+    def on_option_list_option_highlighted(self) -> None:
+        self._read()
+
+    def action_page(self, direction: int) -> None:
+        self.reader.page(direction)
+
+    def action_toggle_diff(self) -> None:
+        self._as_diff = not self._as_diff
+        self._read()
+
+    def _position(self, item_id: str) -> int:
+        return next((number for number, item in enumerate(self._items, 1) if item.id == item_id), 0)
+
+    def _read(self) -> None:
+        self.reader.show(*(item_view(self.item, as_diff=self._as_diff) if self.item else self._overview))
+
+
+def _row(item: ReviewItem) -> Content:
+    marks = {"accepted": ("✓ ", "$success"), "dropped": ("✗ ", "$error")}
+    mark = marks.get(item.state, ("? ", "$warning") if item.doubts else "  ")
+    return content(mark, (f"{item.id} {item.title}", "dim strike" if item.state == "dropped" else ""))

@@ -1,0 +1,137 @@
+"""One question. The arrows move among the options while the box takes whatever is typed."""
+
+import asyncio
+
+from rich.console import RenderableType
+from textual.actions import SkipAction
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical
+from textual.content import Content
+
+from ..core.engine.questions import Answer, Back, Choice, Defer, Pick, Say
+from .browser import Rows
+from .item_view import Hanging
+from .reader import Reader
+from .text import content, styled
+from .words import Words
+
+
+class ChoiceView(Vertical):
+    BINDINGS = [
+        Binding("up", "move(-1)", "option", key_display="↑↓", priority=True),
+        Binding("down", "move(1)", "next option", show=False, priority=True),
+        Binding("ctrl+y", "why", "why", tooltip="Say what hangs on this answer", priority=True),
+        Binding("ctrl+l", "defer", "later", tooltip="Leave this as an open question"),
+        Binding("ctrl+r", "defer(True)", "leave the rest open", show=False),
+        Binding("escape", "back", "back", tooltip="Answer the previous question again"),
+        Binding("pagedown", "page(1)", "scroll the text down", show=False, priority=True),
+        Binding("pageup", "page(-1)", "scroll the text up", show=False, priority=True),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.reader, self.rows, self.words = Reader(), Rows(), Words("Or answer in your own words")
+        self.question: Choice | None = None
+        self._answer: asyncio.Future[Answer] | None = None
+        self._shows_why = False
+
+    def compose(self) -> ComposeResult:
+        yield from (self.reader, self.rows, self.words)
+
+    async def ask(self, question: Choice) -> Answer:
+        self.question, self._shows_why = question, False
+        self._answer = asyncio.get_running_loop().create_future()
+        earlier = question.earlier_answer
+        start = earlier if isinstance(earlier, Pick | Defer) else question.recommended
+        self.rows.replace_rows(
+            _rows(question), start.option - 1 if isinstance(start, Pick) else len(question.options)
+        )
+        self.words.display, self.rows.can_focus = question.takes_words, not question.takes_words
+        self.words.clear()
+        self.words.insert(earlier.text if isinstance(earlier, Say) else "")
+        self._read()
+        self.take_focus()
+        self.refresh_bindings()
+        try:
+            return await self._answer
+        finally:
+            self.question = None
+
+    def take_focus(self) -> None:
+        self.screen.set_focus(self.words if self.words.display else self.rows)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        question = self.question
+        if question is None:
+            return False
+        return {"why": bool(question.why), "defer": question.can_defer, "back": question.can_go_back}.get(
+            action, True
+        )
+
+    def on_words_sent(self, sent: Words.Sent) -> None:
+        sent.stop()
+        if len(sent.text) == 1 and sent.text.isdecimal() and self.question and self.question.options:
+            self._pick(int(sent.text))
+        elif sent.text:
+            self._give(Say(text=sent.text))
+        else:
+            self._pick((self.rows.highlighted or 0) + 1)
+
+    def on_option_list_option_selected(self, selected: Rows.OptionSelected) -> None:
+        selected.stop()
+        self._pick(selected.option_index + 1)
+
+    def action_move(self, step: int) -> None:
+        if self.words.wrapped_document.height > 1:
+            raise SkipAction
+        (self.rows.action_cursor_down if step > 0 else self.rows.action_cursor_up)()
+
+    def action_page(self, direction: int) -> None:
+        self.reader.page(direction)
+
+    def action_why(self) -> None:
+        self._shows_why = not self._shows_why
+        self._read()
+
+    def action_defer(self, rest: bool = False) -> None:
+        self._give(Defer(rest=rest))
+
+    def action_back(self) -> None:
+        self._give(Back())
+
+    def _pick(self, number: int) -> None:
+        is_later = self.question and self.question.can_defer and number == len(self.question.options) + 1
+        self._give(Defer() if is_later else Pick(option=number))
+
+    def _give(self, answer: Answer) -> None:
+        if self.question and self._answer and not self._answer.done():
+            if objection := self.question.objection(answer):
+                self.notify(objection, severity="warning", markup=False)
+            else:
+                self._answer.set_result(answer)
+
+    def _read(self) -> None:
+        if question := self.question:
+            blocks: list[RenderableType] = [styled((question.prompt, "bold"))]
+            blocks += [styled((question.why, "italic blue"))] * self._shows_why
+            blocks += [""] * bool(question.facts)
+            for label, text in question.facts:
+                label = label if label.endswith("?") else f"{label}:"
+                blocks.append(Hanging(styled(("· ", "dim")), styled((f"{label} ", "blue"), text)))
+            self.reader.show(*blocks)
+
+
+def _rows(question: Choice) -> list[Content]:
+    options = [(option.label, option.consequence) for option in question.options]
+    options += [("Decide later", "")] * question.can_defer
+    recommended = question.recommended_option or len(options)
+    return [
+        content(
+            (f"{number} ", "dim"),
+            label,
+            (" (recommended)" * (number == recommended and len(options) > 1), "$success"),
+            (consequence and f"\n  {consequence}", "dim"),
+        )
+        for number, (label, consequence) in enumerate(options, 1)
+    ]

@@ -1,0 +1,45 @@
+"""Every key, read from the bindings themselves."""
+
+from rich.console import RenderableType
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical
+from textual.screen import ModalScreen
+
+from .bench_screen import BenchScreen
+from .browser import Browser, Rows
+from .choice_view import ChoiceView
+from .item_view import Hanging
+from .reader import Reader
+from .set_screen import SetScreen
+from .sign_off_pane import SignOffPane
+from .start_screen import StartScreen
+from .text import styled
+from .words import Words
+
+
+class HelpScreen(ModalScreen[None]):
+    BINDINGS = [Binding("escape,q,question_mark,f1", "dismiss", "close")]
+
+    def compose(self) -> ComposeResult:
+        sections = {
+            "Anywhere": self.app.BINDINGS,
+            "Questions: type at any time, or choose with the arrows": [*Words.BINDINGS, *ChoiceView.BINDINGS],
+            "Sign-off": [*Rows.BINDINGS, *Browser.BINDINGS, *SignOffPane.BINDINGS],
+            "Panes": BenchScreen.BINDINGS,
+            "The set on disk": SetScreen.BINDINGS,
+            "A new brief": StartScreen.BINDINGS,
+        }
+        blocks: list[RenderableType] = []
+        for title, bindings in sections.items():
+            blocks += ["", styled((title, "bold"))]
+            for binding in bindings:
+                if isinstance(binding, Binding) and binding.description:
+                    keys = binding.key_display or binding.key.replace("question_mark", "?").replace(",", " ")
+                    words = binding.tooltip or binding.description.capitalize()
+                    blocks.append(Hanging(styled((f"{keys:<20}", "blue")), styled(words)))
+        reader = Reader(*blocks[1:])
+        reader.can_focus = True
+        with Vertical(classes="card") as card:
+            card.border_title, card.border_subtitle = "Keys", "j/k scroll · esc close"
+            yield reader

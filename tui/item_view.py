@@ -1,0 +1,83 @@
+"""How one item reads: what it rests on, then its diff or its rendered text."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
+from rich.markdown import Markdown
+from rich.text import Text
+
+from ..core.engine.writer import Change
+from ..core.spec.review import ReviewItem
+from ..validators.document import FRONT_MATTER
+from ..validators.text import visible
+from .text import styled
+
+_HUNK = re.compile(r"@@ -\d+(?:,\d+)? \+(\d+)")
+_SIGNS = {"+": "green", "-": "red"}
+_RENDERED_ANYWAY = re.compile(
+    r"(?:id|title|description|rationale|fit_criterion|created_at|scope|parent_scope):"
+)
+
+
+@dataclass
+class Hanging:
+    """A text that wraps clear of its label."""
+
+    label: Text
+    text: Text
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        indent = self.label.cell_len
+        for number, line in enumerate(self.text.wrap(console, max(options.max_width - indent, 8))):
+            line.rstrip()
+            yield Text.assemble(" " * indent if number else self.label, line)
+
+
+def item_view(item: ReviewItem, *, as_diff: bool) -> Iterator[RenderableType]:
+    yield styled((f"{item.id} {item.title}", "bold"))
+    if item.state == "dropped":
+        yield styled(("Dropped: it will not be written, and its ID will not be used again.", "red"))
+    for doubt in item.doubts:
+        yield Hanging(styled(("? ", "yellow")), styled((doubt, "yellow")))
+    for source in item.sources:
+        yield Hanging(styled(("❝ ", "blue")), styled((source.quote, "italic"), (f"  {source.place}", "dim")))
+    if item.serves:
+        yield styled((f"traces from {', '.join(item.serves)}", "dim"))
+    if item.changes and (as_diff or not item.text):
+        for change in item.changes:
+            yield from _diff(change)
+    else:
+        yield ""
+        yield from _rendered(item)
+
+
+def _diff(change: Change) -> Iterator[RenderableType]:
+    state = " (new)" if change.before is None else " (deleted)" if change.after is None else ""
+    yield styled("\n", (change.path + state, "bold blue"))
+    number = 0
+    for line in change.diff():
+        if hunk := _HUNK.match(line):
+            yield from [styled(("   ⋯", "dim"))] * bool(number)
+            number = int(hunk[1])
+            continue
+        sign, colour = line[0], _SIGNS.get(line[0], "dim")
+        gutter = styled((f"{'' if sign == '-' else number:>3} ", "dim"), (f"{sign} ", colour))
+        # A whole new file in green is hard to read.
+        style = ("bold" if line.startswith("+#") else "") if change.before is None else colour
+        yield Hanging(gutter, styled((line[1:], style)))
+        number += sign != "-"
+
+
+def _rendered(item: ReviewItem) -> Iterator[RenderableType]:
+    text = visible(item.text)
+    if item.id.endswith(".yaml"):
+        yield Text(text)
+        return
+    front = FRONT_MATTER.match(text)
+    fields = [line for line in (front[1] if front else "").split("\n") if re.fullmatch(r"\w+: [\w-]+", line)]
+    if facts := [line for line in fields if not _RENDERED_ANYWAY.match(line)]:
+        yield Text(" · ".join(facts), "dim")
+    body = text[front.end() :] if front else text
+    yield Markdown(re.sub(r"\A\s*# .*", "", body), code_theme="ansi_dark", hyperlinks=False)

@@ -1,0 +1,141 @@
+"""The ways through the screens. Each is one worker's job from start to end."""
+
+import re
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from textual.app import App
+from textual.screen import Screen
+
+from ..agents.backends.connect import BackendName, default_backend
+from ..core.engine.questions import Choice, Option, Pick, Say
+from ..core.errors import GateworkError
+from ..core.reports import Outcome, RunStatus
+from ..core.settings import Settings
+from ..core.spec.brief import Brief
+from ..core.workbench import Workbench
+from .bench_screen import BenchScreen
+from .set_screen import OfferScreen, SetScreen
+from .start_screen import StartScreen
+
+_AMOUNT = re.compile(r"\$?(\d{1,6}(?:\.\d+)?)")
+Launch = Callable[[Workbench, BenchScreen], Awaitable[Outcome]]
+
+
+@dataclass
+class Journeys:
+    app: App[Any]
+    project: Path
+    backend: BackendName | None
+    budget: float | None
+    has_run_open: bool = False
+
+    async def open(self, brief: Path | None) -> None:
+        run = (await Workbench(self.project).status()).run if self.project.exists() else None
+        if run and run.state != "done" and await self._offer(run, brief) == Pick(option=1):
+            await self._run(_resume)
+        else:
+            await (self.start(brief) if brief else self.home())
+
+    async def home(self) -> None:
+        workbench = Workbench(self.project)
+        if self.project.exists() and (status := await workbench.status()).stages:
+            await self._show(SetScreen(self.project.name, status, await workbench.items()))
+        else:
+            await self.new_brief()
+
+    async def new_brief(self) -> StartScreen:
+        screen = self.app.screen
+        if not isinstance(screen, StartScreen):
+            await self._show(screen := StartScreen(self.project))
+        screen.show_backend(self.backend or Settings.load().backend or default_backend())
+        return screen
+
+    async def start(self, given: Path | str) -> None:
+        """Whoever gets here has seen the offer to resume, and passed it over."""
+        try:
+            await Brief.read(given) if isinstance(given, Path) else Brief.decode(given.encode())
+        except GateworkError as error:
+            (await self.new_brief()).show_problem(str(error))
+            return
+        brief, idea = (given, None) if isinstance(given, Path) else (None, given)
+        await self._run(
+            lambda workbench, bench: workbench.spec(brief, idea=idea, answer=bench.ask, fresh=True, wait=True)
+        )
+
+    async def go_on(self) -> None:
+        await self._run(lambda workbench, bench: workbench.spec(answer=bench.ask, wait=True))
+
+    async def _offer(self, run: RunStatus, brief: Path | None) -> object:
+        screen = OfferScreen(self.project.name)
+        await self._show(screen)
+        facts = [("Stopped", run.reason or run.state), ("Back end", run.backend)]
+        resume = Option(label="Resume it", consequence="Nothing that you answered or paid for is repeated.")
+        other = Option(label=f"Set it aside, and start on {brief.name}" if brief else "Not now")
+        facts += [("Spent", run.spend.cost)] if run.spend.tokens else []
+        prompt = f"The run on “{run.goal}” is unfinished."
+        return await screen.choice.ask(
+            Choice(topic="resume", prompt=prompt, facts=facts, options=[resume, other])
+        )
+
+    async def _run(self, launch: Launch) -> None:
+        bench = BenchScreen(self.project.name)
+        await self._show(bench)
+        self.has_run_open = True
+        while True:
+            try:
+                outcome = await launch(
+                    Workbench(self.project, backend=self.backend, budget=self.budget, on_event=bench.take),
+                    bench,
+                )
+            except GateworkError as error:
+                reason, facts = str(error), []
+            else:
+                if outcome.status == "done":
+                    break
+                reason = outcome.reason
+                facts = [(f"{finding.path}:{finding.line}", finding.message) for finding in outcome.findings]
+            launch = _resume if bench.has_started else launch
+            if not await self._tries_again(bench, reason, facts):
+                await self.home()
+                return
+        self.has_run_open = False
+        await self.home()
+        self.app.notify(
+            "The spec is written."
+            if any(stage.signed_as for stage in outcome.stages)
+            else "There was nothing new to do."
+        )
+
+    async def _tries_again(self, bench: BenchScreen, reason: str, facts: list[tuple[str, str]]) -> bool:
+        is_capped = "--budget" in reason
+        if is_capped:
+            reason = f"{reason.partition('; raise it')[0]}. Type a higher cap, in dollars"
+        options = [
+            Option(label="Try again"),
+            Option(label="Leave it for now", consequence="The run is kept."),
+        ]
+        question = Choice(
+            topic="pause",
+            prompt=f"Paused: {reason}.",
+            facts=facts,
+            options=options[is_capped:],
+            takes_words=is_capped,
+        )
+        while isinstance(answer := await bench.ask(question), Say):
+            if amount := _AMOUNT.fullmatch(answer.text):
+                self.budget = float(amount[1])
+                return True
+            self.app.notify("Type an amount, such as $10.", severity="warning")
+        return question.in_words(answer) == "Try again"
+
+    async def _show(self, screen: Screen[None]) -> None:
+        while self.app.screen.is_modal:
+            await self.app.pop_screen()
+        await self.app.switch_screen(screen)
+
+
+def _resume(workbench: Workbench, bench: BenchScreen) -> Awaitable[Outcome]:
+    return workbench.resume(answer=bench.ask, yes=False, wait=True)

@@ -1,0 +1,46 @@
+"""A scrolling view of rich text. It draws by the line, so a long file costs no more than a short one to scroll."""
+
+from rich.console import Group, RenderableType
+from textual.binding import Binding
+from textual.geometry import Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+
+class Reader(ScrollView, can_focus=False):
+    BINDINGS = [Binding("j", "scroll_down", show=False), Binding("k", "scroll_up", show=False)]
+
+    def __init__(self, *blocks: RenderableType) -> None:
+        super().__init__()
+        self._blocks, self._lines, self._width = blocks, list[Strip](), 0
+
+    @property
+    def plain_text(self) -> str:
+        return "\n".join(line.text.rstrip() for line in self._lines)
+
+    def show(self, *blocks: RenderableType, follow: bool = False) -> None:
+        self._blocks = blocks
+        self._lay_out()
+        (self.scroll_end if follow else self.scroll_home)(animate=False)
+
+    def page(self, direction: int) -> None:
+        self.scroll_relative(y=direction * max(self.size.height - 2, 1), animate=False)
+
+    def on_resize(self) -> None:
+        if self._width != self.scrollable_content_region.width:
+            self._lay_out()
+
+    def render_line(self, y: int) -> Strip:
+        number, style = y + self.scroll_offset.y, self.rich_style
+        line = self._lines[number] if number < len(self._lines) else Strip([])
+        return line.apply_style(style).crop_extend(0, self.size.width, style)
+
+    def _lay_out(self) -> None:
+        self._width = self.scrollable_content_region.width
+        if self._width > 0:
+            options = self.app.console.options.update(width=self._width, height=None)
+            self._lines = Strip.from_lines(
+                self.app.console.render_lines(Group(*self._blocks), options, pad=False)
+            )
+            self.virtual_size = Size(self._width, len(self._lines))
+            self.refresh(layout=True)

@@ -1,0 +1,73 @@
+"""The first screen of a new project: an idea, or the name of a brief."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical
+from textual.message import Message
+from textual.screen import Screen
+from textual.widgets import Footer, Static
+
+from .text import content
+from .top_bar import TopBar
+from .words import Words
+
+_PLAYERS = {
+    "offline": "No model will be used: built-in rules sort your own words. Set ANTHROPIC_API_KEY to have models draft.",
+    "anthropic": "Anthropic's models will draft. You see an estimate before anything is spent.",
+    "host": "Your own agent will draft, through `gatework agent next` and `gatework agent submit`.",
+}
+
+
+class StartScreen(Screen[None]):
+    BINDINGS = [
+        Binding("ctrl+o", "edit", "write in $EDITOR"),
+        Binding("escape", "app.home", "back to the set", show=False),
+    ]
+
+    @dataclass
+    class Started(Message):
+        brief: Path | str
+
+    def __init__(self, project: Path) -> None:
+        super().__init__()
+        self._project = project
+        self._words = Words("An idea in a few sentences, or the path of a brief")
+        self._problem, self._player = Static(id="problem"), Static("\n", classes="hint")
+
+    def compose(self) -> ComposeResult:
+        yield TopBar(self._project.name)
+        with Vertical(classes="card"):
+            about = "A short interview follows; then requirements, a design and a QA strategy, each for you to sign."
+            yield Static(content(("What do you want to build?\n", "bold"), about))
+            yield from (self._words, self._problem, self._player)
+        yield Footer(compact=True, show_command_palette=False)
+
+    def show_backend(self, name: str) -> None:
+        self._player.update(content(_PLAYERS[name]))
+
+    def show_problem(self, problem: str) -> None:
+        self._problem.update(content(problem))
+
+    def on_words_sent(self, sent: Words.Sent) -> None:
+        if sent.text:
+            self.post_message(self.Started(_as_file(sent.text, self._project) or sent.text))
+
+    def action_edit(self) -> None:
+        from .editing import edit_outside
+
+        if (saved := edit_outside(self, self._words.text, "brief.md")) is not None:
+            self._words.text = saved
+
+
+def _as_file(typed: str, project: Path) -> Path | None:
+    """A mistyped file name must be reported, not taken for an idea. A dropped file arrives quoted or escaped."""
+    name = os.path.expanduser(typed.strip("'\"").replace("\\ ", " "))  # noqa: PTH111 (Path's raises on ~nobody)
+    existing = (path for path in (Path(name), project / name) if os.path.isfile(path))  # noqa: PTH113 (and on a long name)
+    is_named_like_one = len(name.split()) == 1 and (
+        name.endswith((".md", ".txt")) or name.startswith(("/", "./", "../"))
+    )
+    return next(existing, Path(name) if is_named_like_one else None)
