@@ -69,7 +69,11 @@ def _read() -> str:
 
 def _show_choice(question: Choice) -> None:
     for label, text in question.facts:
-        _console.print(Text.assemble((visible(f"{label.rstrip(':')}: "), "bold"), visible(text)))
+        _console.print(
+            Text.assemble(
+                (visible(label + (" " if label.endswith(("?", ".")) else ": ")), "bold"), visible(text)
+            )
+        )
     _print(("[{} of {}] ".format(*question.progress) if question.progress else "") + question.prompt, "bold")
     for number, option in enumerate(question.options, 1):
         _print(f"  {number}. {option.label}" + " (recommended)" * (number == question.recommended_option))

@@ -62,7 +62,7 @@ class GateworkApp(App[str]):
     async def on_mount(self) -> None:
         is_new = not (self._brief or any((self._project / name).exists() for name in (".sdlc", ".rstack")))
         await self.push_screen(StartScreen(self._project) if is_new else Screen())
-        self.call_after_refresh(self._set_out, lambda journeys: journeys.open(self._brief))
+        self.call_after_refresh(lambda: self._set_out(lambda journeys: journeys.open(self._brief)))
 
     def on_start_screen_started(self, started: StartScreen.Started) -> None:
         self._set_out(lambda journeys: journeys.start(started.brief))

@@ -26,7 +26,7 @@ Pane = InterviewPane | AgentsPane | FindingsPane | SignOffPane
 class BenchScreen(Screen[None]):
     AUTO_FOCUS = ""
     BINDINGS = [
-        Binding("1", "pane(0)", "pane", key_display="1-4", tooltip="Go to a pane"),
+        Binding("1", "pane(0)", "pane", key_display="1-4", show=False, tooltip="Go to a pane"),
         *(Binding(str(number + 1), f"pane({number})", show=False) for number in (1, 2, 3)),
         Binding("tab", "turn(1)", "next pane", show=False),
         Binding("shift+tab", "turn(-1)", "previous pane", show=False),

@@ -117,7 +117,7 @@ class ChoiceView(Vertical):
             blocks += [styled((question.why, "italic blue"))] * self._shows_why
             blocks += [""] * bool(question.facts)
             for label, text in question.facts:
-                label = label if label.endswith("?") else f"{label}:"
+                label = label if label.endswith(("?", ".")) else f"{label}:"
                 blocks.append(Hanging(styled(("· ", "dim")), styled((f"{label} ", "blue"), text)))
             self.reader.show(*blocks)
 

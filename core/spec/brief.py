@@ -71,7 +71,9 @@ class Brief:
     @cached_property
     def title(self) -> str:
         from_name = re.sub(r"[-_]+", " ", Path(self.origin).stem).strip()
-        return shorten(first_heading(self._content) or from_name or self.passages[0].statement.text, 80)
+        return shorten(
+            first_heading(self._content) or from_name or self.passages[0].statement.text.rstrip(".。"), 80
+        )
 
     @cached_property
     def _content(self) -> str:

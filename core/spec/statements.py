@@ -21,7 +21,7 @@ _SENTENCE_END = re.compile(
     r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\b[A-Z])(?<!\b[DM]r)(?<!\bMrs)[.!?][)\"”'*]*\s+(?=[^\sa-z])|[。！？]\s*(?![」）)])"
 )
 _CODE_SPAN = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^”]*”")
-_TYPED_BULLET = re.compile(r"[•◦▪‣·・–—●■]\s*|\[[ xX]\]\s+")
+_TYPED_BULLET = re.compile(r"(?:[•◦▪‣·・–—●■]\s*|(?:[-*+]|\d{1,2}[.)]|\[[ xX]\])\s+)+")
 _UNFINISHED = re.compile(r"(?:[,、]|\b(?:an?|the|of|and|or|to|in|on|for|with|by|is|are|as|from|that|than))$")
 _STEP = re.compile(r"[*_]*(given|when|then|and|but)\b", re.IGNORECASE)
 _THEN = re.compile(r"\bthen\b", re.IGNORECASE)
@@ -117,8 +117,9 @@ class _Reader:
             yield from (piece for child in node.children for piece in self._block(child))
             return
         head, *rest = node.children
-        item = self._piece(head, _without_bullet(head.children[0].content), "item")
-        parts = [piece for child in rest for piece in self._block(child)]
+        # Oddly indented bullets reach here as further lines of the first.
+        item, *parts = self._prose(head, f"• {head.children[0].content}")
+        parts += [piece for child in rest for piece in self._block(child)]
         are_brief = all(len(part.text.split()) <= 6 for part in parts) and not _LEAD_IN.fullmatch(item.text)
         if parts and item.text.rstrip("*").endswith(":") and (_STEP.match(item.text) or are_brief):
             yield replace(
@@ -136,8 +137,8 @@ class _Reader:
 
     def _prose(self, node: SyntaxTreeNode, text: str) -> Iterator[_Piece]:
         whole, lines = self._piece(node, "", "prose"), [line.strip() for line in text.split("\n")]
-        is_one_per_line = not any(line[:1].islower() for line in lines) and not any(
-            map(_UNFINISHED.search, lines)
+        is_one_per_line = not any(
+            line[:1].islower() or _UNFINISHED.search(line) or _TYPED_BULLET.match(line) for line in lines
         )
         groups: list[list[str]] = []
         for line in lines:

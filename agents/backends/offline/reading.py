@@ -61,6 +61,7 @@ _QUALITIES: dict[tuple[Characteristic, str], re.Pattern[str]] = {
     ("Security", "Confidentiality"): _words("encrypt(?:ed|ion)|secure(?:ly)?|confidential"),
     ("Interaction Capability", "Inclusivity"): _words("accessibility|wcag|screen readers?"),
 }
+_BARE_QUALITY = _words("be (?:fast|quick|responsive|reliable|robust|portable|easy to use|usable|intuitive)")
 _QUALITY_WORDS: dict[tuple[Characteristic, str], re.Pattern[str]] = {
     **_QUALITIES,
     ("Performance Efficiency", "Resource Utilization"): _words("performance|fast|quick(?:ly)?|memory|cpu"),
@@ -98,7 +99,7 @@ def sort_statement(statement: Statement, *, structured: bool) -> Category | Note
         return "constraint"
     if _QUALITY_HEADING.search(section):
         return "non_functional"
-    is_quality = any(pattern.search(text) for pattern in _QUALITIES.values())
+    is_quality = any(pattern.search(text) for pattern in (*_QUALITIES.values(), _BARE_QUALITY))
     is_feature = statement.form == "scenario" or STORY.search(text) or "feature" in topic(section).lower()
     measured = FIGURE.search(text) or re.search(r"\b(?:shall|must|should) be\b", text, re.IGNORECASE)
     return "non_functional" if is_quality and measured and not is_feature else "functional"

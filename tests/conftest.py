@@ -1,0 +1,64 @@
+import os
+
+import pytest
+
+from gatework.agents.backends.offline.backend import PLAYERS
+from gatework.core.settings import settings_path
+from tests.support.api import LoopbackApi
+
+
+@pytest.fixture(autouse=True)
+def isolated(monkeypatch, tmp_path_factory):
+    """No test sees the machine's credentials, settings, editor or git identity."""
+    for name in list(os.environ):
+        if (
+            name.upper().startswith(("ANTHROPIC_", "CLAUDE", "XDG_", "GIT_", "GATEWORK_"))
+            or "PROXY" in name.upper()
+        ):
+            monkeypatch.delenv(name)
+    monkeypatch.delenv("VISUAL", raising=False)
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("EDITOR", "false")
+
+
+@pytest.fixture
+def project(tmp_path):
+    (tmp_path / "loans").mkdir()
+    return tmp_path / "loans"
+
+
+@pytest.fixture
+def api(monkeypatch):
+    with LoopbackApi() as server:
+        for name, value in server.environment.items():
+            monkeypatch.setenv(name, value)
+        yield server
+    assert server.violations == []
+
+
+@pytest.fixture
+def recast(monkeypatch):
+    """Gives a role to `play(task, the_offline_reply)`, and returns the list of tasks that the role is given."""
+
+    def recast(role, play=lambda task, reply: reply):
+        tasks, usual = [], PLAYERS[role]
+
+        def player(task):
+            tasks.append(task)
+            return play(task, usual(task))
+
+        monkeypatch.setitem(PLAYERS, role, player)
+        return tasks
+
+    return recast
+
+
+@pytest.fixture
+def settings():
+    def write(text):
+        settings_path().parent.mkdir(parents=True, exist_ok=True)
+        settings_path().write_bytes(text if isinstance(text, bytes) else text.encode())
+
+    return write

@@ -1,0 +1,68 @@
+from gatework.core import Back, Defer, Pick, Workbench
+from tests.support.runs import Person, run, spec_of, text_of
+
+THIN = "Members can borrow books. Members can renew loans."
+
+
+async def test_only_the_gaps_are_asked_about(project):
+    person = Person()
+    await run(project, person, through="requirements")
+
+    assert [(one.topic, one.progress) for one in person.choices()] == [
+        ("Success criteria", (1, 1)),
+        ("context", None),
+    ]
+
+
+async def test_existing_code_is_read_first_and_links_and_secrets_are_not(project, tmp_path, recast):
+    (project / "pyproject.toml").write_text('requires-python = ">=3.11"\n[tool.pytest]\n')
+    (project / ".env").write_text("SECRET=1")
+    (tmp_path / "private.txt").write_text("private")
+    (project / "README.md").symlink_to(tmp_path / "private.txt")
+    tasks, person = recast("requirements-analyst"), Person()
+    await run(project, person)
+
+    assert [excerpt.path for excerpt in tasks[0].code] == ["pyproject.toml"]
+    assert person.choices("Which language") == person.choices("Which test runner") == []
+
+
+async def test_going_back_shows_the_earlier_answer_and_replaces_it(project):
+    person = Person({"How will you know": ["Ten loans a day.", "Twenty loans a day."], "How fast": [Back()]})
+    await run(project, person, idea=THIN, through="requirements")
+
+    first, again = person.choices("How will you know")
+    assert (first.can_go_back, again.earlier_answer.text) == (False, "Ten loans a day.")
+    everything = "".join(spec_of(project).files.values())
+    assert ("Twenty loans" in everything, "Ten loans" in everything) == (True, False)
+
+
+async def test_the_context_is_confirmed_last_and_can_be_added_to(project):
+    person = Person({"anything wrong or missing": ["The desk shall print a receipt."]})
+    await run(project, person, through="requirements")
+
+    assert ("You added", "The desk shall print a receipt.") in person.choices("anything wrong")[1].facts
+    assert "Print a receipt" in text_of(project, "requirements/index.yaml")
+    assert "print a receipt" in next(project.glob(".rstack/runs/*/context.md")).read_text()
+
+
+async def test_the_rest_can_be_deferred_at_once(project):
+    person = Person({"How will you know": Pick(option=1), "How fast": Defer(rest=True)})
+    await run(project, person, idea=THIN, through="requirements")
+
+    assert len(person.choices()) == 3
+    assert list((await Workbench(project).status()).open_questions) == ["Q-1", "Q-2", "Q-3"]
+
+
+async def test_a_deferred_question_keeps_its_number_until_a_later_stage_settles_it(project):
+    person = Person({"How will you know": [Defer(), Defer(), "No card is lost."]})
+    await run(project, person)
+
+    question = "How will you know that it works? (owner: product owner)"
+    assert f"- Q-1: {question}" in text_of(project, "requirements/assumptions.md")
+    assert f"- Q-1: {question}\n- Q-2: " in text_of(project, "design/assumptions.md")
+    assert (
+        "## Resolved Questions\n\n- **Q-1** — How will you know that it works? → No card is lost."
+        in text_of(project, "qa/qa-strategy.md")
+    )
+    assert [one.progress[0] for one in person.choices("How will you know")] == [1, 1, 1]
+    assert "Q-1" not in (await Workbench(project).status()).open_questions

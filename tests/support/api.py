@@ -1,0 +1,208 @@
+"""A Messages API on the loopback address. It enforces the documented rules, and replies with the offline rules."""
+
+import json
+import re
+import threading
+import time
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from gatework.agents.backends.offline.backend import PLAYERS
+from gatework.agents.registry import ROLES
+
+KEY = "loopback-key-3f9a1c"
+_FIELDS = {
+    "model",
+    "max_tokens",
+    "system",
+    "messages",
+    "output_config",
+    "stream",
+    "thinking",
+    "cache_control",
+}
+_KEYWORDS = {"type", "properties", "required", "additionalProperties", "items", "minItems", "enum", "const"}
+_KEYWORDS |= {"anyOf", "$ref", "$defs", "title", "description"}
+
+
+def schema_faults(root):
+    """What the API documents that it rejects in a structured-output schema."""
+    faults, tally = [], {"optional": 0, "union": 0}
+
+    def walk(schema, inside):
+        faults.extend(f"unsupported keyword {keyword}" for keyword in schema.keys() - _KEYWORDS)
+        if reference := schema.get("$ref"):
+            if reference in inside or not reference.startswith("#/$defs/"):
+                return faults.append(f"recursive or external reference {reference}")
+            return walk(root["$defs"][reference.removeprefix("#/$defs/")], [*inside, reference])
+        tally["union"] += "anyOf" in schema
+        if schema.get("minItems", 0) > 1:
+            faults.append("minItems above 1")
+        if schema.get("type") == "object":
+            if schema.get("additionalProperties") is not False or not schema.get("properties"):
+                faults.append("an open or empty object")
+            tally["optional"] += len(schema.get("properties", {}).keys() - set(schema.get("required", ())))
+        items = [schema["items"]] if "items" in schema else []
+        for child in (*schema.get("properties", {}).values(), *schema.get("anyOf", ()), *items):
+            walk(child, inside)
+        return None
+
+    walk(root, [])
+    return faults + [
+        f"too many {kind} fields" for kind, most in (("optional", 24), ("union", 16)) if tally[kind] > most
+    ]
+
+
+def request_faults(body):
+    blocks = [*body["system"], *(block for message in body["messages"] for block in message["content"])]
+    broken = {
+        "a field that current models reject": body.keys() - _FIELDS,
+        "an assistant prefill": body["messages"][-1]["role"] != "user",
+        "more than 4 cache breakpoints": sum("cache_control" in block for block in blocks) > 4,
+        "an empty text block": not all(block["text"].strip() for block in blocks),
+        "max_tokens out of range": not 0 < body["max_tokens"] <= 128_000,
+        "a long reply without streaming": body["max_tokens"] > 21_333 and not body.get("stream"),
+    }
+    return [fault for fault, found in broken.items() if found] + schema_faults(
+        body["output_config"]["format"]["schema"]
+    )
+
+
+@dataclass
+class Reply:
+    """What to do in place of the usual reply. `cut` is "drop", "end" or "error", in mid-stream."""
+
+    text: str | None = None
+    stop_reason: str = "end_turn"
+    status: int = 200
+    error: str = "api_error"
+    message: str = "it went wrong"
+    headers: dict = field(default_factory=dict)
+    cut: str = ""
+
+
+@dataclass
+class Seen:
+    role: str
+    body: dict
+    began: float
+    ended: float = 0.0
+
+
+class LoopbackApi:
+    def __init__(self):
+        self.requests, self.violations, self.script = [], [], {}
+        self.before_reply = lambda role: None
+        self.cached = set()
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server.api, self._server.handle_error = self, lambda *_: None
+        self.environment = {
+            "ANTHROPIC_API_KEY": KEY,
+            "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{self._server.server_port}",
+        }
+
+    def __enter__(self):
+        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._server.shutdown()
+        self._server.server_close()
+
+    def calls_to(self, role):
+        return [seen for seen in self.requests if seen.role == role]
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def log_message(self, *_):
+        pass
+
+    def do_POST(self):
+        api, body = self.server.api, json.loads(self.rfile.read(int(self.headers["content-length"])))
+        if (key := self.headers["authorization"].removeprefix("Bearer ")) != KEY:
+            return self._fail(Reply(status=401, error="authentication_error", message=f"invalid key {key}"))
+        if faults := request_faults(body):
+            api.violations += faults
+            return self._fail(Reply(status=400, error="invalid_request_error", message=faults[0]))
+        role = next(role for role in ROLES.values() if role.instructions == body["system"][0]["text"])
+        api.requests.append(seen := Seen(role.name, body, time.monotonic()))
+        reply = api.script[role.name].pop(0) if api.script.get(role.name) else Reply()
+        if reply.status != 200:
+            return self._fail(reply)
+        task = {}
+        for block in body["messages"][0]["content"]:
+            if quoted := re.fullmatch(r"<input>\n(.*)\n</input>", block["text"], re.DOTALL):
+                task |= json.loads(quoted[1])
+        return self._stream(
+            seen, reply, lambda: PLAYERS[role.name](role.input.model_validate(task)).model_dump_json()
+        )
+
+    def _fail(self, reply):
+        data = json.dumps(
+            {"type": "error", "error": {"type": reply.error, "message": reply.message}}
+        ).encode()
+        self._begin(
+            reply.status, {"content-type": "application/json", "content-length": len(data), **reply.headers}
+        )
+        self.wfile.write(data)
+
+    def _stream(self, seen, reply, usual_text):
+        api, system = self.server.api, seen.body["system"][0]
+        usage = {"input_tokens": len(json.dumps(seen.body["messages"])) // 4, "output_tokens": 1}
+        kind = "cache_read" if system["text"] in api.cached else "cache_creation"
+        usage[f"{kind}_input_tokens" if "cache_control" in system else "input_tokens"] = (
+            len(system["text"]) // 4
+        )
+        api.cached.add(system["text"])
+        self._begin(200, {"content-type": "text/event-stream", "transfer-encoding": "chunked"})
+        message = {
+            "id": "msg_1",
+            "type": "message",
+            "role": "assistant",
+            "model": seen.body["model"],
+            "content": [],
+        }
+        self._event("message_start", message=message | {"stop_reason": None, "usage": usage})
+        self._event(
+            "content_block_start",
+            index=0,
+            content_block={"type": "thinking", "thinking": "", "signature": "s"},
+        )
+        self._event("content_block_stop", index=0)
+        self._event("content_block_start", index=1, content_block={"type": "text", "text": ""})
+        text = usual_text() if reply.text is None else reply.text
+        self._event(
+            "content_block_delta", index=1, delta={"type": "text_delta", "text": text[: len(text) // 2]}
+        )
+        api.before_reply(seen.role)
+        seen.ended = time.monotonic()
+        if reply.cut == "drop":
+            self.close_connection = True
+            return
+        if reply.cut == "error":
+            self._event("error", error={"type": "overloaded_error", "message": "Overloaded"})
+        elif not reply.cut:
+            self._event(
+                "content_block_delta", index=1, delta={"type": "text_delta", "text": text[len(text) // 2 :]}
+            )
+            self._event("content_block_stop", index=1)
+            details = (
+                {"type": "refusal", "explanation": reply.message} if reply.stop_reason == "refusal" else None
+            )
+            delta = {"stop_reason": reply.stop_reason, "stop_details": details}
+            self._event("message_delta", delta=delta, usage={"output_tokens": len(text) // 4})
+            self._event("message_stop")
+        self.wfile.write(b"0\r\n\r\n")
+
+    def _begin(self, status, headers):
+        self.send_response(status)
+        for name, value in headers.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+
+    def _event(self, name, **fields):
+        data = f"event: {name}\ndata: {json.dumps({'type': name, **fields})}\n\n".encode()
+        self.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))

@@ -1,0 +1,53 @@
+import subprocess
+import sys
+
+import pytest
+
+import gatework.core
+from tests.support.runs import BRIEF, REPOSITORY, spec_of
+
+
+def python(*arguments):
+    return subprocess.run([sys.executable, *arguments], check=True, capture_output=True, text=True).stdout
+
+
+def test_the_example_writes_a_spec(project):
+    assert python(REPOSITORY / "examples/brief_to_spec.py", BRIEF, project).endswith("done [8, 6, 8]\n")
+    assert spec_of(project).stages == {"requirements", "design", "qa"}
+
+
+def test_the_public_names_are_these_and_all_resolve():
+    answers = {
+        "Accept",
+        "Answer",
+        "Back",
+        "Correct",
+        "Defer",
+        "Drop",
+        "Edit",
+        "KeepDraft",
+        "Pick",
+        "Say",
+        "Sign",
+    }
+    others = {"Workbench", "GateworkError", "Outcome", "Event", "Question", "Choice", "SignOff"}
+    assert {name for name in dir(gatework.core) if getattr(gatework.core, name)} == answers | others
+
+
+@pytest.mark.parametrize(
+    ("code", "unloaded"),
+    [
+        ("import gatework.core", ["pydantic", "textual"]),
+        (
+            "from gatework.core import Workbench; import gatework.core.running",
+            ["textual", "rich", "anthropic"],
+        ),
+        ("import gatework.tui.app", ["pydantic", "anthropic"]),
+        ("import gatework.cli.check, gatework.core.checking", ["gatework.agents", "markdown_it", "rich"]),
+    ],
+)
+def test_nothing_heavy_is_imported_before_it_is_needed(code, unloaded):
+    assert (
+        python("-c", f"{code}; import sys; print([name for name in {unloaded} if name in sys.modules])")
+        == "[]\n"
+    )

@@ -1,0 +1,133 @@
+import threading
+
+import pytest
+
+from gatework.agents.backends.offline.backend import PLAYERS
+from gatework.agents.contracts.common import Critique
+from gatework.agents.registry import ROLES
+from gatework.core import Workbench
+from gatework.tui.app import GateworkApp
+from tests.support.api import Reply
+from tests.support.runs import BRIEF, remark, run, spec_of
+from tests.tui.driving import workbench
+
+
+@pytest.mark.parametrize("size", [(80, 24), (160, 48)])
+async def test_a_whole_run_by_keys(project, size):
+    async with workbench(project, size=size) as ui:
+        await ui.sees("What do you want to build?", "No model will be used")
+        await ui.say(str(BRIEF), then="offline: no model")
+        await ui.reach_sign_off()
+        for stage in ("Design", "QA"):
+            await ui.press("A", then="y approve")
+            await ui.press("y", then=(f"▸ {stage}", "Open question Q-1"))
+            await ui.press("ctrl+r", then="anything wrong")
+            await ui.press("enter", then=("Overview", "A sign off"))
+        await ui.press("A", then="y approve")
+        await ui.press(
+            "d", then=("The set in .sdlc", "8 TS; 8 not approved", "5 FR, 1 NFR, 1 CON, 1 BR; 0 not")
+        )
+
+
+async def test_typing_asking_why_and_stepping_back(project):
+    async with workbench(project) as ui:
+        await ui.say("Members can borrow books. Members can renew loans.", then="1 of 4")
+        await ui.press("ctrl+y", then="A result that can be observed")
+        await ui.press(*"q1z?", "enter", then="2 of 4")
+        await ui.press("escape", then=("1 of 4", "q1z?"))
+        await ui.press("ctrl+u", "up", "enter", then="2 of 4")
+        await ui.press("1", "enter", then="3 of 4")
+        await ui.press("ctrl+l", then="4 of 4")
+        await ui.press("enter", then=("None beyond the features", "None of these matters yet", "Left open."))
+
+
+async def test_decisions_survive_a_quit_and_a_stray_enter_signs_nothing(project, monkeypatch):
+    monkeypatch.setenv("EDITOR", "sed -i.bak s/^priority:.must/priority:\\ could/")
+    async with workbench(project, BRIEF) as ui:
+        await ui.reach_sign_off()
+        await ui.press("j", "space", "x", then=("✓ FR-001", "✗ FR-005"))
+        await ui.press("home", "j", "j", "j", then="brief line 8")
+        await ui.press("c", then="Correct FR-002")
+        await ui.say("It shall stamp the date.", then="FR-002 Stamp the date")
+        await ui.press("e", then="priority: could")
+        await ui.press("enter", "A", "enter", "enter", then="y approve")
+        await ui.press("escape", "ctrl+q")
+    assert ("The run is kept" in ui.app.return_value, spec_of(project).files) == (True, {})
+
+    async with workbench(project) as ui:
+        await ui.sees("is unfinished")
+        await ui.press("enter", then=("✓ FR-001", "✗ FR-005", "FR-002 Stamp the date"))
+        await ui.press("A", "y", then="▸ Design")
+    assert (spec_of(project).by_id["FR-002"].meta.priority, "FR-005" in spec_of(project).ids) == (
+        "could",
+        False,
+    )
+
+
+async def test_a_finding_leads_to_its_item_and_a_narrow_screen_shows_one_pane(project, recast):
+    recast(
+        "requirements-critic", lambda *_: Critique(findings=[remark("FR-004", "Too [late", severity="note")])
+    )
+    async with workbench(project, BRIEF, size=(80, 24)) as ui:
+        await ui.reach_sign_off()
+        await ui.press("3", then="F-1 FR-004 faithful: Too [late")
+        assert "Overview" not in ui.screen
+        await ui.press("enter", then="❝ When a loan is 3 days overdue")
+        await ui.press("d", then="priority: must · confidence: high")
+
+
+async def test_markup_and_escape_codes_are_shown_not_obeyed(project):
+    async with workbench(project) as ui:
+        await ui.say("[b]x[/] [/y \x1b[2J shall print [1, 2]", then=("Gatework · [b]x[/] [/y ␛[2J", "1 of"))
+        await ui.say("[@click=app.quit]me[/", then="2 of")
+        await ui.press("ctrl+r", then="[@click=app.quit]me[/")
+        await ui.press("enter", then="FR-001 [b]x[/] [/y ␛[2J")
+        await ui.press("j", "d", "c", then="Correct")
+
+
+async def test_a_brief_that_cannot_be_read_is_explained_and_the_words_are_kept(project):
+    async with workbench(project) as ui:
+        await ui.say("nowhere.md", then="cannot read the brief nowhere.md")
+        assert ui.app.focused.text == "nowhere.md"
+
+
+async def test_it_opens_on_the_existing_set_and_goes_on_from_it(project):
+    await run(project, through="requirements")
+    async with workbench(project) as ui:
+        await ui.sees("The set in .sdlc", "not written yet")
+        await ui.press("j", then=("No acceptance criterion was given.", "brief line 7"))
+        await ui.press("n", then="What do you want to build?")
+        await ui.press("escape", then="The set in .sdlc")
+        await ui.press("g", then="▸ Design")
+
+
+async def test_help_the_palette_and_a_remembered_theme(project):
+    async with workbench(project, BRIEF, size=(100, 60)) as ui:
+        await ui.sees("How will you know")
+        await ui.press("question_mark", then="Edit this item in $EDITOR")
+        await ui.press("escape", "ctrl+p", *"later", then="Leave this as an open question")
+        await ui.press("enter", then="anything wrong")
+        await ui.press("ctrl+t")
+    assert GateworkApp(project).theme == "gatework-light"
+
+
+async def test_a_paid_run_streams_is_metered_and_pauses_with_the_reason(project, api):
+    released = threading.Event()
+    api.before_reply = lambda role: released.wait(60)
+    api.script["requirements-analyst"] = [Reply(status=429, headers={"retry-after": 600})]
+    async with workbench(project, BRIEF, budget=0.01) as ui:
+        await ui.sees("This run should take")
+        await ui.press("enter", then="Paused: the cap of $0.01")
+        await ui.say("$2", then="rate limit")
+        await ui.press("enter", then=('{"product":"Library loans"', "sonnet-5-6", "of $2.00"))
+        released.set()
+        await ui.sees("How will you know", "✓ 1   requirements-analyst")
+
+
+async def test_a_host_reply_from_another_terminal_moves_an_open_run_on(project):
+    async with workbench(project, BRIEF, backend="host") as ui:
+        await ui.sees("waits for the host")
+        (packet,) = await Workbench(project).packets()
+        reply = PLAYERS[packet.role](ROLES[packet.role].input.model_validate(packet.input))
+        await Workbench(project).submit(packet.step, reply.model_dump_json())
+        await ui.sees("How will you know")
