@@ -5,10 +5,12 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterable
 from enum import IntEnum
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
-from ..validators.findings import Finding
 from ..validators.text import clean
+
+if TYPE_CHECKING:
+    from ..validators.findings import Finding
 
 
 class Exit(IntEnum):
@@ -39,6 +41,6 @@ def fail(arguments: Namespace, reason: str, status: Exit = Exit.UNUSABLE) -> Exi
     return status
 
 
-def say_findings(findings: Iterable[Finding]) -> None:
+def say_findings(findings: "Iterable[Finding]") -> None:
     for finding in findings:
         say(f"{finding.path}:{finding.line}: {finding.severity} {finding.rule}: {finding.message}")

@@ -2,8 +2,10 @@
 
 from collections.abc import Generator, Sequence
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
-from ..validators.findings import Finding
+if TYPE_CHECKING:
+    from ..validators.findings import Finding
 
 
 class GateworkError(Exception):
@@ -11,7 +13,7 @@ class GateworkError(Exception):
 
 
 class GateFailed(Exception):
-    def __init__(self, reason: str, findings: Sequence[Finding] = ()) -> None:
+    def __init__(self, reason: str, findings: "Sequence[Finding]" = ()) -> None:
         super().__init__(reason)
         self.findings = list(findings)
 

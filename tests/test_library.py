@@ -42,7 +42,7 @@ def test_the_public_names_are_these_and_all_resolve():
             "from gatework.core import Workbench; import gatework.core.running",
             ["textual", "rich", "anthropic"],
         ),
-        ("import gatework.tui.app", ["pydantic", "anthropic"]),
+        ("import gatework.cli.main, gatework.tui.app", ["pydantic", "anthropic"]),
         ("import gatework.cli.check, gatework.core.checking", ["gatework.agents", "markdown_it", "rich"]),
     ],
 )

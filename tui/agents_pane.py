@@ -20,11 +20,14 @@ from ..core.engine.events import (
 )
 from ..validators.kinds import StageName
 from .browser import Rows
+from .item_view import Hanging
 from .reader import Reader
 from .text import content, styled, tokens
 
 _SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
-_TAIL = 1_500
+_TAIL = 3_000
+# A reply streams as JSON, of which a person wants only the words.
+_WORDS = re.compile(r'[:\[,]\s*"((?:[^"\\]|\\.)*? (?:[^"\\]|\\.)*)')
 
 
 @dataclass
@@ -142,6 +145,6 @@ class AgentsPane(Vertical):
                 "A packet is out. In another terminal: `gatework agent next`, then `gatework agent submit`."
             )
         step = next(iter(activity.began), None) or next(reversed(activity.streams), "")
-        self.reader.show(
-            styled((activity.streams.get(step, ""), "dim"), "\n" * bool(step and note), note), follow=True
-        )
+        said = [words.replace('\\"', '"') for words in _WORDS.findall(activity.streams.get(step, ""))]
+        lines = (Hanging(styled(("· ", "dim")), styled((words, "dim"))) for words in said)
+        self.reader.show(*lines, *[styled(note)] * bool(note), follow=True)

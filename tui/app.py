@@ -15,7 +15,7 @@ from textual.screen import Screen
 
 from ..core.errors import GateworkError
 from ..themes import palettes
-from .start_screen import StartScreen
+from .start_screen import OpeningScreen, StartScreen
 
 if TYPE_CHECKING:
     from ..agents.backends.connect import BackendName
@@ -61,8 +61,13 @@ class GateworkApp(App[str]):
 
     async def on_mount(self) -> None:
         is_new = not (self._brief or any((self._project / name).exists() for name in (".sdlc", ".rstack")))
-        await self.push_screen(StartScreen(self._project) if is_new else Screen())
-        self.call_after_refresh(lambda: self._set_out(lambda journeys: journeys.open(self._brief)))
+        await self.push_screen(StartScreen(self._project) if is_new else OpeningScreen(self._project))
+        self.call_after_refresh(self._open)
+
+    def _open(self) -> None:
+        # A fast typist may have set out already.
+        if not self.workers:
+            self._set_out(lambda journeys: journeys.open(self._brief))
 
     def on_start_screen_started(self, started: StartScreen.Started) -> None:
         self._set_out(lambda journeys: journeys.start(started.brief))

@@ -1,5 +1,6 @@
 """The ways through the screens. Each is one worker's job from start to end."""
 
+import asyncio
 import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -134,7 +135,8 @@ class Journeys:
     async def _show(self, screen: Screen[None]) -> None:
         while self.app.screen.is_modal:
             await self.app.pop_screen()
-        await self.app.switch_screen(screen)
+        # The next journey cancels this one, and Textual cannot survive half a switch.
+        await asyncio.shield(self.app.switch_screen(screen))
 
 
 def _resume(workbench: Workbench, bench: BenchScreen) -> Awaitable[Outcome]:

@@ -22,6 +22,18 @@ _PLAYERS = {
 }
 
 
+class OpeningScreen(Screen[None]):
+    """Shown for the moment that it takes to read an existing project."""
+
+    def __init__(self, project: Path) -> None:
+        super().__init__()
+        self._project = project
+
+    def compose(self) -> ComposeResult:
+        yield TopBar(self._project.name)
+        yield Static(content((" Reading the project…", "dim")))
+
+
 class StartScreen(Screen[None]):
     BINDINGS = [
         Binding("ctrl+o", "edit", "write in $EDITOR"),

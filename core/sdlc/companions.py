@@ -82,13 +82,13 @@ def glossary(spec: SpecSet, terms: Iterable[Term]) -> str:
             line = inline(
                 f"- **{name}**: {term.definition.rstrip('.')}." + (f" *Also: {aliases}.*" if aliases else "")
             )
-            later = (
-                at
-                for at, old in enumerate(lines)
-                if old.startswith("- **") and old.casefold() > line.casefold()
-            )
+            later = (at for at, old in enumerate(lines) if _term_on(old) > comparable(name))
             lines.insert(next(later, len(lines)), line)
     return with_section(text, "Terms", "\n".join(lines)) if lines else text
+
+
+def _term_on(line: str) -> str:
+    return "".join(comparable(entry.term) for entry in glossary_entries(line))
 
 
 def drivers(spec: SpecSet, asrs: Sequence[Driver], critique: DesignCritique | None) -> str:

@@ -237,7 +237,8 @@ class RequirementsStage(Stage):
             one: self.testimony.source(one, "" if said[1:] else said[0]) for one, said in quotes.items()
         }
         doubts = item.doubts
-        if doubts.confidence == "high" and all(source.unattended for source in sources.values()):
+        is_confirmed = sources and not any(source.unattended for source in sources.values())
+        if doubts.confidence == "high" and not is_confirmed:
             doubts = doubts.model_copy(update={"confidence": "medium"})
         if isinstance(item, Bound):
             prefix = "BR" if item.kind == "business_rule" else "CON"

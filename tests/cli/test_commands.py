@@ -147,7 +147,7 @@ def test_submit_says_exactly_why_not(cli, tmp_path):
         status, _, err = cli("agent", "submit", step, tmp_path / "reply")
         return err if status == 2 else None
 
-    assert "- mood is not a known key\n- product is missing" in refusal(
+    assert "- product is missing\n- mood is not a known key" in refusal(
         {"mood": 1, "areas": [], "questions": []}
     )
     assert "areas must be exactly these" in refusal(good | {"areas": []})

@@ -165,7 +165,10 @@ async def test_a_full_disk_is_a_clear_error_and_loses_nothing(tmp_path, monkeypa
         if next(syncs, None) is None:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-    with monkeypatch.context() as patch, pytest.raises(GateworkError, match="full/.*No space left on device"):
+    with (
+        monkeypatch.context() as patch,
+        pytest.raises(GateworkError, match=r"full/.*No space left on device"),
+    ):
         patch.setattr(os, "fsync", fill_up)
         await run(tmp_path / "full", Person())
 

@@ -119,7 +119,7 @@ async def test_a_paid_run_streams_is_metered_and_pauses_with_the_reason(project,
         await ui.sees("This run should take")
         await ui.press("enter", then="Paused: the cap of $0.01")
         await ui.say("$2", then="rate limit")
-        await ui.press("enter", then=('{"product":"Library loans"', "sonnet-5-6", "of $2.00"))
+        await ui.press("enter", then=("· A small village library", "sonnet-5-6", "of $2.00"))
         released.set()
         await ui.sees("How will you know", "✓ 1   requirements-analyst")
 

@@ -17,7 +17,7 @@ ANSWERS = {
     "Where does the data": Pick(option=2),
     "What can CI": Pick(option=1),
 }
-SECOND = "# Reservations\n\n## Loans\n\n- The desk shall list reservations.\n\n## Holds\n\n- The desk shall hold a book for 2 days.\n"
+SECOND = "## Loans\n\n- The desk shall list reservations.\n\n## Holds\n\n- The desk shall hold a book.\n"
 
 
 async def test_all_nineteen_roles_play_in_their_order(project):
@@ -236,7 +236,8 @@ HOSTILE = [
 
 @pytest.mark.parametrize("words", HOSTILE)
 async def test_anyones_text_stays_text(project, words):
-    brief = f"# {words}\n\n## {words} too\n\n- The desk shall print {words}\n\n## Non-functional\n\n- a {words}\n\n## Assumptions\n\n- b {words}\n"
+    brief = f"# {words}\n\n## {words} too\n\n- The desk shall print {words}\n\n"
+    brief += f"## Non-functional\n\n- a {words}\n\n## Assumptions\n\n- b {words}\n"
     outcome = await run(project, Person({"?": lambda q: words if q.progress else q.recommended}), idea=brief)
 
     assert outcome.status == "done"

@@ -1,0 +1,1 @@
+"""Run each from the checkout: uv run python -m benchmarks.NAME"""
