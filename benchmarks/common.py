@@ -10,7 +10,10 @@ GATEWORK = str(Path(sys.executable).with_name("gatework"))
 
 def isolate(home: Path) -> None:
     for name in list(os.environ):
-        if name.upper().startswith(("ANTHROPIC_", "CLAUDE", "XDG_", "PYTHONDONTWRITEBYTECODE")) or "PROXY" in name.upper():
+        if (
+            name.upper().startswith(("ANTHROPIC_", "CLAUDE", "XDG_", "PYTHONDONTWRITEBYTECODE"))
+            or "PROXY" in name.upper()
+        ):
             del os.environ[name]
     os.environ["HOME"] = str(home)
 

@@ -36,6 +36,7 @@ def id_pattern(*prefixes: str) -> str:
 
 
 ANY_ID = re.compile(rf"(?<!\w){id_pattern(*KINDS)}(?!\w)")
+QUESTION_ID = re.compile(r"\bQ-\d+\b")
 REQUIREMENT_ID = re.compile(rf"(?<!\w){id_pattern(*REQUIREMENTS)}(?!\w)")
 
 

@@ -18,7 +18,7 @@ from ...agents.contracts.design import (
     Wanted,
 )
 from ...validators.companions import DRIVERS, GLOSSARY, asr_ids, glossary_entries
-from ...validators.kinds import prefix_of
+from ...validators.kinds import QUESTION_ID, prefix_of
 from ...validators.schemas import Component, Design, Requirement
 from ...validators.specset import SpecSet
 from ..engine.run import Run, together
@@ -118,7 +118,7 @@ class DesignStage(Stage):
         for coverage in self._critique.asr_coverage if self._critique else ():
             if coverage.verdict == "deferred_to_decision":
                 question = coverage.note or f"How will the design meet {coverage.requirement}?"
-                if not any(key in question for key in self.open_questions()):
+                if self.open_questions().keys().isdisjoint(QUESTION_ID.findall(question)):
                     self.left_open.append(self.testimony.raise_question(question))
                 candidates.append(
                     Candidate(

@@ -1,16 +1,13 @@
 """What earlier stages and runs left in the set."""
 
-import re
 from functools import cached_property
 
 from ...validators.companions import DRIVERS, NOTES, numbered_notes, open_questions
-from ...validators.kinds import ANY_ID, STAGES, StageName, number_of, prefix_of
+from ...validators.kinds import ANY_ID, QUESTION_ID, STAGES, StageName, number_of, prefix_of
 from ...validators.specset import SpecSet
 from ..sdlc.companions import RESOLVED
 from ..sdlc.markdown import words_of
 from ..sdlc.records import Interview, Sidecar, SignOffRecord
-
-_QUESTION = re.compile(r"\bQ-\d+\b")
 
 
 class History:
@@ -37,7 +34,7 @@ class History:
                 (
                     number_of(one)
                     for path in NOTES.values()
-                    for one in _QUESTION.findall(self.spec.text(path))
+                    for one in QUESTION_ID.findall(self.spec.text(path))
                 ),
                 default=0,
             )
@@ -54,6 +51,6 @@ class History:
             for key, text in open_questions(one).items()
         }
         # Groundwork records a question that design settled only as a trade-off.
-        traded = set(_QUESTION.findall(self.spec.text(DRIVERS))) - open_questions(notes[1]).keys()
+        traded = set(QUESTION_ID.findall(self.spec.text(DRIVERS))) - open_questions(notes[1]).keys()
         settled = traded.union(*(numbered_notes(one, RESOLVED) for one in notes))
         return {key: asked[key] for key in sorted(asked.keys() - settled, key=number_of)}

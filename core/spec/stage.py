@@ -9,7 +9,7 @@ from typing import ClassVar, TypeVar
 
 from ...agents.contracts.common import Context, Remark, Revision, Summary
 from ...validators.companions import NOTES
-from ...validators.kinds import StageName, prefix_of
+from ...validators.kinds import QUESTION_ID, StageName, prefix_of
 from ...validators.rules import check
 from ...validators.specset import SpecSet
 from ..engine.events import AgentFinished
@@ -168,7 +168,8 @@ class Stage(ABC):
         return {NOTES[self.name]: self.notes(companions.current(spec, NOTES[self.name]))}
 
     def _raised(self) -> list[str]:
-        asked = (
-            draft.stamp.question_id for draft in self.desk.live() if draft.stamp.question_id in draft.text
-        )
-        return [*self.left_open, *filter(None, asked)]
+        """A question that a specialist asked stays for as long as any draft refers to it."""
+        return [
+            *self.left_open,
+            *(one for draft in self.desk.live() for one in QUESTION_ID.findall(draft.text)),
+        ]

@@ -144,3 +144,23 @@ async def test_what_nobody_said_is_marked_as_inferred_and_its_figure_is_pointed_
         [],
         ["unsourced-figure: 21 is in no statement that it cites"],
     )
+
+
+@pytest.mark.parametrize(("doubt", "still_open"), [("See Q-2.", ["Q-1", "Q-2"]), ("", ["Q-1"])])
+async def test_a_specialists_question_stays_while_a_revised_item_refers_to_it(
+    project, recast, doubt, still_open
+):
+    def play(task, reply):
+        if not task.revise:
+            first.append(reply.items[0])
+        doubts = changed(
+            first[0].doubts, **{"doubt": doubt} if task.revise else {"question": "How many desks?"}
+        )
+        return changed(reply, items=[changed(first[0], id="NFR-001" * bool(task.revise), doubts=doubts)])
+
+    first = []
+    recast("nfr-specialist", play)
+    critic_says(recast, [remark("NFR-001")])
+    await run(project, through="requirements")
+
+    assert list((await Workbench(project).status()).open_questions) == still_open
