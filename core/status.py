@@ -49,6 +49,7 @@ def stored_items(project: Path) -> list[ReviewItem]:
             ReviewItem(
                 id=meta.id,
                 title=meta.title,
+                description=meta.description,
                 changes=[],
                 text=artifact.text,
                 confidence=meta.confidence,

@@ -101,7 +101,7 @@ class GateworkApp(App[str]):
             if active.binding.tooltip
         }
         for action, active in offered.items():
-            if action != "command_palette":
+            if action not in ("command_palette", "cursor_down", "move(-1)"):
                 title = f"{active.binding.description.capitalize()}  ({self.get_key_display(active.binding)})"
                 yield SystemCommand(
                     title, active.binding.tooltip, partial(self.run_action, action, active.node)

@@ -20,14 +20,17 @@ from .text import content, tokens
 from .top_bar import TopBar
 
 NARROW_BELOW = 100
+_PANE_NAMES = ("Interview", "Agents", "Findings", "Sign-off")
 Pane = InterviewPane | AgentsPane | FindingsPane | SignOffPane
 
 
 class BenchScreen(Screen[None]):
     AUTO_FOCUS = ""
     BINDINGS = [
-        Binding("1", "pane(0)", "pane", key_display="1-4", show=False, tooltip="Go to a pane"),
-        *(Binding(str(number + 1), f"pane({number})", show=False) for number in (1, 2, 3)),
+        *(
+            Binding(str(number), f"pane({number - 1})", name, show=False, tooltip=f"Go to the {name} pane")
+            for number, name in enumerate(_PANE_NAMES, 1)
+        ),
         Binding("tab", "turn(1)", "next pane", show=False),
         Binding("shift+tab", "turn(-1)", "previous pane", show=False),
         Binding("z", "zoom", "zoom", show=False, tooltip="Give this pane the whole screen, or take it back"),
@@ -51,7 +54,7 @@ class BenchScreen(Screen[None]):
             yield Vertical(self.interview, self.agents, id="left")
             yield Vertical(self.sign_off, self.findings, id="right")
         yield self._others
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer(compact=True)
 
     def on_mount(self) -> None:
         self.top_bar.show_stages([], None)
@@ -147,11 +150,9 @@ class BenchScreen(Screen[None]):
         self._show_others()
 
     def _show_others(self) -> None:
-        names = ("1 Interview", "2 Agents", "3 Findings", "4 Sign-off")
+        panes = enumerate(zip(_PANE_NAMES, self._panes, strict=True), 1)
         others = (
-            f"{name}: {pane.status}"
-            for name, pane in zip(names, self._panes, strict=True)
-            if pane is not self.current
+            f"{number} {name}: {pane.status}" for number, (name, pane) in panes if pane is not self.current
         )
         self._others.update(content("tab ▸ " + "   ".join(others)))
 

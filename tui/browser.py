@@ -10,7 +10,7 @@ from textual.content import Content
 from textual.widgets import OptionList
 
 from ..core.spec.review import ReviewItem
-from .item_view import item_view
+from .item_view import Hanging, item_view
 from .reader import Reader
 from .text import content
 
@@ -22,11 +22,11 @@ PAGING = [
 
 class Rows(OptionList):
     BINDINGS = [
-        Binding("j", "cursor_down", "item", key_display="j/k"),
+        Binding("j", "cursor_down", "item", key_display="j/k", tooltip="Next item"),
         Binding("k", "cursor_up", "previous item", show=False),
     ]
 
-    def replace_rows(self, rows: Sequence[Content], highlighted: int | None = None) -> None:
+    def replace_rows(self, rows: Sequence[Content | Hanging], highlighted: int | None = None) -> None:
         position = self.highlighted or 0 if highlighted is None else highlighted
         if len(rows) == self.option_count:
             for number, row in enumerate(rows):

@@ -7,26 +7,25 @@ from textual.actions import SkipAction
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
-from textual.content import Content
 
 from ..core.engine.questions import Answer, Back, Choice, Defer, Pick, Say
 from .browser import Rows
 from .item_view import Hanging
 from .reader import Reader
-from .text import content, styled
+from .text import styled
 from .words import Words
 
 
 class ChoiceView(Vertical):
     BINDINGS = [
-        Binding("up", "move(-1)", "option", key_display="↑↓", priority=True),
+        Binding("up", "move(-1)", "option", key_display="↑↓", tooltip="Previous option", priority=True),
         Binding("down", "move(1)", "next option", show=False, priority=True),
         Binding("ctrl+y", "why", "why", tooltip="Say what hangs on this answer", priority=True),
         Binding("ctrl+l", "defer", "later", tooltip="Leave this as an open question"),
-        Binding("ctrl+r", "defer(True)", "leave the rest open", show=False),
+        Binding("ctrl+r", "defer(True)", "all later", show=False, tooltip="Leave all the rest open"),
         Binding("escape", "back", "back", tooltip="Answer the previous question again"),
-        Binding("pagedown", "page(1)", "scroll the text down", show=False, priority=True),
-        Binding("pageup", "page(-1)", "scroll the text up", show=False, priority=True),
+        Binding("pagedown", "page(1)", "read on", priority=True),
+        Binding("pageup", "page(-1)", "read back", show=False, priority=True),
     ]
 
     def __init__(self) -> None:
@@ -48,6 +47,7 @@ class ChoiceView(Vertical):
             _rows(question), start.option - 1 if isinstance(start, Pick) else len(question.options)
         )
         self.words.display, self.rows.can_focus = question.takes_words, not question.takes_words
+        self.set_class(bool(question.facts), "-with-facts")
         self.words.clear()
         self.words.insert(earlier.text if isinstance(earlier, Say) else "")
         self._read()
@@ -65,9 +65,13 @@ class ChoiceView(Vertical):
         question = self.question
         if question is None:
             return False
-        return {"why": bool(question.why), "defer": question.can_defer, "back": question.can_go_back}.get(
-            action, True
-        )
+        allowed = {
+            "why": question.why,
+            "defer": question.can_defer,
+            "back": question.can_go_back,
+            "page": question.facts,
+        }
+        return bool(allowed.get(action, True))
 
     def on_words_sent(self, sent: Words.Sent) -> None:
         sent.stop()
@@ -122,16 +126,16 @@ class ChoiceView(Vertical):
             self.reader.show(*blocks)
 
 
-def _rows(question: Choice) -> list[Content]:
+def _rows(question: Choice) -> list[Hanging]:
     options = [(option.label, option.consequence) for option in question.options]
     options += [("Decide later", "")] * question.can_defer
-    recommended = question.recommended_option or len(options)
+    recommended = (question.recommended_option or len(options)) if len(options) > 1 else None
     return [
-        content(
-            (f"{number} ", "dim"),
-            label,
-            (" (recommended)" * (number == recommended and len(options) > 1), "$success"),
-            (consequence and f"\n  {consequence}", "dim"),
+        Hanging(
+            styled((f"{number} ", "dim")),
+            styled(
+                label, (" (recommended)" * (number == recommended), "green"), (cost and f"\n{cost}", "dim")
+            ),
         )
-        for number, (label, consequence) in enumerate(options, 1)
+        for number, (label, cost) in enumerate(options, 1)
     ]

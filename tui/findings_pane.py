@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
-from textual.content import Content
 from textual.message import Message
 
 from ..core.spec.events import CriticFinding
 from ..validators.findings import Finding
 from .browser import Rows
-from .text import content
+from .item_view import Hanging
+from .text import content, styled
 
-_RULE_MARKS = {"error": ("✗ error", "$error"), "warn": ("! warn", "$warning"), "info": ("· info", "dim")}
+_RULE_MARKS = {"error": ("✗ ", "red"), "warn": ("! ", "yellow"), "info": ("· ", "dim")}
 
 
 class FindingsPane(Vertical):
@@ -53,21 +53,18 @@ class FindingsPane(Vertical):
             self.post_message(self.Chosen(self._items[selected.option_index]))
 
 
-def _critic_row(finding: CriticFinding) -> Content:
-    about = f" {finding.id} {finding.item} "
+def _critic_row(finding: CriticFinding) -> Hanging:
+    about, problem = f" {finding.id} {finding.item} ", f"{finding.criterion}: {finding.problem}"
     if finding.state == "resolved":
-        return content(("✓ resolved", "$success"), (f"{about}{finding.criterion}: {finding.problem}", "dim"))
-    mark = ("✗ revise", "$error") if finding.blocks else ("! note", "$warning")
-    return content(
-        ("! on record", "$warning") if finding.state == "on_record" else mark,
-        (about, "bold"),
-        f"{finding.criterion}: {finding.problem} ",
-        (f"→ {finding.author}: {finding.fix}", "dim"),
-    )
+        return Hanging(styled(("✓ ", "green")), styled(("resolved", "green"), (about + problem, "dim")))
+    sign, colour = ("✗ ", "red") if finding.blocks else ("! ", "yellow")
+    standing = "on record" if finding.state == "on_record" else finding.severity
+    fix = f"\n→ {finding.author}: {finding.fix}"
+    return Hanging(styled((sign, colour)), styled((standing, colour), (about, "bold"), problem, (fix, "dim")))
 
 
-def _rule_row(finding: Finding) -> Content:
+def _rule_row(finding: Finding) -> Hanging:
+    sign, colour = _RULE_MARKS[finding.severity]
     where = finding.artifact_id or finding.path.removeprefix(".sdlc/")
-    return content(
-        _RULE_MARKS[finding.severity], (f" {where} ", "bold"), f"{finding.rule}: {finding.message}"
-    )
+    said = styled((finding.severity, colour), (f" {where} ", "bold"), f"{finding.rule}: {finding.message}")
+    return Hanging(styled((sign, colour)), said)

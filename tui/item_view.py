@@ -37,6 +37,8 @@ class Hanging:
 
 def item_view(item: ReviewItem, *, as_diff: bool) -> Iterator[RenderableType]:
     yield styled((f"{item.id} {item.title}", "bold"))
+    if item.description:
+        yield styled(item.description)
     if item.state == "dropped":
         yield styled(("Dropped: it will not be written, and its ID will not be used again.", "red"))
     for doubt in item.doubts:

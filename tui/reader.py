@@ -13,15 +13,13 @@ class Reader(ScrollView, can_focus=False):
     def __init__(self, *blocks: RenderableType) -> None:
         super().__init__()
         self._blocks, self._lines, self._width = blocks, list[Strip](), 0
-
-    @property
-    def plain_text(self) -> str:
-        return "\n".join(line.text.rstrip() for line in self._lines)
+        self._follows = False
 
     def show(self, *blocks: RenderableType, follow: bool = False) -> None:
-        self._blocks = blocks
+        self._blocks, self._follows = blocks, follow
+        if not follow:
+            self.scroll_home(animate=False, immediate=True)
         self._lay_out()
-        (self.scroll_end if follow else self.scroll_home)(animate=False)
 
     def page(self, direction: int) -> None:
         self.scroll_relative(y=direction * max(self.size.height - 2, 1), animate=False)
@@ -44,3 +42,5 @@ class Reader(ScrollView, can_focus=False):
             )
             self.virtual_size = Size(self._width, len(self._lines))
             self.refresh(layout=True)
+            if self._follows:
+                self.scroll_end(animate=False)

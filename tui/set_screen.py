@@ -28,7 +28,7 @@ class OfferScreen(Screen[None]):
     def compose(self) -> ComposeResult:
         yield TopBar(self._goal)
         yield Vertical(self.choice, classes="card")
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer(compact=True)
 
 
 class SetScreen(Screen[None]):
@@ -44,7 +44,7 @@ class SetScreen(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield from (self._top_bar, self.browser)
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer(compact=True)
 
     def on_mount(self) -> None:
         doubtful = sum(bool(item.doubts) for item in self._items)

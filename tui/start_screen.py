@@ -56,7 +56,7 @@ class StartScreen(Screen[None]):
             about = "A short interview follows; then requirements, a design and a QA strategy, each for you to sign."
             yield Static(content(("What do you want to build?\n", "bold"), about))
             yield from (self._words, self._problem, self._player)
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer(compact=True)
 
     def show_backend(self, name: str) -> None:
         self._player.update(content(_PLAYERS[name]))

@@ -10,6 +10,7 @@ from ...validators.document import Unparseable, load_mapping
 from ...validators.kinds import ROOT, StageName
 from ...validators.problems import describe_all
 from ...validators.specset import SpecSet
+from ...validators.text import shorten
 from ..engine.files import Versioned
 from ..errors import GateworkError
 from .front_matter import dump
@@ -69,7 +70,7 @@ class Source(BaseModel):
     def place(self) -> str:
         if self.brief:
             return f"brief line{'s' * ('-' in self.lines)} {self.lines}"
-        return f"{'recommended ' * self.unattended}answer to “{self.question}”"
+        return f"{'recommended ' * self.unattended}answer to “{shorten(self.question, 50)}”"
 
 
 class Sidecar(_Record):

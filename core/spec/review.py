@@ -33,6 +33,7 @@ class ReviewItem(BaseModel):
 
     id: str
     title: str
+    description: str = ""
     changes: list[Change]
     text: str = ""
     actions: list[Action] = []

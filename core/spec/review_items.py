@@ -58,6 +58,7 @@ def _artifacts(
         yield ReviewItem(
             id=item_id,
             title=meta.title if meta else "(does not parse)",
+            description=meta.description if meta else "",
             changes=[rest.pop(one) for one in (path, Sidecar.path(item_id)) if one in rest],
             text=spec.text(path),
             actions=["correct", "edit", "drop"] if item_id in desk.drafts else actions,
