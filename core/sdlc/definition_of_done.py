@@ -57,7 +57,7 @@ class _Gates:
             if (method := nfr.meta.verification_method) != "test":
                 yield f"- [ ] **{nfr.id}** — {inline(nfr.meta.title)}: the evidence is recorded ({method})."
         for adr in self._accepted:
-            yield f"- [ ] **{adr.id}** — the change conforms to: {inline(adr.meta.chosen_option or '')}"
+            yield f"- [ ] **{adr.id}** — {inline(adr.meta.title)}: the change conforms to it."
         if self._musts != "none":
             yield f"- [ ] The docs are updated for whichever of these it touches: {self._musts}."
 

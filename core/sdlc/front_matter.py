@@ -61,18 +61,18 @@ def put(text: str, keys: Sequence[str], value: object) -> str:
     return text[:start] + space + _inline(value) + text[end:]
 
 
-def add(text: str, keys: Sequence[str], entry: str) -> str:
-    """Adds to a list, in the style in which it is written."""
-    entries: list[str] = get(text, keys) or []
-    if entry in entries:
+def add(text: str, keys: Sequence[str], ids: Sequence[str]) -> str:
+    """Adds the IDs that a list lacks, in the style in which it is written."""
+    listed: list[str] = get(text, keys) or []
+    if not (missing := [one for one in ids if one not in listed]):
         return text
     offset, node = _root(text)
     for key in keys:
         node = node and _child(node, key)
-    if not entries or node.flow_style:
-        return put(text, keys, [*entries, entry])
+    if not listed or node.flow_style:
+        return put(text, keys, [*listed, *missing])
     end = text.index("\n", offset + _end(node))
-    return f"{text[:end]}\n{' ' * node.start_mark.column}- {entry}{text[end:]}"
+    return text[:end] + "".join(f"\n{' ' * node.start_mark.column}- {one}" for one in missing) + text[end:]
 
 
 def _root(text: str) -> tuple[int, Any]:

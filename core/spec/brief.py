@@ -20,6 +20,8 @@ from .statements import Passage, first_heading, passages
 LARGEST_BRIEF = 256 * 1024
 MOST_STATEMENTS = 2_000
 _FOLDER = f"{OURS}/briefs"
+# Word processors leave these, and Markdown does not take them for spaces.
+_PLAIN_SPACES = str.maketrans("\u00a0\u202f\u3000", "   ", "\u200b\ufeff")
 # At the end, so that line numbers are those of the original.
 _STAMP = re.compile(r"\n*<!-- gatework brief, format \d+ -->\s*\Z")
 
@@ -78,11 +80,12 @@ class Brief:
     @cached_property
     def _content(self) -> str:
         """Front matter gives way to as many blank lines."""
-        if front := FRONT_MATTER.match(self.text):
+        text = self.text.translate(_PLAIN_SPACES)
+        if front := FRONT_MATTER.match(text):
             with suppress(Unparseable):
                 if load_mapping(front[1]):
-                    return "\n" * front[0].count("\n") + self.text[front.end() :]
-        return self.text
+                    return "\n" * front[0].count("\n") + text[front.end() :]
+        return text
 
     @cached_property
     def key(self) -> str:

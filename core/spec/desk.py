@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import NamedTuple
 
 from ...agents.contracts.common import Doubts
@@ -108,10 +109,12 @@ class Desk:
             if not isinstance(draft.parsed, Broken):
                 paths[draft.id] = draft.path
                 files[draft.path] = _without(draft.text, gone) if draft.edited else draft.text
-        for link in sorted({*links, *(link for draft in drafts for link in draft.links)} - self.cut):
-            if link.target in paths and link.value not in gone:
-                path = paths[link.target]
-                files[path] = front_matter.add(files[path], link.keys, link.value)
+        wanted = sorted({*links, *(link for draft in drafts for link in draft.links)} - self.cut)
+        for (target, keys), group in groupby(wanted, key=lambda link: (link.target, link.keys)):
+            if path := paths.get(target):
+                files[path] = front_matter.add(
+                    files[path], keys, [one.value for one in group if one.value not in gone]
+                )
         return files
 
     def note_removed_links(self, draft: Draft, shown: str) -> None:

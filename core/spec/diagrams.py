@@ -58,8 +58,7 @@ class Diagrams:
         return front_matter.document(fields, f"# {inline(view.title)}", f"```mermaid\n{view.mermaid}```")
 
     def _redrawn(self, text: str, view: c4.View) -> str:
-        for served in view.traces_from:
-            text = front_matter.add(text, ["traces_from"], served)
+        text = front_matter.add(text, ["traces_from"], view.traces_from)
         fence, before = MERMAID_FENCE.search(text), self._as_generated.get(_key(view))
         assert fence, "the entry gate lets no diagram through without one"
         mermaid = carry_over(before.mermaid, fence[1], view.mermaid) if before else view.mermaid

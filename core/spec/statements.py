@@ -11,12 +11,19 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from ...agents.contracts.common import Statement
-from ...validators.text import one_line
+from ...validators.text import one_line, shorten
+from ..errors import GateworkError
 
 LONGEST_STATEMENT = 2_000
+LONGEST_HEADING = 200
+DEEPEST_NESTING = 50
 
 # People indent lists and prose freely, so only a fence makes code.
-_MARKDOWN = MarkdownIt("commonmark").enable("table").disable(["code", "reference", "inline"])
+_MARKDOWN = (
+    MarkdownIt("commonmark", {"maxNesting": DEEPEST_NESTING})
+    .enable("table")
+    .disable(["code", "reference", "inline"])
+)
 _SENTENCE_END = re.compile(
     r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\b[A-Z])(?<!\b[DM]r)(?<!\bMrs)[.!?][)\"”'*]*\s+(?=[^\sa-z])|[。！？]\s*(?![」）)])"
 )
@@ -46,7 +53,7 @@ class _Piece:
 def passages(text: str) -> list[Passage]:
     on_line = Counter[int]()
     found: list[Passage] = []
-    for piece in _with_scenarios_joined(_Reader().document(SyntaxTreeNode(_MARKDOWN.parse(text)))):
+    for piece in _with_scenarios_joined(_Reader().document(_tree(text))):
         for part in (
             textwrap.wrap(piece.text, LONGEST_STATEMENT) if piece.text[LONGEST_STATEMENT:] else [piece.text]
         ):
@@ -62,8 +69,16 @@ def passages(text: str) -> list[Passage]:
 
 def first_heading(text: str) -> str:
     """The title, if the brief opens with one."""
-    opening = [node for node in SyntaxTreeNode(_MARKDOWN.parse(text)).children[:3] if node.type == "heading"]
+    opening = [node for node in _tree(text).children[:3] if node.type == "heading"]
     return _heading(opening[0]) if opening and opening[0].tag == "h1" else ""
+
+
+def _tree(text: str) -> SyntaxTreeNode:
+    tokens = _MARKDOWN.parse(text)
+    # The parser would skip the rest in silence.
+    if too_deep := next((one.map for one in tokens if one.map and one.level >= DEEPEST_NESTING - 1), None):
+        raise GateworkError(f"the brief's lists or quotes are nested too deeply at line {too_deep[0] + 1}")
+    return SyntaxTreeNode(tokens)
 
 
 class _Reader:
@@ -79,9 +94,9 @@ class _Reader:
                 has_nothing_under_it = not following or (
                     following.type == "heading" and following.tag <= node.tag
                 )
-                if has_nothing_under_it or _OBLIGES.search(text):
+                if has_nothing_under_it or _OBLIGES.search(text) or len(text) > LONGEST_HEADING:
                     yield self._piece(node, text, "item")
-                self._headings[level] = text
+                self._headings[level] = shorten(text, LONGEST_HEADING)
             elif node.type == "paragraph":
                 self._headings.pop(7, None)
                 text = node.children[0].content
@@ -131,9 +146,10 @@ class _Reader:
 
     def _table(self, node: SyntaxTreeNode) -> Iterator[_Piece]:
         header, *rows = [row for group in node.children for row in group.children]
+        columns = shorten(_cells(header), LONGEST_HEADING)
         for row in rows or [header]:
             piece = self._piece(row, _cells(row), "row")
-            yield replace(piece, section=f"{piece.section} › columns: {_cells(header)}".removeprefix(" › "))
+            yield replace(piece, section=f"{piece.section} › columns: {columns}".removeprefix(" › "))
 
     def _prose(self, node: SyntaxTreeNode, text: str) -> Iterator[_Piece]:
         whole, lines = self._piece(node, "", "prose"), [line.strip() for line in text.split("\n")]

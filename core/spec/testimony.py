@@ -81,13 +81,11 @@ class Testimony:
         return Source(quote=quote or reply.answer, question=reply.question, unattended=reply.unattended)
 
     def known(self, area: str) -> str:
-        """The answers on an area, or else what the interviewer found."""
-        answers = [
-            reply.answer.rstrip(".") for reply in self.replies if reply.area == area and not reply.settles
-        ]
+        """What the interviewer found on an area, then the answers. Any after the first need their questions."""
         found = [one.known for one in (*self._earlier_areas, *self.areas) if one.area == area and one.known]
-        said = [reply.answer for reply in self._earlier if reply.area == area and not reply.settles]
-        return ". ".join([*(one.rstrip(".") for one in found[-1:] or said[-1:]), *answers])
+        replies = [one for one in (*self._earlier, *self.replies) if one.area == area and not one.settles]
+        answers = [f"{one.question} {one.answer}" if at else one.answer for at, one in enumerate(replies)]
+        return ". ".join(part.rstrip(".") for part in (*found[-1:], *answers))
 
     def context(self, raised: Iterable[str]) -> Context:
         latest = {area.area: area for area in (*self._earlier_areas, *self.areas) if area.known}

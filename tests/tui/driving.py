@@ -16,7 +16,7 @@ class Driver:
         return "\n".join("".join(strip.text for strip in line) for line in update.strips)
 
     async def sees(self, *texts):
-        for _ in range(1500):
+        for _ in range(600):
             await self.pilot.pause()
             if all(text in self.screen for text in texts):
                 return

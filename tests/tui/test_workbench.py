@@ -81,8 +81,9 @@ async def test_markup_and_escape_codes_are_shown_not_obeyed(project):
         await ui.say("[b]x[/] [/y \x1b[2J shall print [1, 2]", then=("Gatework · [b]x[/] [/y ␛[2J", "1 of"))
         await ui.say("[@click=app.quit]me[/", then="2 of")
         await ui.press("ctrl+r", then="[@click=app.quit]me[/")
-        await ui.press("enter", then="FR-001 [b]x[/] [/y ␛[2J")
-        await ui.press("j", "d", "c", then="Correct")
+        await ui.press("enter", then="FR-001 Print [1, 2]")
+        await ui.press("j", then="❝ [b]x[/] [/y ␛[2J")
+        await ui.press("d", "c", then="Correct FR-001 Print [1, 2]")
 
 
 async def test_a_brief_that_cannot_be_read_is_explained_and_the_words_are_kept(project):

@@ -15,7 +15,7 @@ def _words(pattern: str) -> re.Pattern[str]:
 
 
 STORY = re.compile(
-    r"\bAs (?P<who>an? .+?|the .+?),? (?:I|we)(?: want| need| would like|'d like| can| should be able)"
+    r"\bAs (?P<who>(?:an?|the) .{1,120}?),? (?:I|we)(?: want| need| would like|'d like| can| should be able)"
     r"(?P<to> to be able to\b| to\b)? ?(?P<what>.+?)(?:,? so(?: that)? (?P<why>.+?))?\.?$",
     re.IGNORECASE,
 )

@@ -29,7 +29,7 @@ def file(front):
     ],
 )
 def test_adding_to_a_list_keeps_every_other_byte(before, keys, after):
-    assert add(file(before), keys, "FR-002") == file(after)
+    assert add(file(before), keys, ["FR-002"]) == file(after)
 
 
 @pytest.mark.parametrize(

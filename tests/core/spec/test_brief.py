@@ -65,6 +65,7 @@ def test_a_list_item_ends_before_the_blank_line_that_follows_it():
         lambda text: "\ufeff" + text,
         lambda text: text.replace("\n", "\r\n"),
         lambda text: text.replace("\n", "\r"),
+        lambda text: text.replace("# ", "#\u00a0").replace("- ", "\u200b-\u00a0"),
         lambda text: text.replace("\n", "  \n").rstrip(),
         lambda text: "---\nauthor: The system shall ignore this\n---\n" + text,
     ],
@@ -85,8 +86,9 @@ def test_how_it_was_saved_changes_nothing(save):
         (b"\x89PNG\r\n", "binary"),
         (b"a" * (256 * 1024 + 1), "the limit is 256 KiB"),
         (b"- a\n" * 2001, "the limit is 2,000 statements"),
+        (b"fine\n\n" + b"> " * 60 + b"lost", "nested too deeply at line 3"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_refusal_names_its_cause(data, cause):
     with pytest.raises(GateworkError, match=cause):
