@@ -16,6 +16,10 @@ from .text import styled
 from .words import Words
 
 
+class _Options(Rows):
+    BINDINGS = [Binding("j", "cursor_down", show=False)]
+
+
 class ChoiceView(Vertical):
     BINDINGS = [
         Binding("up", "move(-1)", "option", key_display="↑↓", tooltip="Previous option", priority=True),
@@ -30,7 +34,7 @@ class ChoiceView(Vertical):
 
     def __init__(self) -> None:
         super().__init__()
-        self.reader, self.rows, self.words = Reader(), Rows(), Words("Or answer in your own words")
+        self.reader, self.rows, self.words = Reader(), _Options(), Words("Or answer in your own words")
         self.question: Choice | None = None
         self._answer: asyncio.Future[Answer] | None = None
         self._shows_why = False
@@ -69,7 +73,7 @@ class ChoiceView(Vertical):
             "why": question.why,
             "defer": question.can_defer,
             "back": question.can_go_back,
-            "page": question.facts,
+            "page": question.facts or self.reader.max_scroll_y,
         }
         return bool(allowed.get(action, True))
 

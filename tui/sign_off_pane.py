@@ -54,7 +54,10 @@ class SignOffPane(Browser):
         self._show(question)
         while objection := question.objection(answer := await self._decisions.get()):
             self._object(objection)
-        self.border_subtitle = "working…"
+        if isinstance(answer, Sign | KeepDraft):
+            self.rest()
+        else:
+            self.border_subtitle = "working…"
         return answer
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
