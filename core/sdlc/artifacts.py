@@ -46,13 +46,13 @@ class Stamp:
     def standing(self) -> dict[str, object]:
         return {"status": "draft", "confidence": self.doubts.confidence, "created_at": self.date}
 
-    def open_points(self) -> str:
+    def open_points(self, *others: str) -> str:
         question = self.question_id and f"{self.question_id}: {self.doubts.question}"
-        points = bullets(filter(None, (self.doubts.doubt, question)))
+        points = bullets(filter(None, (self.doubts.doubt, question, *others)))
         return points and under(OPEN_POINTS, points)
 
 
-def requirement(stamp: Stamp, item: RequirementItem) -> str:
+def requirement(stamp: Stamp, item: RequirementItem, guesses: list[str]) -> str:
     fields = {"id": stamp.id, "type": KINDS[prefix_of(stamp.id)].type, "tier": item.tier}
     fields |= item.model_dump(include={"title", "description", "rationale", "fit_criterion", "priority"})
     fields |= {"confidence": stamp.doubts.confidence, "verification_method": item.verification_method}
@@ -80,7 +80,8 @@ def requirement(stamp: Stamp, item: RequirementItem) -> str:
             raise TypeError(type(item))
     traces: dict[str, object] = {"traces_from": [], "traces_to": {"design": [], "tests": [], "code": []}}
     rest = {"status": "draft", "created_at": stamp.date, **traces, **_SCOPE}
-    return document({**fields, **rest}, stamp.heading(item.title), *body, stamp.open_points())
+    unconfirmed = (f"It rests on a recommended answer that nobody has confirmed: “{one}”" for one in guesses)
+    return document({**fields, **rest}, stamp.heading(item.title), *body, stamp.open_points(*unconfirmed))
 
 
 def bounded(ids: list[str]) -> str:

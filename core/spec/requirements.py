@@ -237,15 +237,15 @@ class RequirementsStage(Stage):
             one: self.testimony.source(one, "" if said[1:] else said[0]) for one, said in quotes.items()
         }
         doubts = item.doubts
-        is_confirmed = sources and not any(source.unattended for source in sources.values())
-        if doubts.confidence == "high" and not is_confirmed:
+        guesses = [source.quote for source in sources.values() if source.unattended]
+        if doubts.confidence == "high" and (guesses or not sources):
             doubts = doubts.model_copy(update={"confidence": "medium"})
         if isinstance(item, Bound):
             prefix = "BR" if item.kind == "business_rule" else "CON"
         else:
             prefix = "FR" if isinstance(item, Functional) else "NFR"
         draft = self.desk.place(
-            prefix, item.id, item.title, doubts, partial(artifacts.requirement, item=item)
+            prefix, item.id, item.title, doubts, partial(artifacts.requirement, item=item, guesses=guesses)
         )
         draft.sources = sources
         if isinstance(item, Bound):

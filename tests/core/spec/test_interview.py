@@ -1,5 +1,7 @@
+from gatework.agents.contracts.interview import Option
 from gatework.core import Back, Defer, Pick, Workbench
-from tests.support.runs import Person, run, spec_of, text_of
+from gatework.core.sdlc.records import Sidecar
+from tests.support.runs import Person, changed, run, spec_of, text_of
 
 THIN = "Members can borrow books. Members can renew loans."
 
@@ -66,3 +68,20 @@ async def test_a_deferred_question_keeps_its_number_until_a_later_stage_settles_
     )
     assert [one.progress[0] for one in person.choices("How will you know")] == [1, 1, 1]
     assert "Q-1" not in (await Workbench(project).status()).open_questions
+
+
+async def test_what_rests_on_a_recommendation_that_nobody_confirmed_says_so(project, recast):
+    def recommend(task, plan):
+        options = [Option(label="At least 10 loans are made a day", consequence="")]
+        return changed(plan, questions=[changed(plan.questions[0], options=options, recommended=1)])
+
+    recast("requirements-analyst", recommend)
+    await run(project, through="requirements")
+
+    assert (
+        "nobody has confirmed: “At least 10 loans are made a day”" in spec_of(project).by_id["NFR-002"].body
+    )
+    assert Sidecar.named(spec_of(project), "NFR-002").inferred
+    assert "a day (the recommended answer; nobody has confirmed it)" in text_of(
+        project, "requirements/assumptions.md"
+    )
