@@ -44,6 +44,7 @@ _HOMES = {
     "SignOff": ".spec.review",
     **dict.fromkeys(("Question", "Choice", *_ANSWERS), ".engine.questions"),
 }
+__all__ = list(_HOMES)  # pyright: ignore[reportUnsupportedDunderAll]
 
 
 def __getattr__(name: str) -> object:

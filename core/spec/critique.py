@@ -7,10 +7,9 @@ from ...agents.contracts.common import Remark
 from ...validators.text import count
 from ..engine.questions import Choice, Option, Pick, Say
 from .events import CriticFinding, Critiqued
-from .stage import SentBack, Stage
+from .stage import CORRECTION, SentBack, Stage
 
 ROUNDS = 3
-CORRECTION = "The owner's correction: "
 
 
 class Findings:

@@ -30,7 +30,7 @@ from .desk import Link
 from .diagrams import Diagrams
 from .digests import component_digests, interface_digests, requirement_digests, requirements_among
 from .history import History
-from .stage import SentBack, Stage, batches
+from .stage import CORRECTION, SentBack, Stage, batches
 
 REQUIREMENTS_PER_CALL = 70
 CAPABILITIES_PER_CALL = 30
@@ -146,9 +146,13 @@ class DesignStage(Stage):
         if theirs["ADR"]:
             await self._decisions(f"{key}/adr-generator", [], theirs["ADR"])
         if theirs["DIA"] or (self._generated and self._has_homeless_component()):
-            await self._c4_model(
-                f"{key}/c4-generator", [one for sent in theirs["DIA"] for one in sent.problems]
-            )
+            levels = {one: level for (level, _), one in self._diagrams.ids.items()}
+            corrections = [
+                f"{levels[sent.item]} view: {problem.removeprefix(CORRECTION)}"
+                for sent in theirs["DIA"]
+                for problem in sent.problems
+            ]
+            await self._c4_model(f"{key}/c4-generator", corrections)
 
     def author_of(self, item: str) -> str:
         return _AUTHORS[prefix_of(item.removeprefix("new:"))].name

@@ -1,5 +1,6 @@
 """Puts the interviewer's questions to the person, one at a time, and has the result confirmed."""
 
+import re
 from dataclasses import dataclass
 
 from ...agents.contracts.interview import Gap, InterviewPlan
@@ -9,6 +10,9 @@ from ..engine.run import Run
 from ..sdlc.records import Reply
 from .testimony import Testimony
 
+_NO_IDEA = re.compile(
+    r"(?:(?:I )?do(?: not|n['’]?t) know|(?:I['’]?m )?not sure|no idea|tbd|undecided)(?: yet)?\W*", re.I
+)
 ADDITION = "Is anything wrong or missing?"
 
 
@@ -80,7 +84,10 @@ class _Interview:
                     Exchange(gap, "", given.unattended) for gap in remaining[: None if answer.rest else 1]
                 )
             else:
-                exchanges.append(Exchange(remaining[0], question.in_words(answer), given.unattended))
+                words = question.in_words(answer)
+                exchanges.append(
+                    Exchange(remaining[0], "" if _NO_IDEA.fullmatch(words) else words, given.unattended)
+                )
         return exchanges, additions
 
     def _question(self, position: int) -> Choice:

@@ -11,12 +11,12 @@ from ..errors import GateFailed
 from ..sdlc import front_matter, twins
 from ..sdlc.artifacts import path_of
 from ..sdlc.records import SignedAs
-from .critique import CORRECTION, Findings
+from .critique import Findings
 from .desk import Draft
 from .proposal import Proposal, propose
 from .review import SignOff
 from .review_items import review_items
-from .stage import SentBack, Stage
+from .stage import CORRECTION, SentBack, Stage
 
 STRUCTURAL_ROUNDS = 2
 

@@ -23,6 +23,7 @@ from .interview import Exchange
 from .testimony import Testimony
 
 T = TypeVar("T")
+CORRECTION = "The owner's correction: "
 
 
 @dataclass

@@ -32,7 +32,12 @@ _TYPED_BULLET = re.compile(r"(?:[•◦▪‣·・–—●■]\s*|(?:[-*+]|\d{1
 _UNFINISHED = re.compile(r"(?:[,、]|\b(?:an?|the|of|and|or|to|in|on|for|with|by|is|are|as|from|that|than))$")
 _STEP = re.compile(r"[*_]*(given|when|then|and|but)\b", re.IGNORECASE)
 _THEN = re.compile(r"\bthen\b", re.IGNORECASE)
-_OBLIGES = re.compile(r"\b(?:shall|must|should)\b", re.IGNORECASE)
+_OBLIGES = re.compile(r"\b(?:shall|must|should)\b(?![ -]haves?\W*$)", re.IGNORECASE)
+# "Guests must not:" is no heading. Each item under it would mean the opposite alone.
+_CLAUSE = re.compile(
+    r"(?:\S+ ){0,11}(?:can(?:not|['’]t)?|must|shall|should|will|may|not|never|to|by|with|(?:not|n['’]t) \w+):",
+    re.I,
+)
 _LEAD_IN = re.compile(r"(?:\S+ ){0,5}\S+[:：]\**|\*\*[^*.]{1,60}\*\*")
 
 
@@ -48,6 +53,7 @@ class _Piece:
     form: Literal["prose", "item", "row", "scenario", "code"]
     first: int
     last: int
+    lead_in_line: int = 0
 
 
 def passages(text: str) -> list[Passage]:
@@ -60,7 +66,8 @@ def passages(text: str) -> list[Passage]:
             if any(character.isalnum() for character in part):
                 on_line[piece.first] += 1
                 name = f"L{piece.first}" + (f".{on_line[piece.first]}" if on_line[piece.first] > 1 else "")
-                lines = str(piece.first) + (f"-{piece.last}" if piece.last > piece.first else "")
+                start = piece.lead_in_line or piece.first
+                lines = str(start) + (f"-{piece.last}" if piece.last > start else "")
                 found.append(
                     Passage(Statement(id=name, section=piece.section, text=part, form=piece.form), lines)
                 )
@@ -86,29 +93,32 @@ class _Reader:
         self._headings: dict[int, str] = {}
 
     def document(self, root: SyntaxTreeNode) -> Iterator[_Piece]:
+        lead_in: _Piece | None = None
         for node in root.children:
             following = node.next_sibling
             if node.type == "heading":
-                level, text = int(node.tag[1]), _heading(node)
-                self._headings = {depth: name for depth, name in self._headings.items() if depth < level}
-                has_nothing_under_it = not following or (
-                    following.type == "heading" and following.tag <= node.tag
-                )
-                if has_nothing_under_it or _OBLIGES.search(text) or len(text) > LONGEST_HEADING:
-                    yield self._piece(node, text, "item")
-                self._headings[level] = shorten(text, LONGEST_HEADING)
+                yield from self._enter(node)
             elif node.type == "paragraph":
                 self._headings.pop(7, None)
-                text = node.children[0].content
-                leads_in = (
-                    following and following.type.endswith(("list", "table")) and _LEAD_IN.fullmatch(text)
-                )
-                if not leads_in or _OBLIGES.search(text):
-                    yield from self._block(node)
-                if leads_in:
-                    self._headings[7] = one_line(text).strip("*_:： ")
+                pieces = list(self._block(node))
+                if pieces and following and following.type.endswith(("list", "table")):
+                    if following.type != "table" and _CLAUSE.fullmatch(pieces[-1].text):
+                        lead_in = pieces.pop()
+                    elif _LEAD_IN.fullmatch(label := node.children[0].content) and not _OBLIGES.search(label):
+                        self._headings[7], pieces = one_line(label).strip("*_:： "), []
+                yield from pieces
             else:
-                yield from self._block(node)
+                yield from (_continued(lead_in, piece) if lead_in else piece for piece in self._block(node))
+                lead_in = None
+
+    def _enter(self, heading: SyntaxTreeNode) -> Iterator[_Piece]:
+        """A heading is a statement too, if it would otherwise be lost."""
+        level, text, following = int(heading.tag[1]), _heading(heading), heading.next_sibling
+        self._headings = {depth: name for depth, name in self._headings.items() if depth < level}
+        is_empty = not following or (following.type == "heading" and following.tag <= heading.tag)
+        if is_empty or _OBLIGES.search(text) or len(text) > LONGEST_HEADING:
+            yield self._piece(heading, text, "item")
+        self._headings[level] = shorten(text, LONGEST_HEADING)
 
     def _block(self, node: SyntaxTreeNode) -> Iterator[_Piece]:
         if node.type == "paragraph":
@@ -135,10 +145,16 @@ class _Reader:
         # Oddly indented bullets reach here as further lines of the first.
         item, *parts = self._prose(head, f"• {head.children[0].content}")
         parts += [piece for child in rest for piece in self._block(child)]
-        are_brief = all(len(part.text.split()) <= 6 for part in parts) and not _LEAD_IN.fullmatch(item.text)
-        if parts and item.text.rstrip("*").endswith(":") and (_STEP.match(item.text) or are_brief):
-            yield replace(
-                item, text=f"{item.text} {'; '.join(one_line(p.text) for p in parts)}", last=parts[-1].last
+        is_opening = parts and item.text.rstrip("*").endswith(":")
+        if is_opening and not _STEP.match(item.text) and _CLAUSE.fullmatch(item.text):
+            yield from (_continued(item, part) for part in parts)
+        elif is_opening and (_STEP.match(item.text) or all(len(part.text.split()) <= 3 for part in parts)):
+            listed = "; ".join(one_line(part.text) for part in parts)
+            yield replace(item, text=f"{item.text} {listed}", last=parts[-1].last)
+        elif is_opening and _LEAD_IN.fullmatch(item.text) and not _OBLIGES.search(item.text):
+            label = item.text.strip("*_: ")
+            yield from (
+                replace(part, section=f"{part.section} › {label}".removeprefix(" › ")) for part in parts
             )
         else:
             yield item
@@ -178,6 +194,10 @@ class _Reader:
     ) -> _Piece:
         start, end = node.map or (0, 1)
         return _Piece(" › ".join(self._headings.values()), one_line(text), form, start + 1, end)
+
+
+def _continued(lead_in: _Piece, piece: _Piece) -> _Piece:
+    return replace(piece, text=f"{lead_in.text.removesuffix(':')} {piece.text}", lead_in_line=lead_in.first)
 
 
 def _with_scenarios_joined(pieces: Iterator[_Piece]) -> list[_Piece]:

@@ -28,6 +28,29 @@ from tests.support.runs import BRIEF, Person, run, spec_of, text_of
         ("- [ ] User can see their fines", "FR-001", "The system shall let the user see their fines."),
         ("## Features\n- Barcode scanning", "FR-001", "The system shall provide for this: Barcode scanning."),
         ("## Steps\n1. Scan the card", "FR-001", "The system shall provide for this: Scan the card."),
+        ("S3 buckets must stay private.", "FR-001", "S3 buckets shall stay private."),
+        (
+            "Nobody can delete the log.",
+            "FR-001",
+            "The system shall provide for this: Nobody can delete the log.",
+        ),
+        (
+            "As a guest, I can't post.",
+            "FR-001",
+            "The system shall provide for this: As a guest, I can't post.",
+        ),
+        ("As a guest, I can read.", "FR-001", "The system shall enable a guest to read."),
+        (
+            "As a user I want to sort so many books.",
+            "FR-001",
+            "The system shall enable a user to sort so many books.",
+        ),
+        ("- Guests must not:\n  - see fines", "FR-001", "Guests shall not see fines."),
+        ("# Dependency Tracker\n- Users can add one", "FR-001", "The system shall let users add one."),
+        ("# Policy Portal\n- Users can log in", "FR-001", "The system shall let users log in."),
+        ("## References\n- Users can add referees", "FR-001", "The system shall let users add referees."),
+        ("Role | Lend\n-|-\nGuest | no", "FR-001", "The system shall provide for this: Guest (Lend: no)."),
+        ("From: Desk\nHi all,\n\nIt shall lend. We don't need fines.\n\nThanks!", "FR-001", "It shall lend."),
         ("Search must be fast.", "NFR-001", "Search shall be fast."),
         ("It answers within 200 ms.", "NFR-001", "It answers within 200 ms."),
         ("It is written in Go.", "CON-001", "It is written in Go."),
@@ -62,3 +85,34 @@ async def test_a_missing_measure_is_asked_for_and_then_used(project):
         through="requirements",
     )
     assert spec_of(project).by_id["NFR-001"].meta.fit_criterion == "Under 2 seconds."
+
+
+@pytest.mark.parametrize("opening", ["## Out-of-scope", "## Won’t have", "## Rejected ideas", "Non-goals:"])
+async def test_what_is_excluded_never_becomes_a_requirement(project, opening):
+    excluded = "- The desk shall send faxes.\n- As a member, I want to pay in gold."
+    await run(project, idea=f"It shall lend.\n\n{opening}\n\n{excluded}", through="requirements")
+
+    assert spec_of(project).ids == {"FR-001"}
+    assert f"## Out of Scope\n\n{excluded}" in text_of(project, "requirements/assumptions.md")
+
+
+async def test_a_table_gives_its_priorities_and_the_briefs_own_questions_stay_open(project):
+    table = "ID | Requirement | Priority\n-|-|-\nR1 | It shall lend | Must\n"
+    table += "R2 | It shall beep | Could\nR3 | It shall fax | Won't"
+    await run(project, idea=f"{table}\n\n## Open questions\n\n- Who pays?")
+
+    written = [(one.meta.description, one.meta.priority) for one in spec_of(project).of(Requirement)]
+    assert written == [("It shall lend.", "must"), ("It shall beep.", "could"), ("It shall fax.", "wont")]
+    assert "- Q-1: Who pays?" in text_of(project, "requirements/assumptions.md")
+
+
+async def test_saying_that_there_is_nothing_or_that_one_does_not_know_adds_nothing(project):
+    says = {
+        "already fixed": "No, nothing is fixed",
+        "outside systems": "None, it's standalone",
+        "Which language": "I don't know",
+    }
+    await run(project, Person(says), idea="It shall lend.", through="design")
+
+    assert {one for one in spec_of(project).ids if not one.startswith("DIA")} == {"FR-001", "CMP-001"}
+    assert "Which language will it be written in? (owner" in text_of(project, "design/assumptions.md")

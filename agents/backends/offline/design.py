@@ -34,8 +34,8 @@ from ...contracts.design import (
     OperationItem,
     Reuse,
 )
+from .headings import topic
 from .phrasing import corrections, doubts, sentence
-from .reading import topic
 from .sorting import is_nothing
 
 _GROUPED = "Grouped by the brief's headings; nobody designed this boundary."
@@ -160,23 +160,28 @@ def decisions(task: DecisionTask) -> Decisions:
 def c4_model(task: C4Task) -> C4Model:
     name = task.context.product
     internal = [component.id for component in task.components if component.boundary == "internal"]
-    description = sentence(
-        task.corrections[-1] if task.corrections else f"{name}, as its requirements describe it"
-    )
+    description = f"{name}, as its requirements describe it."
     if task.current and task.current.containers:
         first, *others = task.current.containers
         elsewhere = {component for container in others for component in container.components}
-        first = first.model_copy(update={"components": [one for one in internal if one not in elsewhere]})
-        changes = {"system_description": description} if task.corrections else {}
-        return task.current.model_copy(update={"containers": [first, *others], **changes})
-    container = Container(
+        container: dict[str, object] = {"components": [one for one in internal if one not in elsewhere]}
+        system: dict[str, object] = {}
+        for view, _, words in (correction.partition(": ") for correction in task.corrections):
+            if view == "context view":
+                system["system_description"] = sentence(words)
+            else:
+                container["description" if view == "container view" else "name"] = words
+        return task.current.model_copy(
+            update={"containers": [first.model_copy(update=container), *others], **system}
+        )
+    whole = Container(
         key="application",
         name=name,
         technology=answer_on("runtime_and_stack", task.context) or "Not stated",
         description="The whole system, taken as one unit.",
         components=internal,
     )
-    entrypoint = container.key if internal else ""
+    entrypoint = whole.key if internal else ""
     roles = task.users.split(", ")
     names = roles if all(0 < len(role.split()) <= 3 for role in roles) else ["User"]
     actors = {slug(role, 40) or "user": role for role in names}
@@ -189,7 +194,7 @@ def c4_model(task: C4Task) -> C4Model:
             )
             for key, role in actors.items()
         ],
-        containers=[container] if internal else [],
+        containers=[whole] if internal else [],
         confidence="low",
         reason="One container is a placeholder; nobody designed the deployment.",
     )
@@ -226,7 +231,7 @@ def _decision(item_id: str, question: str, answer: str, offered: list[str]) -> D
         drivers=[],
         options=[Weighed(option=option, pros=[], cons=[]) for option in dict.fromkeys([*offered, answer])],
         chosen_option=answer,
-        outcome="The owner chose it in the interview.",
+        outcome="The owner chose it.",
         good=[],
         bad=[],
         affects=[],

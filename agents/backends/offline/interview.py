@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ....validators.text import comparable, shorten
 from ...contracts.common import Area, Statement
 from ...contracts.interview import MOST_NEW_QUESTIONS, Gap, InterviewPlan, InterviewTask, Option
+from .headings import part_of
 from .phrasing import plain, title_of
 from .reading import FIGURE, STORY, sort_statement
 from .sorting import is_structured
@@ -130,7 +131,7 @@ def plan(task: InterviewTask) -> InterviewPlan:
     return InterviewPlan(
         product=shorten(task.title, 80),
         areas=[Area(area=area, known=_summary(area, found)) for area, found in evidence.items()],
-        questions=inherited + (gaps + _missing_figures(task))[:MOST_NEW_QUESTIONS],
+        questions=inherited + (_own_questions(task) + gaps + _missing_figures(task))[:MOST_NEW_QUESTIONS],
     )
 
 
@@ -157,6 +158,11 @@ def _summary(area: str, found: list[str]) -> str:
         return ", ".join(dict.fromkeys(roles))
     more = f" (and {len(found) - 1} more)" if len(found) > 1 and area != "problem_domain" else ""
     return shorten(plain(found[0]), 200) + more if found else ""
+
+
+def _own_questions(task: InterviewTask) -> list[Gap]:
+    asked = [one for one in task.statements if task.stage == "requirements" and part_of(one) == "question"]
+    return [_gap("core_functionality", plain(one.text), "The brief leaves it open.", ()) for one in asked]
 
 
 def _missing_figures(task: InterviewTask) -> list[Gap]:

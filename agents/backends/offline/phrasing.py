@@ -5,16 +5,21 @@ from collections.abc import Iterator, Sequence
 
 from ....validators.text import shorten
 from ....validators.words import VERBS, vague_words
-from ...contracts.common import Doubts, Revision
+from ...contracts.common import Doubts, Revision, Statement
 from ...contracts.requirements import Criterion
-from .reading import OBLIGATION, STORY
+from .headings import cells
+from .reading import OBLIGATION, RANK_COLUMN, STORY
 
 _EMPHASIS = re.compile(r"(`[^`]*`)|\*\*(?=\S)(.+?)\*\*|(?<!\w)__(?=\W)(.+?)__(?!\w)")
-_LABEL = re.compile(r"^(?:[A-Z]{1,5}-?\d+(?:\.\d+)*[:.)]?|Objective:)\s+")
+# S3, A4 and ISO-27001 are not labels, so one without a colon must have a usual prefix.
+_LABEL = re.compile(
+    r"^(?:[A-Z]{1,5}-?\d+(?:\.\d+)*:|(?:N?FR|REQ|US|SC|AC|BR|UC|R)-?\d+[.)]?|\d+(?:\.\d+)+(?= The)|Objective:)\s+"
+)
 _STEP = re.compile(r"(?:^|(?<=[,;.] )|(?<= )(?=[A-Z]))(given|when|then|and|but)\b:? ", re.IGNORECASE)
 _CONDITION = re.compile(r"(when|while|if|where) (.+?),? (?:then (.+)|((?-i:THE) .+))", re.IGNORECASE)
 _CAN = re.compile(
-    r"((?:an? |the )?\w+) (?:can|(?:should|will) be able to) (?!not|never|only)(.+)", re.IGNORECASE
+    r"(?!nobody|no |none)((?:an? |the )?\w+) (?:can|(?:should|will) be able to) (?!not|never|only)(.+)",
+    re.IGNORECASE,
 )
 _ACTION = re.compile(rf"(?:{VERBS})\b")
 _CORRECTION = "The owner's correction"
@@ -24,6 +29,25 @@ def plain(text: str) -> str:
     """Without emphasis marks or a leading number such as FR-003."""
     text = _EMPHASIS.sub(lambda found: found[1] or found[2] or found[3], text)
     return _LABEL.sub("", text) or text
+
+
+def said(statement: Statement) -> str:
+    """A statement's plain words. A table row reads as its main cell, with the others named after it."""
+    row = {
+        column: plain(value)
+        for column, value in cells(statement).items()
+        if value and not RANK_COLUMN.search(column) and column.lower() not in ("id", "#", "no", "no.", "ref")
+    }
+    if not row:
+        return plain(statement.text)
+    main = row.pop(
+        next(
+            (column for column, value in row.items() if OBLIGATION.search(value) or STORY.search(value)),
+            next(iter(row)),
+        )
+    )
+    others = "; ".join(f"{column}: {value}" for column, value in row.items())
+    return f"{main.rstrip('.')} ({others})" if others else main
 
 
 def sentence(text: str) -> str:
@@ -46,7 +70,11 @@ def title_of(text: str) -> str:
 def shall_sentence(text: str) -> str:
     text = plain(text)
     if story := STORY.search(text):
-        wish = f"enable {story['who']} to" if story["to"] else f"give {story['who']} what they ask for:"
+        wish = (
+            f"enable {story['who']} to"
+            if story["to"] or story["can"]
+            else f"give {story['who']} what they ask for:"
+        )
         return sentence(f"The system shall {wish} {story['what']}")
     if OBLIGATION.search(text):
         if found := _CONDITION.fullmatch(text):
@@ -61,7 +89,11 @@ def shall_sentence(text: str) -> str:
         outcome = outcome if _ACTION.match(outcome) else f"give this outcome: {outcome}"
         return sentence(f"{given} {' and '.join(criterion.when)}, the system shall {outcome}")
     if can := _CAN.fullmatch(text):
-        who = can[1].lower() if " " in can[1] or can[1].endswith("s") else f"the {can[1].lower()}"
+        who = (
+            can[1].lower()
+            if " " in can[1] or can[1].endswith(("s", "one", "body", "eople", "taff"))
+            else f"the {can[1].lower()}"
+        )
         return sentence(f"The system shall let {who} {can[2]}")
     return sentence(f"The system shall provide for this: {text}")
 
@@ -92,11 +124,11 @@ def doubts(text: str, gap: str = "") -> Doubts:
 def corrections(revise: Sequence[Revision]) -> Iterator[tuple[Revision, str]]:
     """With no model to interpret a correction, its words replace the item's own."""
     for revision in revise:
-        said = [
+        words = [
             problem.partition(": ")[2] for problem in revision.problems if problem.startswith(_CORRECTION)
         ]
-        if said:
-            yield revision, said[-1]
+        if words:
+            yield revision, words[-1]
 
 
 def _steps(text: str) -> Iterator[tuple[str, str]]:

@@ -6,6 +6,7 @@ from typing import Literal
 from ....validators.schemas import Characteristic, Priority
 from ...contracts.common import Statement
 from ...contracts.requirements import Category
+from .headings import cells, part_of, topic
 
 NoteKind = Literal["assumption", "dependency", "out_of_scope", "background", "unused"]
 
@@ -15,41 +16,44 @@ def _words(pattern: str) -> re.Pattern[str]:
 
 
 STORY = re.compile(
-    r"\bAs (?P<who>(?:an?|the) .{1,120}?),? (?:I|we)(?: want| need| would like|'d like| can| should be able)"
-    r"(?P<to> to be able to\b| to\b)? ?(?P<what>.+?)(?:,? so(?: that)? (?P<why>.+?))?\.?$",
+    r"\bAs (?P<who>(?:an?|the) .{1,120}?),? (?:I|we)(?: want| need| would like|['’]d like| should be able"
+    r"|(?P<can> can)(?= ))(?P<to> to be able to\b| to\b)? ?(?P<what>.+?)"
+    r"(?:(?:,? so that|, so| so(?= I | we )) (?P<why>.+?))?\.?$",
     re.IGNORECASE,
 )
 OBLIGATION = _words("shall|must")
+RANK_COLUMN = _words("priority|moscow")
 FIGURE = re.compile(r"(?<![\w.-])\d")
 _BEHAVIOUR = _words(
-    "should|can|cannot|will|needs?|wants?|allows?|lets?|supports?|never|always|do not|has to|(?<!you )have to|^when|^if"
+    "should|can|cannot|system may|will|needs?|wants?|allows?|lets?|supports?"
+    "|never|always|do not|has to|(?<!you )have to|^when|^if"
 )
 _LINK = re.compile(r"\[[^\]]*\]\(\S*\)(?: - .*)?|<?https?://\S+")
 _METADATA = re.compile(r"\*\*[^*]{1,24}(?::\*\*|\*\*:) ?\S+(?: \S+){0,2}")
 _COMMENTARY = re.compile(r"\W*(?:why\b[^:]*|rationale|note|independent test|input)\W*:", re.IGNORECASE)
-_EXCLUSION = re.compile(r"\W*(?:out of scope|non-goals?)\W*:", re.IGNORECASE)
+_EXCLUSION = re.compile(
+    r"^\W*(?:out.of.scope|non-goals?)\W*:|^(?:won['’]?t have|do not build)\b"
+    r"|\b(?:don['’]?t|do not) need\b|\bis out.of.scope",
+    re.IGNORECASE,
+)
+_COURTESY = re.compile(
+    r"(?:from|to|cc|date|sent|subject): .*|(?:hi|hello|hey|dear|best|cheers|regards)\b(?:\W+\w+){0,3}\W*"
+    r"|(?:thanks|thank you)\b(?:\W+\w+){0,6}\W*",
+    re.IGNORECASE,
+)
+_NEGATED = _words("(?:shall|must) (?:not|never)")
+_RANKS: dict[Priority, re.Pattern[str]] = {
+    "wont": _words("won['’]?t"),
+    "could": _words("could|low|bonus|optional|nice.to.have|stretch|P3"),
+    "should": _words("should|medium|P2"),
+}
 _PROHIBITION = _words("(?:do not|don't|must not|shall not|never) (?:alter|change|modify|touch|use|depend)")
 _IMPOSED = _words(
     "written in|built (?:with|on|in)|implemented (?:in|with|using)|must (?:use|run on|implement)|comply with"
     "|compliant|licen[sc]ed|budget of|deadline"
 )
 
-_NOTE_HEADINGS: dict[NoteKind, re.Pattern[str]] = {
-    "out_of_scope": _words(
-        "non-?goals?|out of scope|out_of_scope|not in scope|exclusions?|won'?t (?:have|do)"
-    ),
-    "assumption": _words("assumptions?"),
-    "dependency": _words("dependenc(?:y|ies)|prerequisites?"),
-    "unused": _words("references|useful links|further reading|see also|table of contents|example projects"),
-    "background": _words("personas?|audience|stakeholders?|stakeholders_and_users|problem_domain|glossary"),
-}
 _PREAMBLE = _words("introduction|overview|background|vision|why|motivation|about|summary|problem")
-_WANTED = _words("requirements?|features?|stor(?:y|ies)|behaviou?rs?|rules?|scope|flows?|steps|functionality")
-_CONSTRAINT_HEADING = _words("constraints?|design decisions?|conventions?|tech(?:nology)? stack|compliance")
-_RULE_HEADING = _words("business rules?|polic(?:y|ies)")
-_QUALITY_HEADING = _words(
-    "non.?functional(?:_concerns)?|success(?: metrics|.criteria)|quality attributes?|nfrs?|measurable outcomes"
-)
 _QUALITIES: dict[tuple[Characteristic, str], re.Pattern[str]] = {
     ("Performance Efficiency", "Time Behaviour"): _words(
         r"(?:within|under|in less than|in <) ?\d[\d.]* ?(?:ms|milliseconds?|s|seconds?)|latency|response time"
@@ -82,25 +86,27 @@ def is_stated_requirement(statement: Statement) -> bool:
 
 def sort_statement(statement: Statement, *, structured: bool) -> Category | NoteKind:
     """In a `structured` brief the lists say what is wanted, and plain prose is mostly background."""
-    text, section = statement.text, statement.section
-    if statement.form == "code" or _LINK.fullmatch(text):
+    text, part, is_stated = statement.text, part_of(statement), is_stated_requirement(statement)
+    if statement.form == "code" or _LINK.fullmatch(text) or (not is_stated and _COURTESY.fullmatch(text)):
         return "unused"
-    if not is_stated_requirement(statement) or "out_of_scope" in section:
-        if _EXCLUSION.match(text):
-            return "out_of_scope"
-        for kind, heading in _NOTE_HEADINGS.items():
-            if heading.search(section) and not (kind == "background" and re.match("Needs|Wants", text)):
-                return kind
+    if (part == "out_of_scope" and not _NEGATED.search(text)) or (_EXCLUSION.search(text) and not is_stated):
+        return "out_of_scope"
+    if part == "question":
+        return "background"
+    if not is_stated:
+        if part in ("assumption", "dependency") or (part == "unused" and not _BEHAVIOUR.search(text)):
+            return part
+        if part == "background" and not re.match("Needs|Wants", text):
+            return part
         if statement.form == "prose" and not _asks_for_something(statement, structured):
             return "background"
-    if _RULE_HEADING.search(section):
-        return "business_rule"
-    if _CONSTRAINT_HEADING.search(section) or _PROHIBITION.search(text) or _IMPOSED.search(text):
+    if part != "business_rule" and (_PROHIBITION.search(text) or _IMPOSED.search(text)):
         return "constraint"
-    if _QUALITY_HEADING.search(section):
-        return "non_functional"
+    if part in ("business_rule", "constraint", "non_functional"):
+        return part
     is_quality = any(pattern.search(text) for pattern in (*_QUALITIES.values(), _BARE_QUALITY))
-    is_feature = statement.form == "scenario" or STORY.search(text) or "feature" in topic(section).lower()
+    is_feature_bullet = statement.form == "item" and "feature" in topic(statement.section).lower()
+    is_feature = statement.form == "scenario" or STORY.search(text) or is_feature_bullet
     measured = FIGURE.search(text) or re.search(r"\b(?:shall|must|should) be\b", text, re.IGNORECASE)
     return "non_functional" if is_quality and measured and not is_feature else "functional"
 
@@ -111,30 +117,18 @@ def quality_of(text: str) -> tuple[Characteristic, str]:
 
 
 def priority_of(statement: Statement) -> Priority:
-    if _words("bonus|optional|nice.to.have|could have|stretch|future|P3").search(statement.section):
-        return "could"
-    if _words("should have|P2").search(statement.section):
-        return "should"
-    return (
-        "should"
-        if _words("should").search(statement.text) and not OBLIGATION.search(statement.text)
-        else "must"
+    ranked = "".join(value for column, value in cells(statement).items() if RANK_COLUMN.search(column))
+    headed = " ".join(
+        re.findall(r"bonus|optional|nice.to.have|stretch|\w+ have|\bP[23]\b", statement.section, re.I)
     )
-
-
-def topic(section: str) -> str:
-    """The nearest heading that names a subject, without its numbering."""
-    for heading in reversed(section.split(" › ")):
-        heading = re.sub(
-            r"^(?:requirement|user story|epic|feature)\s*\d*\s*[:.-]\s*|\s*\(.*\)$", "", heading, flags=re.I
-        )
-        if (
-            heading
-            and not re.match("acceptance|scenario|columns:", heading, re.IGNORECASE)
-            and len(heading) <= 60
-        ):
-            return heading
-    return ""
+    if given := ranked or headed:
+        ranks: list[Priority] = [rank for rank, pattern in _RANKS.items() if pattern.search(given)]
+        return ranks[0] if ranks else "must"
+    if OBLIGATION.search(statement.text):
+        return "must"
+    if _words("system may").search(statement.text):
+        return "could"
+    return "should" if _words("should").search(statement.text) else "must"
 
 
 def _asks_for_something(statement: Statement, structured: bool) -> bool:
@@ -145,5 +139,6 @@ def _asks_for_something(statement: Statement, structured: bool) -> bool:
         return True
     if _PROHIBITION.search(text) or _IMPOSED.search(text):
         return True
-    under_wanted = " › " in statement.section and _WANTED.search(heading)
+    nearest = statement.model_copy(update={"section": heading})
+    under_wanted = " › " in statement.section and part_of(nearest) not in (None, "unused")
     return bool(under_wanted or (not _PREAMBLE.search(heading) and _BEHAVIOUR.search(text)))

@@ -1,9 +1,10 @@
 """Requirements in the user's own words. Whatever they did not say is marked as a gap."""
 
-import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from ....validators.document import parse
+from ....validators.schemas import Method
 from ....validators.text import comparable
 from ...contracts.common import Critique, Remark, Statement
 from ...contracts.requirements import (
@@ -19,7 +20,7 @@ from ...contracts.requirements import (
     RequirementsReview,
     Scenario,
 )
-from .phrasing import corrections, doubts, plain, reason_of, scenario_of, sentence, shall_sentence, title_of
+from .phrasing import corrections, doubts, reason_of, said, scenario_of, sentence, shall_sentence, title_of
 from .reading import FIGURE, OBLIGATION, STORY, priority_of, quality_of
 
 _NOT_STATED = "Not stated."
@@ -30,14 +31,15 @@ class Job(NamedTuple):
     measure: str
     is_rule: bool
     fields: dict[str, Any]
+    method: Method | None = None
 
 
 def functional(task: DraftingTask) -> Functionals:
     items: list[Functional] = []
     for job in _jobs(task):
-        text = plain(job.statement.text)
+        text = said(job.statement)
         story, stated = STORY.search(text), scenario_of(text)
-        outcome = f"{story['who']} can {story['what']}" if story and story["to"] else text
+        outcome = f"{story['who']} can {story['what']}" if story and (story["to"] or story["can"]) else text
         criterion = stated or Criterion(name="As stated", given=[], when=[], then=[outcome])
         checkable = stated or OBLIGATION.search(text) or FIGURE.search(text)
         items.append(
@@ -45,7 +47,7 @@ def functional(task: DraftingTask) -> Functionals:
                 **job.fields,
                 description=shall_sentence(text),
                 fit_criterion=sentence(f"A test shows this: {'; '.join(criterion.then)}"),
-                verification_method="test",
+                verification_method=job.method or "test",
                 acceptance_criteria=[criterion],
                 doubts=doubts(text, "" if checkable else "No acceptance criterion was given."),
             )
@@ -56,7 +58,7 @@ def functional(task: DraftingTask) -> Functionals:
 def non_functional(task: DraftingTask) -> NonFunctionals:
     items: list[NonFunctional] = []
     for job in _jobs(task):
-        text = plain(job.statement.text)
+        text = said(job.statement)
         measure = job.measure or (text if FIGURE.search(text) else "")
         characteristic, sub_characteristic = quality_of(text)
         scenario = Scenario(
@@ -89,9 +91,9 @@ def bounds(task: DraftingTask) -> Bounds:
     items = [
         Bound(
             **job.fields,
-            description=_as_stated(text := plain(job.statement.text)),
+            description=_as_stated(text := said(job.statement)),
             fit_criterion=sentence(f"{'A test' if job.is_rule else 'An inspection'} shows this: {text}"),
-            verification_method="test" if job.is_rule else "inspection",
+            verification_method=job.method or ("test" if job.is_rule else "inspection"),
             kind="business_rule" if job.is_rule else "technical",
             applies_to=[],
             doubts=doubts(text),
@@ -115,22 +117,23 @@ def critique(task: RequirementsReview) -> Critique:
 
 
 def _jobs(task: DraftingTask) -> Iterator[Job]:
-    said = {statement.id: statement for statement in (*task.statements, *task.context.answers)}
+    known = {statement.id: statement for statement in (*task.statements, *task.context.answers)}
     for need in task.needs:
-        first, *measures = cited = [said[statement_id] for statement_id in need.statements]
+        first, *measures = cited = [known[statement_id] for statement_id in need.statements]
         fields = _fields("", first, cited) | {"tier": need.tier}
         yield Job(first, measures[0].text if measures else "", need.category == "business_rule", fields)
     for revision, words in corrections(task.revise):
-        correction = next(one for one in said.values() if comparable(one.text) == comparable(words))
-        kept = dict(re.findall(r"^(tier|priority): (\w+)$", revision.current, re.MULTILINE))
+        correction = next(one for one in known.values() if comparable(one.text) == comparable(words))
+        current = parse(revision.current).fields
+        kept = {key: current[key] for key in ("tier", "priority", "rationale") if key in current}
         fields = _fields(revision.id, correction, [correction]) | {"tier": "solution"} | kept
-        yield Job(correction, "", revision.id.startswith("BR"), fields)
+        yield Job(correction, "", revision.id.startswith("BR"), fields, current.get("verification_method"))
 
 
 def _fields(item_id: str, statement: Statement, cited: list[Statement]) -> dict[str, Any]:
     return {
         "id": item_id,
-        "title": title_of(statement.text),
+        "title": title_of(said(statement)),
         "sources": [Citation(statement=one.id, quote=one.text) for one in cited],
         "rationale": reason_of(statement.text),
         "priority": priority_of(statement),

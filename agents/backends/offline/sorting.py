@@ -6,11 +6,14 @@ from collections.abc import Sequence
 from ....validators.text import comparable
 from ...contracts.common import Statement
 from ...contracts.requirements import Need, Note, Repeat, Sorting, SortingTask, Term
-from .phrasing import plain, shall_sentence, title_of
+from .phrasing import said, shall_sentence, title_of
 from .reading import STORY, is_stated_requirement, sort_statement
 
 _NO_ANSWER = re.compile(
-    r"(?:none|no|nothing|n/a)\b(?: yet| beyond the features| of these matters yet)?\W*", re.I
+    r"(?:no\W+)?(?:none|no|nothing|n/a|not really)"
+    r"(?: yet| else| special| in particular| is fixed| beyond the features| of these matters yet"
+    r"|[,.;] (?:it['’]?s|it is|there (?:is|are) no)[\w -]{0,24})?\W*",
+    re.IGNORECASE,
 )
 _MEASURE_OF = re.compile("How will “(.+)” be measured")
 _DEFINITION = re.compile(r"([^:*]{1,40}?)(?::| [—–-]) (.+)")
@@ -33,14 +36,16 @@ def sort(task: SortingTask) -> Sorting:
     }
     sorting = Sorting(needs=[], repeats=[], notes=[], terms=[])
     for statement in task.statements:
-        text, ids = plain(statement.text), [statement.id]
+        text, ids = said(statement), [statement.id]
         kind = sort_statement(statement, structured=structured)
         if statement.form == "answer" and (is_nothing(text) or statement.id in measures.values()):
             sorting.notes.append(Note(kind="unused", text="It adds no requirement.", statements=ids))
         elif same := existing.get(comparable(shall_sentence(text))) or existing.get(comparable(text)):
             sorting.repeats.append(Repeat(of=same, statements=ids))
         elif kind == "unused":
-            sorting.notes.append(Note(kind=kind, text="It is a link or an example.", statements=ids))
+            sorting.notes.append(
+                Note(kind=kind, text="It is a link, an example or a courtesy.", statements=ids)
+            )
         elif kind in ("assumption", "dependency", "out_of_scope", "background"):
             sorting.notes.append(Note(kind=kind, text=text, statements=ids))
             if "glossary" in statement.section.lower() and (entry := _DEFINITION.fullmatch(text)):

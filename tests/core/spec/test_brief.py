@@ -34,6 +34,13 @@ def split(text):
             ["WHEN a THEN it SHALL b", "WHEN c THEN it SHALL d"],
         ),
         ("- WHEN listing\n- THEN show:\n  - name\n  - date", ["WHEN listing THEN show: name; date"]),
+        ("Members cannot:\n\n- lend\n- waive fines", ["Members cannot lend", "Members cannot waive fines"]),
+        (
+            "- Members can:\n  - pay by:\n    - card\n    - cash",
+            ["Members can pay by card", "Members can pay by cash"],
+        ),
+        ("- Fines:\n  - They are paid at the desk", ["They are paid at the desk"]),
+        ("## Must have\n- Loans", ["Loans"]),
         ("# A loan desk", ["A loan desk"]),
         ("# Desk\n## Lend books\n## Renew loans", ["Lend books", "Renew loans"]),
         ("<p>It lends books.</p>", ["It lends books."]),

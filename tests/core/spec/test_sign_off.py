@@ -189,7 +189,7 @@ async def test_dropping_a_component_takes_its_interface_and_its_place_in_the_dia
     assert spec_of(project).by_id["CMP-001"].meta.depends_on == []
 
 
-@pytest.mark.parametrize("item", ["CMP-001", "IF-001", "ADR-001", "DIA-001", "TS-001"])
+@pytest.mark.parametrize("item", ["CMP-001", "IF-001", "ADR-001", "DIA-001", "DIA-002", "DIA-003", "TS-001"])
 async def test_every_kind_of_artifact_can_be_corrected(project, item):
     stage = "qa" if item.startswith("TS") else "design"
     person = Person(
@@ -249,3 +249,9 @@ async def test_a_commit_that_git_refuses_does_not_stop_the_run(project):
 
     assert (outcome.status, outcome.stages[0].commit) == ("done", "")
     assert any("git did not commit them" in getattr(event, "text", "") for event in events)
+
+
+async def test_an_edited_rationale_survives_a_correction(project):
+    reason = edit("FR-002", "The owner asked for it and gave no reason.", "The council says so.")
+    await signed(project, reason, Correct(item="FR-002", text="It shall wait."))
+    assert spec_of(project).by_id["FR-002"].meta.rationale == "The council says so."
