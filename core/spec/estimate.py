@@ -2,31 +2,26 @@
 
 from ...agents.backends.base import Usage
 from ...agents.contracts.requirements import CRITIC
-from ...validators.kinds import StageName
 from ...validators.text import dollars
 from ..engine.journal import Call
 from ..engine.questions import Choice, Option, Pick
 from ..engine.run import Run
 
-# For each stage: what any run takes, and what each statement adds. docs/spend.md gives the method.
-_FIXED = Usage(input=16_000, output=6_000)
-_PER_STATEMENT: dict[StageName, Usage] = {
-    "requirements": Usage(input=700, output=300),
-    "design": Usage(input=700, output=250),
-    "qa": Usage(input=600, output=200),
-}
+# Fitted to the runs in docs/measurements.md.
+_PER_STAGE = Usage(input=22_000, output=6_000)
+_PER_STATEMENT_AND_STAGE = Usage(input=700, output=120)
 # Thinking and further rounds of critique are hard to foresee.
 _AT_WORST = 3
 
 
-def likely_usage(statements: int, stages: list[StageName]) -> Usage:
+def likely_usage(statements: int, stages: int) -> Usage:
     return Usage(
-        input=sum(_FIXED.input + statements * _PER_STATEMENT[stage].input for stage in stages),
-        output=sum(_FIXED.output + statements * _PER_STATEMENT[stage].output for stage in stages),
+        input=stages * (_PER_STAGE.input + statements * _PER_STATEMENT_AND_STAGE.input),
+        output=stages * (_PER_STAGE.output + statements * _PER_STATEMENT_AND_STAGE.output),
     )
 
 
-async def confirm_spend(run: Run, statements: int, stages: list[StageName]) -> bool:
+async def confirm_spend(run: Run, statements: int, stages: int) -> bool:
     meter, model = run.agents.meter, run.agents.model_for(CRITIC)
     call = meter.priced(Call(role="", backend="", model=model), likely_usage(statements, stages))
     tokens = f"{call.usage.tokens // 1000:,}k to {call.usage.tokens * _AT_WORST // 1000:,}k tokens"

@@ -51,7 +51,7 @@ class SpecPipeline:
         self.run.emit(StageStarted(stage=stage.name))
         self._mention_drafts(stage)
         if self.run.agents.is_paid:
-            estimate = partial(confirm_spend, self.run, len(stage.work()), self._stages_from(stage.name))
+            estimate = partial(confirm_spend, self.run, len(stage.work()), len(self._stages_from(stage.name)))
             await self.run.effect("estimate", bool, estimate)
 
         await self._interview(stage)
