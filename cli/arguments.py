@@ -71,7 +71,24 @@ def _parser() -> ArgumentParser:
     check.add_argument(
         "--strict", action="store_true", help="also fail on warnings, except advice on wording"
     )
-    check.add_argument("--fail-on", default="", metavar="RULE,...", help="also fail on these rules")
+    check.add_argument(
+        "--fail-on", action="append", default=[], metavar="RULE,...", help="also fail on these rules"
+    )
+    check.add_argument(
+        "--fix", action="store_true", help="first rebuild the derived files that are out of date"
+    )
+    check.add_argument(
+        "--github", action="store_true", help="add GitHub annotations (the default in Actions)"
+    )
+    check.add_argument("--explain", metavar="RULE", help="say why a rule exists; 'all' lists every rule")
+
+    lint = _command(commands, "lint", "check:lint", "run the wording rules on a text file")
+    lint.add_argument("file", type=Path, metavar="FILE", help="one requirement per line")
+
+    migrate = _command(
+        commands, "migrate", "migrate:migrate", "upgrade older .sdlc shapes, by diff and sign-off"
+    )
+    migrate.add_argument("--yes", action="store_true", help="write the diff without asking")
 
     about = "the host back end: you, or your agent, play the roles"
     agent = commands.add_parser("agent", help=about, description=about).add_subparsers(

@@ -1,16 +1,11 @@
 """Results go to standard output, and everything else to standard error."""
 
-import json
 import sys
 from argparse import Namespace
-from collections.abc import Iterable
 from enum import IntEnum
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
 from ..validators.text import clean
-
-if TYPE_CHECKING:
-    from ..validators.findings import Finding
 
 
 class Exit(IntEnum):
@@ -21,9 +16,13 @@ class Exit(IntEnum):
     INTERRUPTED = 130
 
 
-def say(text: str, stream: TextIO | None = None) -> None:
+def write(text: str, stream: TextIO | None = None) -> None:
     encoding = getattr(stream or sys.stdout, "encoding", None) or "utf-8"
-    print(clean(text).encode(encoding, "replace").decode(encoding), file=stream, flush=True)
+    print(text.encode(encoding, "replace").decode(encoding), end="", file=stream, flush=True)
+
+
+def say(text: str, stream: TextIO | None = None) -> None:
+    write(clean(text) + "\n", stream)
 
 
 def remark(text: str) -> None:
@@ -31,6 +30,8 @@ def remark(text: str) -> None:
 
 
 def say_json(document: object) -> None:
+    import json
+
     print(json.dumps(document, indent=2))
 
 
@@ -39,8 +40,3 @@ def fail(arguments: Namespace, reason: str, status: Exit = Exit.UNUSABLE) -> Exi
     if arguments.json:
         say_json({"error": clean(reason)})
     return status
-
-
-def say_findings(findings: "Iterable[Finding]") -> None:
-    for finding in findings:
-        say(f"{finding.path}:{finding.line}: {finding.severity} {finding.rule}: {finding.message}")

@@ -159,7 +159,7 @@ def _decision(question: SignOff, typed: str) -> Answer | None:
             item = _item(question, name)
             if objection := question.objection(Edit(item=item.id, text=item.text)):
                 raise GateworkError(objection)
-            return Edit(item=item.id, text=edited(item.text, item.changes[0].path))
+            return Edit(item=item.id, text=edited(item.text, item.path))
         case _:
             _print(_SIGN_OFF_HELP, "dim")
     return None

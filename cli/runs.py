@@ -9,7 +9,8 @@ from ..core.reports import Outcome
 from ..core.spec.brief import LARGEST_BRIEF
 from ..core.workbench import Workbench
 from ..validators.kinds import STAGE_TITLES
-from .output import Exit, remark, say, say_findings, say_json
+from .diagnostics import say_findings
+from .output import Exit, remark, say, say_json
 from .progress import Progress
 from .status import say_spend
 
@@ -56,7 +57,7 @@ def _report(arguments: Namespace, outcome: Outcome) -> Exit:
         remark("")
         for stage in outcome.stages:
             say(f"{STAGE_TITLES[stage.stage]:<14}{stage.summary}")
-        say_findings(outcome.findings)
+        say_findings(outcome.findings, {}, arguments.project)
         say_spend(outcome.spend, outcome.spend_by_role)
     remark(_way_on(outcome))
     return _EXITS[outcome.status]

@@ -1,36 +1,85 @@
 """Every model-free rule, on the set as it is on disk. It imports little, since CI runs it most."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
-from difflib import get_close_matches
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..validators.findings import Finding
+from ..validators import rules
+from ..validators.companions import DRIVERS, asr_ids
+from ..validators.document import Unparseable
+from ..validators.findings import Finding, Rule, rules_in
 from ..validators.kinds import ROOT
-from ..validators.rules import RULES, check
+from ..validators.schemas import Component, Requirement, Strategy
+from ..validators.silences import TEAM_SETTINGS, silences, unsilenced
+from ..validators.specset import SpecSet
+from ..validators.suggestions import close_to, did_you_mean
+from .access import reading
 from .errors import GateworkError
+from .sdlc import derived
 from .sdlc.store import read_set
+
+RULES: dict[str, Rule] = rules.RULES | rules_in(derived)
 
 
 @dataclass(frozen=True)
 class CheckReport:
+    """`coverage` gives how many of how many. `files` holds the text that the findings point into."""
+
     findings: list[Finding]
     artifacts: int
     passed: bool
+    silenced: int
+    coverage: dict[str, tuple[int, int]]
+    files: Mapping[str, str] = field(repr=False)
 
 
-def check_project(project: Path, strict: bool, fail_on: Collection[str]) -> CheckReport:
-    for name in fail_on:
-        if name not in RULES:
-            hint = "".join(f"; did you mean {close}?" for close in get_close_matches(name, RULES, n=1))
-            raise GateworkError(f"there is no rule '{name}'{hint}")
-    spec = read_set(project).parsed()
-    if not spec.stages:
-        raise GateworkError(f"there is no spec set in {project / ROOT}; write one with `gatework spec BRIEF`")
-    findings = check(spec)
+def check_project(project: Path, strict: bool = False, fail_on: Collection[str] = ()) -> CheckReport:
+    fatal = {rule_named(name).name for name in fail_on}
+    with reading(project):
+        spec = existing_set(project)
+    found = rules.check(spec, RULES)
+    findings = heard(spec, found)
 
     def fails(finding: Finding) -> bool:
         is_strictly_wrong = strict and finding.severity == "warn" and not RULES[finding.rule].advisory
-        return finding.severity == "error" or finding.rule in fail_on or is_strictly_wrong
+        return finding.severity == "error" or finding.rule in fatal or is_strictly_wrong
 
-    return CheckReport(findings, len(spec.artifacts), passed=not any(map(fails, findings)))
+    passed, silenced = not any(map(fails, findings)), len(found) - len(findings)
+    return CheckReport(findings, len(spec.artifacts), passed, silenced, _coverage(spec), spec.files)
+
+
+def existing_set(project: Path) -> SpecSet:
+    if not (spec := read_set(project).parsed()).stages:
+        raise GateworkError(f"there is no spec set in {project / ROOT}; write one with `gatework spec BRIEF`")
+    return spec
+
+
+def heard(spec: SpecSet, findings: list[Finding]) -> list[Finding]:
+    try:
+        return unsilenced(findings, silences(spec, RULES))
+    except Unparseable as error:
+        raise GateworkError(
+            f"{TEAM_SETTINGS}:{error.line}: {error}" + (error.fix and f"; {error.fix}")
+        ) from None
+
+
+def rule_named(name: str) -> Rule:
+    if name not in RULES:
+        hint = did_you_mean(close_to(name, RULES)) or "`gatework check --explain all` lists them"
+        raise GateworkError(f"there is no rule '{name}'; {hint}")
+    return RULES[name]
+
+
+def _coverage(spec: SpecSet) -> dict[str, tuple[int, int]]:
+    requirements = {one.id for one in spec.live(Requirement)}
+    shares: dict[str, tuple[set[str], set[str]]] = {}
+    if "design" in spec.stages:
+        shares["FRs with a component"] = (
+            {one.id for one in spec.live(Requirement, "functional")},
+            spec.cited_by(Component),
+        )
+    if "qa" in spec.stages:
+        tested = spec.cited_by(Strategy)
+        shares["requirements with a test strategy"] = requirements, tested
+        shares["ASRs with a test strategy"] = requirements.intersection(asr_ids(spec.text(DRIVERS))), tested
+    return {name: (len(ids & covered), len(ids)) for name, (ids, covered) in shares.items() if ids}

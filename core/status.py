@@ -3,9 +3,9 @@
 from collections import Counter
 from pathlib import Path
 
-from ..validators.companions import DEFINITION_OF_DONE, GATED_HEADINGS
 from ..validators.kinds import STAGES, StageName, prefix_of, reading_order
-from ..validators.specset import SpecSet
+from ..validators.specset import SpecSet, is_artifact
+from ..validators.text import unix
 from .engine.budget import by_role, total
 from .engine.inbox import Inbox
 from .engine.journal import Journal
@@ -13,7 +13,7 @@ from .engine.lock import is_locked
 from .reports import Pending, ProjectStatus, RunStatus, StageStatus
 from .rstack.runs import RunFolder
 from .sdlc.index import review_reasons
-from .sdlc.records import Sidecar
+from .sdlc.records import OURS, Sidecar
 from .sdlc.store import read_set
 from .spec.history import History
 from .spec.review import ReviewItem
@@ -36,10 +36,12 @@ def stored_items(project: Path) -> list[ReviewItem]:
     reasons = {one: why for stage in STAGES for one, why in review_reasons(spec, stage).items()}
     items = [
         ReviewItem(
-            id=broken.id or broken.path,
-            title="(does not parse)",
+            id=broken.id or broken.path.removeprefix(".sdlc/"),
+            title="(has errors)",
+            path=broken.path,
             changes=[],
-            doubts=[why for _, why in broken.problems],
+            text=unix(broken.text or ""),
+            doubts=[problem.message for problem in broken.problems],
         )
         for broken in spec.broken
     ]
@@ -50,6 +52,7 @@ def stored_items(project: Path) -> list[ReviewItem]:
                 id=meta.id,
                 title=meta.title,
                 description=meta.description,
+                path=artifact.path,
                 changes=[],
                 text=artifact.text,
                 confidence=meta.confidence,
@@ -59,10 +62,14 @@ def stored_items(project: Path) -> list[ReviewItem]:
                 serves=meta.traces_from,
             )
         )
-    companions = (path for path in (*GATED_HEADINGS, DEFINITION_OF_DONE) if path in spec.files)
+    others = (
+        path
+        for path in spec.files
+        if not is_artifact(path) and not path.startswith(OURS) and spec.is_sound(path)
+    )
     items += (
-        ReviewItem(id=path.removeprefix(".sdlc/"), title="", changes=[], text=spec.text(path))
-        for path in companions
+        ReviewItem(id=path.removeprefix(".sdlc/"), title="", path=path, changes=[], text=spec.text(path))
+        for path in others
     )
     return sorted(items, key=lambda item: not item.doubts)
 

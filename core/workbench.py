@@ -6,21 +6,24 @@ Each method imports what it needs, so that a quick command does not load the pip
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Generator
-from contextlib import contextmanager, suppress
+from collections.abc import Collection
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
 from ..validators.kinds import STAGES, StageName
-from .errors import GateworkError, disk_errors_explained
+from .access import held, reading
+from .errors import GateworkError
 
 if TYPE_CHECKING:
     from ..agents.backends.connect import BackendName
     from ..agents.backends.host import Packet
+    from ..validators.findings import Finding
     from .checking import CheckReport
     from .engine.events import Listener
     from .engine.questions import Answer, Answerer, Question
+    from .repairs import Migration
     from .reports import Outcome, ProjectStatus
     from .rstack.runs import RunFolder
     from .spec.brief import Brief
@@ -71,7 +74,7 @@ class Workbench:
         if through not in STAGES:
             raise GateworkError(f"there is no stage '{through}'; choose from {', '.join(STAGES)}")
         given, settings = await self._brief(brief, idea), Settings.load()
-        with self._held():
+        with held(self.project):
             folder = None if fresh else self._unfinished_run_on(given)
             if folder is None:
                 options = Options(
@@ -93,7 +96,7 @@ class Workbench:
         from .rstack.runs import RunFolder
 
         if (self.project / ".rstack").is_dir():
-            with self._held():
+            with held(self.project):
                 if folder := RunFolder.pinned(self.project):
                     return await self._drive(folder, answer, yes, wait)
         raise GateworkError(
@@ -103,28 +106,52 @@ class Workbench:
     async def status(self) -> ProjectStatus:
         from .status import project_status
 
-        with self._reading():
+        with reading(self.project):
             return project_status(self.project)
 
     async def items(self) -> list[ReviewItem]:
         """The artifacts and companion files on disk, with their sources; the doubtful ones first."""
         from .status import stored_items
 
-        with self._reading():
+        with reading(self.project):
             return stored_items(self.project)
 
     async def check(self, *, strict: bool = False, fail_on: Collection[str] = ()) -> CheckReport:
         from .checking import check_project
 
-        with self._reading():
-            return check_project(self.project, strict, fail_on)
+        return check_project(self.project, strict, fail_on)
+
+    async def fix(self) -> list[str]:
+        """Rebuilds the derived files that are out of date, and gives their paths."""
+        from .repairs import fix
+
+        return fix(self.project)
+
+    async def lint(self, file: str | PathLike[str]) -> list[Finding]:
+        """The wording rules, on a text file of one requirement per line."""
+        from .linting import lint, read_list
+
+        return lint(read_list(Path(file)), str(file))
+
+    async def migration(self) -> Migration:
+        """The diff that would upgrade the set's older shapes. It has no changes if there are none."""
+        from .repairs import plan_migration
+
+        return plan_migration(self.project)
+
+    async def migrate(self, digest: str, *, unattended: bool = False) -> None:
+        """Signs and writes the migration with this digest."""
+        from .repairs import migrate
+        from .workspace.git import user_name
+
+        migrate(self.project, digest, None if unattended else await user_name(self.project))
 
     async def packets(self) -> list[Packet]:
         """What the `host` back end waits for. The run first takes up any replies that have come."""
         from .engine.lock import Busy
         from .replies import Replies
 
-        with self._reading():
+        with reading(self.project):
             if Replies(self.project).inbox.has_replies():
                 with suppress(Busy):
                     await self.resume()
@@ -134,21 +161,21 @@ class Workbench:
         """Files a packet's reply, or says in the error why it does not fit."""
         from .replies import Replies
 
-        with self._reading():
+        with reading(self.project):
             Replies(self.project).submit(step, reply)
 
     async def questions(self) -> dict[str, Question]:
         """What the run waits to hear from a person, by step."""
         from .replies import Replies
 
-        with self._reading():
+        with reading(self.project):
             return Replies(self.project).questions()
 
     async def answer(self, step: str, answer: Answer) -> None:
         """Files an answer. An open run takes it at once, and a stopped one on `resume`."""
         from .replies import Replies
 
-        with self._reading():
+        with reading(self.project):
             Replies(self.project).answer(step, answer)
 
     async def _brief(self, path: str | PathLike[str] | None, idea: str | None) -> Brief | None:
@@ -203,27 +230,3 @@ class Workbench:
                 f"there is no back end '{self._backend}'; choose from {', '.join(get_args(BackendName))}"
             )
         return self._backend
-
-    @contextmanager
-    def _held(self) -> Generator[None]:
-        from .engine.lock import project_lock
-        from .engine.writer import Writer
-
-        with disk_errors_explained(), project_lock(self.project):
-            Writer(self.project).finish()
-            yield
-
-    @contextmanager
-    def _reading(self) -> Generator[None]:
-        """Nobody should read half a write, so one that a crash cut short is finished first."""
-        with disk_errors_explained():
-            if not self.project.is_dir():
-                raise GateworkError(f"the project {self.project} is not a folder")
-            if (self.project / ".rstack/transaction.json").exists():
-                from .engine.lock import Busy
-                from .engine.writer import Writer
-
-                if Writer(self.project).interrupted:
-                    with suppress(Busy), self._held():
-                        pass
-            yield

@@ -1,10 +1,14 @@
+import asyncio
 import os
 
 import pytest
 
 from gatework.agents.backends.offline.backend import PLAYERS
+from gatework.cli.main import main
+from gatework.core import Pick
 from gatework.core.settings import settings_path
 from tests.support.api import LoopbackApi
+from tests.support.runs import Person, run, spec_of
 
 
 @pytest.fixture(autouse=True)
@@ -16,8 +20,8 @@ def isolated(monkeypatch, tmp_path_factory):
             or "PROXY" in name.upper()
         ):
             monkeypatch.delenv(name)
-    monkeypatch.delenv("VISUAL", raising=False)
-    monkeypatch.delenv("NO_COLOR", raising=False)
+    for name in ("VISUAL", "NO_COLOR", "GITHUB_ACTIONS", "GITHUB_WORKSPACE"):
+        monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("EDITOR", "false")
@@ -62,3 +66,31 @@ def settings():
         settings_path().write_bytes(text if isinstance(text, bytes) else text.encode())
 
     return write
+
+
+@pytest.fixture
+def cli(project, capsys):
+    """Runs a command in this process, and gives its exit status, output and error output."""
+
+    def cli(*arguments):
+        status = main([*map(str, arguments), "--project", str(project)])
+        return status, *capsys.readouterr()
+
+    return cli
+
+
+@pytest.fixture(scope="session")
+def _written():
+    return {}
+
+
+@pytest.fixture
+def files(_written, tmp_path_factory):
+    """A sound set with every kind of file, by path."""
+    if not _written:
+        folder = tmp_path_factory.mktemp("sound")
+        asyncio.run(
+            run(folder, Person({"Which outside": "Mail service", "Where does the data": Pick(option=2)}))
+        )
+        _written |= spec_of(folder).files
+    return dict(_written)

@@ -43,7 +43,10 @@ def test_the_public_names_are_these_and_all_resolve():
             ["textual", "rich", "anthropic"],
         ),
         ("import gatework.cli.main, gatework.tui.app", ["pydantic", "anthropic"]),
-        ("import gatework.cli.check, gatework.core.checking", ["gatework.agents", "markdown_it", "rich"]),
+        (
+            "import gatework.cli.check, gatework.core.checking",
+            ["gatework.agents", "asyncio", "pydantic", "gherkin", "rich"],
+        ),
     ],
 )
 def test_nothing_heavy_is_imported_before_it_is_needed(code, unloaded):

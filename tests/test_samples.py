@@ -70,3 +70,20 @@ async def test_a_groundwork_set_passes_and_takes_a_new_brief(project):
     assert all(after.by_id[one.id].body == one.body for one in before.artifacts if one.meta.type != "diagram")
     for diagram in ("DIA-001", "DIA-002", "DIA-003"):
         assert set(before.by_id[diagram].body.split("\n")) <= set(after.by_id[diagram].body.split("\n"))
+
+
+async def test_the_older_groundwork_set_migrates_to_the_current_one(project):
+    shutil.copytree(SAMPLES / "groundwork/older", project / ".sdlc", copy_function=shutil.copyfile)
+    workbench = Workbench(project)
+    report = await workbench.check()
+    assert {finding.rule for finding in report.findings if finding.severity == "error"} == {"older-shape"}
+
+    await workbench.migrate((await workbench.migration()).digest)
+
+    assert ((await workbench.check()).passed, (await workbench.migration()).changes) == (True, [])
+    for artifact in spec_of(project).artifacts:
+        assert (
+            artifact.text
+            == (SAMPLES / "groundwork/current" / artifact.path.removeprefix(".sdlc/")).read_text()
+        )
+    assert [stage.signed_as for stage in (await run(project, brief=None)).stages][-1] == "unattended"

@@ -10,7 +10,7 @@ from textual.content import Content
 from textual.widgets import OptionList
 
 from ..core.spec.review import ReviewItem
-from .item_view import Hanging, item_view
+from .item_view import Hanging, item_view, source_view
 from .reader import Reader
 from .text import content
 
@@ -48,6 +48,7 @@ class Browser(Container):
         self._as_diff = as_diff
         self._overview: Sequence[RenderableType] = ()
         self._items: Sequence[ReviewItem] = ()
+        self._marked = ("", 0)
 
     def compose(self) -> ComposeResult:
         yield from (self.rows, self.reader)
@@ -55,6 +56,16 @@ class Browser(Container):
     @property
     def item(self) -> ReviewItem | None:
         return self._items[self.rows.highlighted - 1] if self.rows.highlighted else None
+
+    @property
+    def line(self) -> int | None:
+        """The marked line, if it is in the item in hand."""
+        return self._marked[1] if self.item and self.item.path == self._marked[0] else None
+
+    def show_line(self, path: str, line: int) -> None:
+        self._marked, self._as_diff = (path, line), True
+        self.select(next((item.id for item in self._items if item.path == path), ""))
+        self._read()
 
     def show(self, overview: Sequence[RenderableType], items: Sequence[ReviewItem]) -> None:
         in_hand = self.item.id if self.item else ""
@@ -79,7 +90,12 @@ class Browser(Container):
         return next((number for number, item in enumerate(self._items, 1) if item.id == item_id), 0)
 
     def _read(self) -> None:
-        self.reader.show(*(item_view(self.item, as_diff=self._as_diff) if self.item else self._overview))
+        if (item := self.item) is None:
+            self.reader.show(*self._overview)
+        elif self._as_diff and item.path and not item.changes:
+            self.reader.show(*source_view(item, self.line), skip=max((self.line or 0) - 3, 0))
+        else:
+            self.reader.show(*item_view(item, as_diff=self._as_diff))
 
 
 def _row(item: ReviewItem) -> Content:

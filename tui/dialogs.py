@@ -1,4 +1,4 @@
-"""The correction box, and the last look before a sign-off."""
+"""The correction box, and the last look before a sign-off or a migration."""
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -7,8 +7,11 @@ from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from ..core.engine.questions import objection_to_words
+from ..core.repairs import Migration
 from ..core.spec.review import ReviewItem, SignOff
 from ..validators.text import count
+from .item_view import diff_view
+from .reader import Reader
 from .text import content
 from .words import Words
 
@@ -74,3 +77,20 @@ class SignDialog(ModalScreen[bool]):
                 )
             )
             yield Static("y approve · d write as drafts · esc cancel", classes="hint")
+
+
+class MigrationDialog(ModalScreen[bool]):
+    BINDINGS = [Binding("y", "dismiss(True)", "sign"), Binding("escape,n", "dismiss(False)", "cancel")]
+
+    def __init__(self, migration: Migration) -> None:
+        super().__init__()
+        self._migration = migration
+
+    def compose(self) -> ComposeResult:
+        changes = self._migration.changes
+        reader = Reader(*(block for change in changes for block in diff_view(change)))
+        reader.can_focus = True
+        card = Vertical(reader, classes="card -full")
+        card.border_title = f"Migrate {count(len(changes), 'file')} ─ diff {self._migration.digest[:8]}"
+        card.border_subtitle = "j/k scroll · y sign · esc cancel"
+        yield card

@@ -14,6 +14,8 @@ from .browser import Rows
 from .item_view import Hanging
 from .text import content, styled
 
+MOST_SHOWN = 500
+_URGENCY = ("error", "revise", "note", "warn", "info")
 _RULE_MARKS = {"error": ("✗ ", "red"), "warn": ("! ", "yellow"), "info": ("· ", "dim")}
 
 
@@ -22,10 +24,11 @@ class FindingsPane(Vertical):
     class Chosen(Message):
         item: str
 
-    def __init__(self) -> None:
+    def __init__(self, title: str = "3 Findings") -> None:
         super().__init__(classes="pane")
         self.rows, self.status = Rows(), ""
-        self._items: list[str] = []
+        self._title = title
+        self._shown: list[CriticFinding | Finding] = []
 
     def compose(self) -> ComposeResult:
         yield self.rows
@@ -39,18 +42,34 @@ class FindingsPane(Vertical):
     def show(
         self, critic: Sequence[CriticFinding], rules: Sequence[Finding], if_none: str = "No findings."
     ) -> None:
-        entries = [(one.state == "resolved", one.item, _critic_row(one)) for one in critic]
-        entries += [(one.severity != "error", one.artifact_id or "", _rule_row(one)) for one in rules]
-        entries.sort(key=lambda entry: entry[0])
-        self._items = [item for _, item, _ in entries]
-        self.rows.replace_rows([row for *_, row in entries] or [content((if_none, "dim"))])
-        tally = Counter([*(one.state.replace("_", " ") for one in critic), *("from rules" for _ in rules)])
+        self._shown = sorted([*critic, *rules], key=_urgency)
+        rows = [
+            _rule_row(one) if isinstance(one, Finding) else _critic_row(one)
+            for one in self._shown[:MOST_SHOWN]
+        ]
+        self.rows.replace_rows(rows or [content((if_none, "dim"))])
+        tally = Counter([*(one.state.replace("_", " ") for one in critic), *(one.severity for one in rules)])
         self.status = " · ".join(f"{number} {state}" for state, number in tally.items()) or "none"
-        self.border_title = "3 Findings" + (f" ─ {self.status}" if entries else "")
+        self.border_title = self._title + (f" ─ {self.status}" if rows else "")
+        self.border_subtitle = f"the first {MOST_SHOWN}" if self._shown[MOST_SHOWN:] else ""
+
+    @property
+    def rule_finding(self) -> Finding | None:
+        shown = self._shown[self.rows.highlighted or 0] if self._shown else None
+        return shown if isinstance(shown, Finding) else None
 
     def on_option_list_option_selected(self, selected: Rows.OptionSelected) -> None:
-        if self._items:
-            self.post_message(self.Chosen(self._items[selected.option_index]))
+        if self._shown:
+            shown = self._shown[selected.option_index]
+            self.post_message(
+                self.Chosen(shown.artifact_id or "" if isinstance(shown, Finding) else shown.item)
+            )
+
+
+def _urgency(finding: CriticFinding | Finding) -> int:
+    if isinstance(finding, CriticFinding) and finding.state == "resolved":
+        return len(_URGENCY)
+    return _URGENCY.index(finding.severity)
 
 
 def _critic_row(finding: CriticFinding) -> Hanging:
@@ -66,5 +85,10 @@ def _critic_row(finding: CriticFinding) -> Hanging:
 def _rule_row(finding: Finding) -> Hanging:
     sign, colour = _RULE_MARKS[finding.severity]
     where = finding.artifact_id or finding.path.removeprefix(".sdlc/")
-    said = styled((finding.severity, colour), (f" {where} ", "bold"), f"{finding.rule}: {finding.message}")
+    said = styled(
+        (finding.severity, colour),
+        (f" {where}:{finding.line} ", "bold"),
+        f"{finding.rule}: {finding.message}",
+        (finding.fix and f"; {finding.fix}", "dim"),
+    )
     return Hanging(styled((sign, colour)), said)

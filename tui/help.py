@@ -35,7 +35,7 @@ class HelpScreen(ModalScreen[None]):
             blocks += ["", styled((title, "bold"))]
             for binding in bindings:
                 if isinstance(binding, Binding) and binding.description:
-                    keys = binding.key.replace("question_mark", "?").replace(",", " ")
+                    keys = binding.key.replace("question_mark", "?").replace("slash", "/").replace(",", " ")
                     words = binding.tooltip or binding.description.capitalize()
                     blocks.append(Hanging(styled((f"{keys:<20}", "blue")), styled(words)))
         reader = Reader(*blocks[1:])

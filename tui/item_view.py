@@ -1,7 +1,7 @@
 """How one item reads: what it rests on, then its diff or its rendered text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
@@ -11,7 +11,7 @@ from rich.text import Text
 from ..core.engine.writer import Change
 from ..core.spec.review import ReviewItem
 from ..validators.document import FRONT_MATTER
-from ..validators.text import visible
+from ..validators.text import count, visible
 from .text import styled
 
 _HUNK = re.compile(r"@@ -\d+(?:,\d+)? \+(\d+)")
@@ -35,6 +35,19 @@ class Hanging:
             yield Text.assemble(" " * indent if number else self.label, line)
 
 
+def open_questions(questions: Mapping[str, str]) -> Iterator[RenderableType]:
+    if questions:
+        yield styled((f"\n{count(len(questions), 'open question')}", "bold blue"))
+        yield from (Hanging(styled((f"{key} ", "yellow")), styled(text)) for key, text in questions.items())
+
+
+def source_view(item: ReviewItem, marked: int | None) -> Iterator[RenderableType]:
+    """One block for each line of the file."""
+    for number, line in enumerate(item.text.removesuffix("\n").split("\n"), 1):
+        gutter = (f"▸{number:>3} ", "bold yellow") if number == marked else (f"{number:>4} ", "dim")
+        yield Hanging(styled(gutter), styled((line, "bold yellow" if number == marked else "")))
+
+
 def item_view(item: ReviewItem, *, as_diff: bool) -> Iterator[RenderableType]:
     yield styled((f"{item.id} {item.title}", "bold"))
     if item.description:
@@ -49,13 +62,13 @@ def item_view(item: ReviewItem, *, as_diff: bool) -> Iterator[RenderableType]:
         yield styled((f"traces from {', '.join(item.serves)}", "dim"))
     if item.changes and (as_diff or not item.text):
         for change in item.changes:
-            yield from _diff(change)
+            yield from diff_view(change)
     else:
         yield ""
         yield from _rendered(item)
 
 
-def _diff(change: Change) -> Iterator[RenderableType]:
+def diff_view(change: Change) -> Iterator[RenderableType]:
     state = " (new)" if change.before is None else " (deleted)" if change.after is None else ""
     yield styled("\n", (change.path + state, "bold blue"))
     number = 0
@@ -74,7 +87,7 @@ def _diff(change: Change) -> Iterator[RenderableType]:
 
 def _rendered(item: ReviewItem) -> Iterator[RenderableType]:
     text = visible(item.text)
-    if item.id.endswith(".yaml"):
+    if item.id.endswith(".yaml") or not item.text:
         yield Text(text)
         return
     front = FRONT_MATTER.match(text)

@@ -17,8 +17,10 @@ from ..core.reports import Outcome, RunStatus
 from ..core.settings import Settings
 from ..core.spec.brief import Brief
 from ..core.workbench import Workbench
+from ..validators.kinds import ROOT, STAGES
 from .bench_screen import BenchScreen
-from .set_screen import OfferScreen, SetScreen
+from .offer_screen import OfferScreen
+from .set_screen import SetScreen
 from .start_screen import StartScreen
 
 _AMOUNT = re.compile(r"\$?(\d{1,6}(?:\.\d+)?)")
@@ -42,8 +44,8 @@ class Journeys:
 
     async def home(self) -> None:
         workbench = Workbench(self.project)
-        if self.project.exists() and (status := await workbench.status()).stages:
-            await self._show(SetScreen(self.project.name, status, await workbench.items()))
+        if any((self.project / ROOT / stage).is_dir() for stage in STAGES):
+            await self._show(SetScreen(workbench))
         else:
             await self.new_brief()
 

@@ -1,5 +1,7 @@
 """A scrolling view of rich text. It draws by the line, so a long file costs no more than a short one to scroll."""
 
+from collections.abc import Sequence
+
 from rich.console import Group, RenderableType
 from textual.binding import Binding
 from textual.geometry import Size
@@ -13,12 +15,11 @@ class Reader(ScrollView, can_focus=False):
     def __init__(self, *blocks: RenderableType) -> None:
         super().__init__()
         self._blocks, self._lines, self._width = blocks, list[Strip](), 0
-        self._follows = False
+        self._follows, self._skip = False, 0
 
-    def show(self, *blocks: RenderableType, follow: bool = False) -> None:
-        self._blocks, self._follows = blocks, follow
-        if not follow:
-            self.scroll_home(animate=False, immediate=True)
+    def show(self, *blocks: RenderableType, follow: bool = False, skip: int = 0) -> None:
+        """Scrolls to the end if it is to `follow`, and otherwise past the first `skip` blocks."""
+        self._blocks, self._follows, self._skip = blocks, follow, skip
         self._lay_out()
 
     def page(self, direction: int) -> None:
@@ -36,11 +37,12 @@ class Reader(ScrollView, can_focus=False):
     def _lay_out(self) -> None:
         self._width = self.scrollable_content_region.width
         if self._width > 0:
-            options = self.app.console.options.update(width=self._width, height=None)
-            self._lines = Strip.from_lines(
-                self.app.console.render_lines(Group(*self._blocks), options, pad=False)
-            )
+            above = self._strips(self._blocks[: self._skip])
+            self._lines = above + self._strips(self._blocks[self._skip :])
             self.virtual_size = Size(self._width, len(self._lines))
             self.refresh(layout=True)
-            if self._follows:
-                self.scroll_end(animate=False)
+            self.scroll_to(y=len(self._lines) if self._follows else len(above), animate=False)
+
+    def _strips(self, blocks: Sequence[RenderableType]) -> list[Strip]:
+        options = self.app.console.options.update(width=self._width, height=None)
+        return Strip.from_lines(self.app.console.render_lines(Group(*blocks), options, pad=False))

@@ -1,70 +1,177 @@
-"""The set on disk, and the offer to go on with a run."""
+"""The set on disk: its files, searched or narrowed to the review queue, and what the rules find in them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from functools import partial
 
 from rich.console import RenderableType
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Vertical
 from textual.screen import Screen
-from textual.widgets import Footer
+from textual.widgets import Footer, Input
 
+from ..core.checking import CheckReport
+from ..core.errors import GateworkError
 from ..core.reports import ProjectStatus
 from ..core.spec.review import ReviewItem
+from ..core.workbench import Workbench
+from ..core.workspace.editor import edit_file
 from ..validators.kinds import STAGE_TITLES, STAGES
 from ..validators.text import count
 from .browser import Browser
-from .choice_view import ChoiceView
-from .item_view import Hanging
-from .text import styled, tokens
+from .dialogs import MigrationDialog
+from .editing import outside
+from .findings_pane import FindingsPane
+from .item_view import Hanging, open_questions
+from .text import content, styled, tokens
 from .top_bar import TopBar
 
 
-class OfferScreen(Screen[None]):
-    def __init__(self, goal: str) -> None:
-        super().__init__()
-        self._goal, self.choice = goal, ChoiceView()
-
-    def compose(self) -> ComposeResult:
-        yield TopBar(self._goal)
-        yield Vertical(self.choice, classes="card")
-        yield Footer(compact=True)
-
-
 class SetScreen(Screen[None]):
+    AUTO_FOCUS = "Browser Rows"
     BINDINGS = [
-        Binding("n", "app.new_brief", "new brief", tooltip="Add a brief to this set"),
+        Binding("slash", "search", "search", tooltip="Show only the files that hold these words"),
+        Binding("r", "review_queue", "queue", tooltip="Show only the review queue, or everything again"),
+        Binding("e", "edit", "edit", tooltip="Open this file, or this finding's line, in $EDITOR"),
+        Binding(
+            "d", "source", "source", show=False, tooltip="Switch between the rendered text and its source"
+        ),
+        Binding("f", "fix", "fix", tooltip="Rebuild the derived files that are out of date"),
+        Binding("m", "migrate", "migrate", tooltip="Upgrade older shapes, by diff and sign-off"),
+        Binding("n", "app.new_brief", "new", tooltip="Add a brief to this set"),
         Binding("g", "app.go_on", "go on", tooltip="Resume the run, or run the stages that have work left"),
+        Binding("ctrl+r", "reload", "reload", show=False, tooltip="Read the set from disk again"),
+        Binding("escape", "show_all", "show all", show=False),
     ]
 
-    def __init__(self, name: str, status: ProjectStatus, items: Sequence[ReviewItem]) -> None:
+    def __init__(self, workbench: Workbench) -> None:
         super().__init__()
-        self._status, self._items = status, items
-        self._top_bar, self.browser = TopBar(status.product or name), Browser(as_diff=False)
+        self._workbench, self._top_bar = workbench, TopBar(workbench.project.name)
+        self.browser, self.findings = Browser(as_diff=False), FindingsPane("Findings")
+        self._search = Input(placeholder="Search", compact=True)
+        self._search.display = self._search.cursor_blink = False
+        self._items: Sequence[ReviewItem] = ()
+        self._overview: Sequence[RenderableType] = ()
+        self._remedies, self._is_queue = "", False
 
     def compose(self) -> ComposeResult:
-        yield from (self._top_bar, self.browser)
+        yield from (self._top_bar, self.browser, self.findings, self._search)
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
-        doubtful = sum(bool(item.doubts) for item in self._items)
-        self._top_bar.show_stages([stage.stage for stage in self._status.stages], None)
-        self.browser.border_title = "The set in .sdlc" + (f" ─ {doubtful} to look at" if doubtful else "")
-        self.browser.show(list(_overview(self._status)), self._items)
+        self.action_reload()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return action not in ("fix", "migrate") or action in self._remedies
+
+    def on_input_changed(self) -> None:
+        self._show()
+
+    def on_input_submitted(self) -> None:
+        self.browser.rows.focus()
+
+    def on_findings_pane_chosen(self) -> None:
+        if finding := self.findings.rule_finding:
+            self.action_show_all()
+            self.browser.show_line(finding.path, finding.line)
+
+    def action_search(self) -> None:
+        self._search.display = True
+        self.set_focus(self._search)
+
+    def action_review_queue(self) -> None:
+        self._is_queue = not self._is_queue
+        self._show()
+
+    def action_show_all(self) -> None:
+        with self.prevent(Input.Changed):
+            self._search.display, self._search.value, self._is_queue = False, "", False
+        self._show()
+        self.browser.rows.focus()
+
+    def action_source(self) -> None:
+        self.browser.action_toggle_diff()
+
+    def action_edit(self) -> None:
+        if self.findings.has_focus_within and (finding := self.findings.rule_finding):
+            path, line = finding.path, finding.line
+        elif item := self.browser.item:
+            path, line = item.path, self.browser.line
+        else:
+            return
+        outside(self, partial(edit_file, self._workbench.project / path, line))
+        self.action_reload()
+
+    def action_reload(self) -> None:
+        self._work(None)
+
+    def action_fix(self) -> None:
+        async def fix() -> None:
+            self.notify(f"Rebuilt {count(len(await self._workbench.fix()), 'file')}.")
+
+        self._work(fix)
+
+    def action_migrate(self) -> None:
+        async def migrate() -> None:
+            migration = await self._workbench.migration()
+            if migration.changes and await self.app.push_screen_wait(MigrationDialog(migration)):
+                await self._workbench.migrate(migration.digest)
+
+        self._work(migrate)
+
+    def _work(self, job: Callable[[], Awaitable[None]] | None) -> None:
+        """Does the job, then shows the set as it is afterwards."""
+
+        async def work() -> None:
+            try:
+                await job() if job else None
+                await self._load()
+            except GateworkError as error:
+                self.notify(str(error), severity="error", markup=False, timeout=30)
+
+        self.run_worker(work, group="set")
+
+    async def _load(self) -> None:
+        status, self._items = await self._workbench.status(), await self._workbench.items()
+        self._top_bar.show_goal(status.product or self._workbench.project.name)
+        self._top_bar.show_stages([stage.stage for stage in status.stages], None)
+        self._show()
+        report = await self._workbench.check()
+        self._overview = list(_overview(status, report))
+        self._remedies = " ".join(one.fix for one in report.findings if one.fix.startswith("run `gatework"))
+        self.findings.show([], report.findings)
+        self.findings.set_class(not report.findings, "-empty")
+        self.refresh_bindings()
+        self._show()
+
+    def _show(self) -> None:
+        words = self._search.value.casefold().split()
+        queue = [item for item in self._items if item.confidence == "low"]
+        items = [
+            item
+            for item in (queue if self._is_queue else self._items)
+            if all(word in f"{item.id} {item.text}".casefold() for word in words)
+        ]
+        if self._is_queue or words:
+            title = f"{'Review queue' if self._is_queue else 'Search'} ─ {len(items)} of {len(self._items)}"
+        else:
+            title = "The set in .sdlc" + (f" ─ {len(queue)} in the review queue" if queue else "")
+        self.browser.border_title = content(title)
+        self.browser.show(self._overview, items)
+        if items and not self.browser.item and (self._is_queue or words):
+            self.browser.select(items[0].id)
 
 
-def _overview(status: ProjectStatus) -> Iterator[RenderableType]:
+def _overview(status: ProjectStatus, report: CheckReport) -> Iterator[RenderableType]:
+    if any("gatework migrate" in finding.fix for finding in report.findings):
+        yield styled(("This set has older shapes. Press m to upgrade them.", "bold yellow"))
     summaries = {stage.stage: stage.summary for stage in status.stages}
     for stage in STAGES:
         summary = summaries.get(stage, "not written yet; press g to go on")
         yield Hanging(styled((f"{STAGE_TITLES[stage]:<14}", "bold")), styled(summary))
+    for name, (covered, total) in report.coverage.items():
+        yield styled((f"{covered} of {total} {name}", "dim" if covered == total else "yellow"))
     if (run := status.run) and run.spend.tokens:
         yield styled((f"\nThe last run spent {run.spend.cost}", "bold blue"))
         for role, spend in run.spend_by_role.items():
             yield styled(f"{role:<34}", (f"{tokens(spend.tokens):>9}  {spend.cost}", "dim"))
-    if status.open_questions:
-        yield styled((f"\n{count(len(status.open_questions), 'open question')}", "bold blue"))
-        yield from (
-            Hanging(styled((f"{key} ", "yellow")), styled(text))
-            for key, text in status.open_questions.items()
-        )
+    yield from open_questions(status.open_questions)

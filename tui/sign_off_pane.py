@@ -3,18 +3,20 @@
 import asyncio
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 
 from rich.console import RenderableType
 from textual.binding import Binding
 
 from ..core.engine.questions import Accept, Answer, Correct, Drop, Edit, KeepDraft, Sign
 from ..core.spec.review import SignOff
+from ..core.workspace.editor import edited
 from ..validators.kinds import STAGE_TITLES
 from ..validators.text import count
 from .browser import Browser
 from .dialogs import CorrectionDialog, SignDialog
-from .editing import edit_outside
-from .item_view import Hanging
+from .editing import outside
+from .item_view import Hanging, open_questions
 from .text import styled
 
 
@@ -83,7 +85,7 @@ class SignOffPane(Browser):
 
     def action_edit(self) -> None:
         if (item := self.item) and self._allows(Edit(item=item.id, text="")):
-            saved = edit_outside(self, item.text, item.changes[0].path)
+            saved = outside(self, partial(edited, item.text, item.path))
             if saved is not None and saved != item.text:
                 self._decisions.put_nowait(Edit(item=item.id, text=saved))
 
@@ -128,12 +130,7 @@ def _overview(question: SignOff) -> Iterator[RenderableType]:
         yield Hanging(
             styled(("✗ ", "red")), styled((f"{error.artifact_id or error.path}: {error.message}", "red"))
         )
-    if question.open_questions:
-        yield styled((f"\n{count(len(question.open_questions), 'open question')}", "bold blue"))
-        yield from (
-            Hanging(styled((f"{key} ", "yellow")), styled(text))
-            for key, text in question.open_questions.items()
-        )
+    yield from open_questions(question.open_questions)
     if question.unused:
         yield styled((f"\n{count(len(question.unused), 'statement')} that no requirement cites", "bold blue"))
         for unused in question.unused:

@@ -69,9 +69,10 @@ class StartScreen(Screen[None]):
             self.post_message(self.Started(_as_file(sent.text, self._project) or sent.text))
 
     def action_edit(self) -> None:
-        from .editing import edit_outside
+        from ..core.workspace.editor import edited
+        from .editing import outside
 
-        if (saved := edit_outside(self, self._words.text, "brief.md")) is not None:
+        if (saved := outside(self, lambda: edited(self._words.text, "brief.md"))) is not None:
             self._words.text = saved
 
 

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from types import ModuleType
 from typing import Literal, NamedTuple
 
+from .artifact import Artifact
 from .document import line_of
 from .schemas import Meta
-from .specset import Artifact, SpecSet
+from .specset import SpecSet
+from .suggestions import close_ids, did_you_mean
 
 Severity = Literal["error", "warn", "info"]
 
@@ -19,32 +22,50 @@ class Finding:
     path: str
     line: int
     message: str
+    fix: str = ""
+
+    @property
+    def in_full(self) -> str:
+        return f"{self.message}; {self.fix}" if self.fix else self.message
 
 
 class Hit(NamedTuple):
-    """One place where a rule fires. `mild` lowers the rule's severity to info."""
+    """One place where a rule fires. `severity` is given where it is not the rule's own."""
 
     path: str
     line: int
     message: str
+    fix: str = ""
     artifact_id: str | None = None
-    mild: bool = False
+    severity: Severity | None = None
 
 
 Detector = Callable[[SpecSet], Iterator[Hit]]
 
 
-@dataclass(frozen=True, slots=True)
-class Rule:
+class Rule(NamedTuple):
+    """Advice fails a check only on request. The detector's docstring is the rule's reason."""
+
     name: str
     severity: Severity
     detect: Detector
     advisory: bool
 
-    def run(self, spec: SpecSet) -> Iterator[Finding]:
-        for hit in self.detect(spec):
-            severity = "info" if hit.mild else self.severity
-            yield Finding(self.name, severity, hit.artifact_id, hit.path, hit.line, hit.message)
+    @property
+    def reason(self) -> str:
+        return " ".join((self.detect.__doc__ or "").split())
+
+    @property
+    def kind(self) -> str:
+        return (
+            "advice"
+            if self.advisory
+            else {"error": "error", "warn": "warning", "info": "note"}[self.severity]
+        )
+
+    def finding(self, hit: Hit) -> Finding:
+        severity = hit.severity or self.severity
+        return Finding(self.name, severity, hit.artifact_id, hit.path, hit.line, hit.message, hit.fix)
 
 
 def rule(severity: Severity, *, advisory: bool = False) -> Callable[[Detector], Rule]:
@@ -52,10 +73,28 @@ def rule(severity: Severity, *, advisory: bool = False) -> Callable[[Detector], 
     return lambda detect: Rule(detect.__name__.replace("_", "-"), severity, detect, advisory)
 
 
-def at_key(artifact: Artifact[Meta], key: str, message: str, *, mild: bool = False) -> Hit:
-    return Hit(artifact.path, artifact.line(key), message, artifact.id, mild)
+def rules_in(module: ModuleType) -> dict[str, Rule]:
+    return {found.name: found for found in vars(module).values() if isinstance(found, Rule)}
 
 
-def in_body(artifact: Artifact[Meta], needle: str, message: str, *, mild: bool = False) -> Hit:
-    above = artifact.text.count("\n") - artifact.body.count("\n")
-    return Hit(artifact.path, above + line_of(artifact.body, needle), message, artifact.id, mild)
+def at_key(artifact: Artifact[Meta], key: str, message: str, fix: str = "", entry: str = "") -> Hit:
+    return Hit(artifact.path, artifact.line(key, entry), message, fix, artifact.id)
+
+
+def in_body(artifact: Artifact[Meta], needle: str, message: str, fix: str = "") -> Hit:
+    line = line_of(artifact.text, needle, len(artifact.text) - len(artifact.body))
+    return Hit(artifact.path, min(line, artifact.text.count("\n") or 1), message, fix, artifact.id)
+
+
+def dangling(
+    spec: SpecSet,
+    artifact: Artifact[Meta],
+    key: str,
+    entries: list[str],
+    prefixes: tuple[str, ...],
+    noun: str,
+) -> Iterator[Hit]:
+    for entry in entries:
+        if not spec.has(entry, *prefixes):
+            fix = did_you_mean(close_ids(entry, spec.ids, prefixes)) or "correct it, or remove it"
+            yield at_key(artifact, key, f"{entry} is not {noun} in this set", fix, entry)

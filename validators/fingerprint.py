@@ -2,11 +2,12 @@
 
 import hashlib
 import json
+from typing import Any, cast
 
-from pydantic import JsonValue
+import msgspec
 
+from .artifact import Artifact
 from .schemas import Meta
-from .specset import Artifact
 
 
 def fingerprint(artifact: Artifact[Meta]) -> str:
@@ -14,20 +15,23 @@ def fingerprint(artifact: Artifact[Meta]) -> str:
 
     Stored sidecars and sign-offs hold these values, so the recipe is part of the file format.
     """
-    fields = artifact.meta.model_dump(exclude={"status", "traces_to"}, exclude_defaults=True)
+    fields: dict[str, Any] = msgspec.to_builtins(artifact.meta)
+    del fields["status"], fields["traces_to"]
+    if fields.get("scope") == "project":
+        del fields["scope"]
     for links in ("traces_from", "depends_on"):
         fields.get(links, []).sort()
     said = json.dumps(_unwrapped([fields, artifact.body]), sort_keys=True)
     return hashlib.sha256(said.encode()).hexdigest()[:16]
 
 
-def _unwrapped(value: JsonValue) -> JsonValue:
+def _unwrapped(value: object) -> object:
     match value:
         case str():
             return " ".join(value.split())
         case list():
-            return [_unwrapped(item) for item in value]
+            return [_unwrapped(item) for item in cast("list[object]", value)]
         case dict():
-            return {key: _unwrapped(item) for key, item in value.items()}
+            return {key: _unwrapped(item) for key, item in cast("dict[str, object]", value).items()}
         case _:
             return value

@@ -7,6 +7,7 @@ StageName = Literal["requirements", "design", "qa"]
 STAGES: tuple[StageName, ...] = ("requirements", "design", "qa")
 STAGE_TITLES: dict[StageName, str] = {"requirements": "Requirements", "design": "Design", "qa": "QA"}
 ROOT = ".sdlc"
+_STAGE_FOLDERS: dict[str, StageName] = {f"{ROOT}/{stage}/": stage for stage in STAGES}
 
 
 class Kind(NamedTuple):
@@ -54,4 +55,4 @@ def reading_order(artifact_id: str) -> tuple[int, str]:
 
 
 def stage_of(path: str) -> StageName | None:
-    return next((stage for stage in STAGES if path.startswith(f"{ROOT}/{stage}/")), None)
+    return _STAGE_FOLDERS.get(path[: path.find("/", len(ROOT) + 1) + 1])

@@ -1,34 +1,22 @@
-"""The front matter of each kind of artifact. Unknown keys are errors at every level."""
+"""The front matter of each kind of artifact. Unknown keys are errors at every level.
 
-import datetime
-from typing import Annotated, Literal, Self
+These are msgspec structs because importing pydantic would take longer than the rest of a small check.
+"""
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Struct
 
 from .kinds import KINDS, id_pattern
 
-
-def _unique(items: list[str]) -> list[str]:
-    if len(set(items)) < len(items):
-        raise ValueError("an entry is repeated")
-    return items
-
-
-def _real_date(text: str) -> str:
-    datetime.date.fromisoformat(text)
-    return text
-
-
-def _not_null(value: object) -> object:
-    if value is None:
-        raise ValueError("give a value or leave the key out")
-    return value
-
-
-Text = Annotated[str, Field(min_length=1)]
-Ids = Annotated[list[str], AfterValidator(_unique)]
-Texts = Annotated[list[Text], AfterValidator(_unique)]
-NotNull = BeforeValidator(_not_null)
+Text = Annotated[str, msgspec.Meta(min_length=1)]
+Id = Annotated[str, msgspec.Meta(pattern=f"^{id_pattern(*KINDS)}$", description="an ID such as FR-001")]
+Date = Annotated[
+    str, msgspec.Meta(pattern=r"^[0-9]{4}-[0-9]{2}-[0-9]{2}$", description="a date as YYYY-MM-DD")
+]
+Key = Annotated[str, msgspec.Meta(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$", description="a name in kebab-case")]
 
 Confidence = Literal["high", "medium", "low"]
 Tier = Literal["business", "stakeholder", "solution", "transition"]
@@ -54,19 +42,19 @@ Characteristic = Literal[
 ]
 
 
-class Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
+class Strict(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    pass
 
 
-class Meta(Strict):
-    id: Annotated[str, Field(pattern=f"^{id_pattern(*KINDS)}$")]
+class Meta(Strict, frozen=True, kw_only=True):
+    id: Id
     type: str
     title: Text
     description: Text
     status: Literal["draft", "reviewed", "approved", "implemented", "verified", "obsolete"]
     confidence: Confidence
-    created_at: Annotated[str, Field(pattern=r"^[0-9]{4}-[0-9]{2}-[0-9]{2}$"), AfterValidator(_real_date)]
-    traces_from: Ids
+    created_at: Date
+    traces_from: list[str]
     scope: Literal["project", "epic", "story"] = "project"
     parent_scope: str | None = None
 
@@ -74,93 +62,94 @@ class Meta(Strict):
     def live(self) -> bool:
         return self.status != "obsolete"
 
-
-class CodeTraces(Strict):
-    tests: Ids = []
-    code: Ids = []
-
-
-class RequirementTraces(CodeTraces):
-    design: Ids = []
+    def conflicts(self) -> Iterator[tuple[str, str]]:
+        """Each key that does not agree with another, and why."""
+        return iter(())
 
 
-class DesignTraces(CodeTraces):
-    adr: Ids = []
-    diagrams: Ids = []
+class CodeTraces(Strict, frozen=True, kw_only=True):
+    tests: list[str] = []
+    code: list[str] = []
 
 
-class Requirement(Meta):
+class RequirementTraces(CodeTraces, frozen=True, kw_only=True):
+    design: list[str] = []
+
+
+class DesignTraces(CodeTraces, frozen=True, kw_only=True):
+    adr: list[str] = []
+    diagrams: list[str] = []
+
+
+class Requirement(Meta, frozen=True, kw_only=True):
     traces_to: RequirementTraces
     tier: Tier
     rationale: Text
     fit_criterion: Text
     priority: Priority
     verification_method: Method
-    ears_pattern: Annotated[EarsPattern | None, NotNull] = None
+    ears_pattern: EarsPattern | None = None
 
     @property
     def live(self) -> bool:
-        return super().live and self.priority != "wont"
+        return self.status != "obsolete" and self.priority != "wont"
 
-    @model_validator(mode="after")
-    def _functional_has_pattern(self) -> Self:
+    def conflicts(self) -> Iterator[tuple[str, str]]:
         if self.type == "functional" and self.ears_pattern is None:
-            raise ValueError("a functional requirement needs ears_pattern")
-        return self
+            yield "type", "a functional requirement needs ears_pattern"
 
 
-class Design(Meta):
+class Design(Meta, frozen=True, kw_only=True):
     traces_to: DesignTraces
 
 
-class Component(Design):
+class Component(Design, frozen=True, kw_only=True):
     responsibility: Text
     boundary: Boundary
-    depends_on: Ids
+    depends_on: list[str]
 
 
-class Operation(Strict):
+class Operation(Strict, frozen=True, kw_only=True):
     name: Text
     summary: Text
     interaction: Interaction
 
 
-class Interface(Design):
+class Interface(Design, frozen=True, kw_only=True):
     provider: str
-    operations: Annotated[list[Operation], Field(min_length=1)]
-    error_modes: Annotated[Texts, Field(min_length=1)]
+    operations: Annotated[list[Operation], msgspec.Meta(min_length=1)]
+    error_modes: Annotated[list[Text], msgspec.Meta(min_length=1)]
 
 
-class Decision(Design):
+class Decision(Design, frozen=True, kw_only=True):
     decision_status: Literal["proposed", "accepted", "rejected", "deprecated", "superseded"]
-    considered_options: Texts = []
-    chosen_option: Annotated[Text | None, NotNull] = None
+    considered_options: list[Text] = []
+    chosen_option: Text | None = None
 
-    @model_validator(mode="after")
-    def _choice_fits_status(self) -> Self:
+    def conflicts(self) -> Iterator[tuple[str, str]]:
         if self.decision_status == "proposed":
             if self.chosen_option:
-                raise ValueError("a proposed decision has no chosen_option")
+                yield "chosen_option", "a proposed decision has no chosen_option"
         elif not self.chosen_option or len(self.considered_options) < 2:
-            raise ValueError("a settled decision needs chosen_option and two or more considered_options")
-        return self
+            yield (
+                "decision_status",
+                "a settled decision needs chosen_option and two or more considered_options",
+            )
 
 
-class Diagram(Design):
+class Diagram(Design, frozen=True, kw_only=True):
     level: Literal["context", "container", "component"]
-    container: Annotated[Annotated[str, Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$")] | None, NotNull] = None
+    container: Key | None = None
 
-    @model_validator(mode="after")
-    def _container_fits_level(self) -> Self:
+    def conflicts(self) -> Iterator[tuple[str, str]]:
         if (self.level == "component") != (self.container is not None):
-            raise ValueError("container is needed at level component, and allowed only there")
-        return self
+            yield "level", "container is needed at level component, and allowed only there"
 
 
-class Strategy(Meta):
+class Strategy(Meta, frozen=True, kw_only=True):
     traces_to: CodeTraces
     verification_mode: Method
-    test_level: Annotated[Level | None, NotNull] = None
+    test_level: Level | None = None
     risk_level: Risk
     risk_rationale: Text
     enforcement: Enforcement
@@ -169,15 +158,13 @@ class Strategy(Meta):
     def level(self) -> str:
         return self.test_level or self.verification_mode
 
-    @model_validator(mode="after")
-    def _is_complete(self) -> Self:
+    def conflicts(self) -> Iterator[tuple[str, str]]:
         if self.verification_mode == "test" and self.test_level is None:
-            raise ValueError("verification_mode test needs a test_level")
+            yield "verification_mode", "verification_mode test needs a test_level"
         if self.status not in ("draft", "approved", "obsolete"):
-            raise ValueError("a test strategy's status is draft, approved or obsolete")
+            yield "status", "a test strategy's status is draft, approved or obsolete"
         if not self.traces_from:
-            raise ValueError("traces_from must name what the strategy covers")
-        return self
+            yield "traces_from", "traces_from must name what the strategy covers"
 
 
 _OTHER_SCHEMAS = {"CMP": Component, "IF": Interface, "ADR": Decision, "DIA": Diagram, "TS": Strategy}

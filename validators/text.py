@@ -12,7 +12,8 @@ _TYPOGRAPHY = str.maketrans("‘’“”–—", "''\"\"--", "*_`")
 
 def unix(text: str) -> str:
     """The text without a byte-order mark, and with plain line ends."""
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.removeprefix("\ufeff")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def visible(text: str) -> str:

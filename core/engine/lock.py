@@ -7,6 +7,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ..errors import GateworkError
+from .files import replace
+
+_OUR_STATE = "/.gitignore\n/lock\n/runs/\n/session.json\n/*transaction.json\n"
 
 
 class Busy(GateworkError):
@@ -22,6 +25,8 @@ def project_lock(project: Path) -> Generator[None]:
     except Timeout:
         raise Busy("another Gatework run is open in this project; finish or quit it first") from None
     try:
+        if not (ignored := project / ".rstack/.gitignore").exists():
+            replace(ignored, _OUR_STATE)
         yield
     finally:
         lock.release()

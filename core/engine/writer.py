@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict
 
 from ...validators.kinds import ROOT
 from ...validators.text import unix
+from ..access import PENDING_WRITE
 from ..errors import GateworkError
 from .files import Versioned, digest, replace
 
@@ -31,6 +32,15 @@ class Change(BaseModel):
         return list(difflib.unified_diff(before, after, lineterm=""))[2:]
 
 
+def change_to(path: str, original: str | None, text: str | None) -> Change:
+    """A file keeps the line ends and byte-order mark that its owner's editor gave it."""
+    if original and text is not None:
+        text = "\ufeff" * original.startswith("\ufeff") + (
+            text.replace("\n", "\r\n") if "\r\n" in original else text
+        )
+    return Change(path=path, before=original, after=text)
+
+
 def digest_of(changes: Sequence[Change]) -> str:
     return digest(json.dumps(sorted((change.path, change.before, change.after) for change in changes)))
 
@@ -43,7 +53,7 @@ class _Write(BaseModel):
 
 class _Transaction(Versioned):
     id: str
-    pending: list[_Write]
+    writes: list[_Write]
 
 
 class Writer:
@@ -51,37 +61,41 @@ class Writer:
 
     def __init__(self, project: Path) -> None:
         self._project = project
-        self._record = project / ".rstack/transaction.json"
+        self._pending = project / PENDING_WRITE
+        self._last = self._pending.with_name("last-transaction.json")
 
     def write(self, transaction_id: str, changes: Sequence[Change]) -> None:
         writes = [_Write(path=one.path, old_hash=_hash(one.before), text=one.after) for one in changes]
         for write in writes:
             self._is_due(write)
-        _Transaction(id=transaction_id, pending=writes).write(self._record)
+        _Transaction(id=transaction_id, writes=writes).write(self._pending)
         self.finish()
 
     def was_written(self, transaction_id: str) -> bool:
-        return self._record.exists() and _Transaction.read(self._record).id == transaction_id
-
-    @property
-    def interrupted(self) -> bool:
-        return self._record.exists() and bool(_Transaction.read(self._record).pending)
+        return self._last.exists() and _Transaction.read(self._last).id == transaction_id
 
     def finish(self) -> None:
-        if not self.interrupted:
+        if not self._pending.exists():
             return
-        transaction = _Transaction.read(self._record)
-        for write in filter(self._is_due, transaction.pending):
+        try:
+            transaction = _Transaction.read(self._pending)
+        except GateworkError as error:
+            raise GateworkError(
+                f"{error}; delete it to give up that write, then run `gatework check`"
+            ) from None
+        for write in filter(self._is_due, transaction.writes):
             if write.text is None:
                 (self._project / write.path).unlink()
             else:
                 replace(self._project / write.path, write.text)
-        _Transaction(id=transaction.id, pending=[]).write(self._record)
+        self._pending.replace(self._last)
 
     def _is_due(self, write: _Write) -> bool:
         path = self._project / write.path
         if not path.resolve().is_relative_to(self._project.resolve() / ROOT):
-            raise GateworkError(f"{write.path} leads outside {ROOT}, so it is not written")
+            raise GateworkError(
+                f"{write.path} leads outside the project's {ROOT}, by a link or by .., so it is not written"
+            )
         found = hashlib.sha256(path.read_bytes()).hexdigest() if path.exists() else None
         if found not in (None, write.old_hash, _hash(write.text)):
             raise GateworkError(

@@ -14,7 +14,6 @@ from ...validators.text import slug
 from ..engine.events import Status, timestamp
 from ..engine.files import Versioned, replace
 
-_OUR_STATE = "/.gitignore\n/lock\n/runs/\n/session.json\n/transaction.json\n"
 _RSTACK_STATUS = {"done": "DONE", "waiting": "CLARIFYING", "paused": "BLOCKED", "failed": "BLOCKED"}
 
 
@@ -70,8 +69,6 @@ class RunFolder:
             project_root=str(project),
         )
         folder = cls(project / ".rstack/runs" / run_id, manifest, options)
-        if not (project / ".rstack/.gitignore").exists():
-            replace(project / ".rstack/.gitignore", _OUR_STATE)
         replace(folder.path / ".gitignore", "*\n")
         replace(folder.path / "events.jsonl", "")
         if brief_text is not None:

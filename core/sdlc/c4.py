@@ -1,21 +1,20 @@
-"""Projects the components and a C4 model into Mermaid views, and reads the model back from them."""
+"""Projects the components and a C4 model into Mermaid views."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
-from ...agents.contracts.decisions import Actor, C4Model, Container
-from ...validators.bodies import MERMAID_FENCE
 from ...validators.companions import DRIVERS, asr_ids
-from ...validators.schemas import Component, Diagram, Interface
-from ...validators.specset import Artifact, SpecSet
+from ...validators.schemas import Component, Interface
+from ...validators.specset import SpecSet
 from ...validators.text import one_line
+from .c4_model import Container, Model, alias_of
 
 # Mermaid has no escapes inside a C4 label, so its own punctuation gives way to look-alikes.
 _INERT = str.maketrans(
     {'"': "'", "(": "", ")": "", "`": "'", "#": "＃", ";": ",", "<": "‹", ">": "›", "\\": "/"}
 )
-_ELEMENT = re.compile(r"^\s*(\w+)\(\s*(\w+)\s*,\s*(\w*)(.*)\)", re.MULTILINE)
+ViewKey = tuple[str, str | None]
 
 
 @dataclass(frozen=True)
@@ -28,69 +27,18 @@ class View:
     shows: list[str]
     mermaid: str
 
+    @property
+    def key(self) -> ViewKey:
+        return self.level, self.container
 
-def views(spec: SpecSet, model: C4Model) -> list[View]:
+
+def views(spec: SpecSet, model: Model) -> list[View]:
     drawing = _Drawing(spec, model)
     return [drawing.context(), drawing.containers(), *map(drawing.components, drawing.placed)]
 
 
-def model_of(spec: SpecSet) -> C4Model | None:
-    """The diagrams hold the whole model, so a person's edits to them count."""
-    diagrams = spec.live(Diagram)
-    elements = [element for diagram in diagrams for element in _elements(diagram)]
-    labels = {
-        alias: said
-        for keyword, alias, _, said in reversed(elements)
-        if keyword in ("System", "Person", "Container")
-    }
-    if "sys" not in labels:
-        return None
-    relations = [(alias, to, said[0]) for keyword, alias, to, said in elements if keyword == "Rel"]
-    actors = [
-        Actor(
-            key=_key(alias),
-            name=said[0],
-            description=said[1],
-            relationship=next((verb for source, _, verb in relations if source == alias), "uses"),
-            entrypoint=next(
-                (_key(to) for source, to, _ in relations if source == alias and to.startswith("ctr_")), ""
-            ),
-        )
-        for alias, said in labels.items()
-        if alias.startswith("actor_")
-    ]
-    containers = [
-        Container(key=key, name=said[0], technology=said[1], description=said[2], components=members)
-        for diagram in diagrams
-        if (key := diagram.meta.container)
-        for said in [labels.get(_alias("ctr", key), [key] * 3)]
-        for members in [
-            [alias.upper().replace("_", "-") for kind, alias, *_ in _elements(diagram) if kind == "Component"]
-        ]
-    ]
-    return C4Model(
-        system_name=labels["sys"][0],
-        system_description=labels["sys"][1],
-        actors=sorted(actors, key=lambda actor: actor.key),
-        containers=containers,
-        confidence=diagrams[0].meta.confidence,
-        reason="",
-    )
-
-
-def _elements(diagram: Artifact[Diagram]) -> Iterator[tuple[str, str, str, list[str]]]:
-    """Each element's keyword, alias, second alias and labels, the last padded to three."""
-    for keyword, alias, other, rest in _ELEMENT.findall("".join(MERMAID_FENCE.findall(diagram.body))):
-        yield (
-            keyword,
-            alias,
-            other,
-            [*(one.strip() or "-" for one in re.findall(r'"([^"]*)"', rest)), "-", "-", "-"],
-        )
-
-
 class _Drawing:
-    def __init__(self, spec: SpecSet, model: C4Model) -> None:
+    def __init__(self, spec: SpecSet, model: Model) -> None:
         self._spec, self._model = spec, model
         self._parts = {component.id: component.meta for component in spec.of(Component)}
         self._externals = [part.id for part in self._parts.values() if part.boundary == "external"]
@@ -111,7 +59,10 @@ class _Drawing:
             *self._people(),
             _element("System", "sys", name, self._model.system_description),
             *map(self._external, self._externals),
-            *(_element("Rel", f"{_alias('actor', one.key)}, sys", one.relationship) for one in self._actors),
+            *(
+                _element("Rel", f"{alias_of('actor', one.key)}, sys", one.relationship)
+                for one in self._actors
+            ),
             *self._relations(
                 dict.fromkeys(self._home, "sys"),
                 (edge for edge in self._edges if (edge[0] in self._home) != (edge[1] in self._home)),
@@ -137,7 +88,9 @@ class _Drawing:
             *map(self._external, self._externals),
             *(
                 _element(
-                    "Rel", f"{_alias('actor', one.key)}, {_alias('ctr', one.entrypoint)}", one.relationship
+                    "Rel",
+                    f"{alias_of('actor', one.key)}, {alias_of('ctr', one.entrypoint)}",
+                    one.relationship,
                 )
                 for one in self._actors
                 if one.entrypoint in keys
@@ -157,7 +110,7 @@ class _Drawing:
         inside = (
             _element(
                 "Component",
-                _alias("", one),
+                alias_of("", one),
                 self._parts[one].title,
                 container.technology,
                 self._parts[one].responsibility,
@@ -165,7 +118,7 @@ class _Drawing:
             for one in members
         )
         lines = [
-            *_boundary("Container_Boundary", _alias("ctr", container.key), container.name, inside),
+            *_boundary("Container_Boundary", alias_of("ctr", container.key), container.name, inside),
             *(_container(other) for other in self.placed if touched.intersection(other.components)),
             *(self._external(one) for one in self._externals if one in touched),
             *self._relations(self._as_containers(touched & self._home.keys()), edges),
@@ -183,22 +136,22 @@ class _Drawing:
 
     def _people(self) -> list[str]:
         return [
-            _element("Person", _alias("actor", one.key), one.name, one.description) for one in self._actors
+            _element("Person", alias_of("actor", one.key), one.name, one.description) for one in self._actors
         ]
 
     def _external(self, part: str) -> str:
         return _element(
-            "System_Ext", _alias("ext", part), self._parts[part].title, self._parts[part].responsibility
+            "System_Ext", alias_of("ext", part), self._parts[part].title, self._parts[part].responsibility
         )
 
     def _as_containers(self, parts: Iterable[str]) -> dict[str, str]:
-        return {part: _alias("ctr", self._home[part].key) for part in parts}
+        return {part: alias_of("ctr", self._home[part].key) for part in parts}
 
     def _relations(self, shown_as: dict[str, str], edges: Iterable[tuple[str, str, str, str]]) -> list[str]:
         lines: dict[str, None] = {}
         for *ends, interface, title in edges:
             source, target = (
-                shown_as.get(end) or _alias("" if end in self._home else "ext", end) for end in ends
+                shown_as.get(end) or alias_of("" if end in self._home else "ext", end) for end in ends
             )
             if source != target:
                 # An ID in a title would be read as the relation's own.
@@ -206,10 +159,10 @@ class _Drawing:
         return list(lines)
 
     def _served(self, parts: Iterable[str]) -> list[str]:
-        return sorted({served for part in parts for served in self._parts[part].traces_from})
+        return sorted({served for part in parts for served in self._parts[part].traces_from} & self._spec.ids)
 
 
-def _placed(model: C4Model, internal: list[str]) -> list[Container]:
+def _placed(model: Model, internal: list[str]) -> list[Container]:
     """The containers, after drops and edits: a component with no home goes to the first."""
     unplanned = Container(
         key="application", name=model.system_name, technology="Undecided", description="-", components=[]
@@ -220,12 +173,16 @@ def _placed(model: C4Model, internal: list[str]) -> list[Container]:
         one.key: [part for part in internal if homes.get(part, containers[0].key) == one.key]
         for one in containers
     }
-    return [one.model_copy(update={"components": members[one.key]}) for one in containers if members[one.key]]
+    return [replace(one, components=members[one.key]) for one in containers if members[one.key]]
 
 
 def _container(container: Container) -> str:
     return _element(
-        "Container", _alias("ctr", container.key), container.name, container.technology, container.description
+        "Container",
+        alias_of("ctr", container.key),
+        container.name,
+        container.technology,
+        container.description,
     )
 
 
@@ -246,11 +203,3 @@ def _fence(level: str, title: str, lines: Iterable[str]) -> str:
 
 def _label(text: str) -> str:
     return re.sub("%(?=%)", "% ", one_line(text).translate(_INERT)).strip() or "-"
-
-
-def _alias(kind: str, key: str) -> str:
-    return f"{kind}_{key}".lstrip("_").lower().replace("-", "_")
-
-
-def _key(alias: str) -> str:
-    return alias.partition("_")[2].replace("_", "-")

@@ -1,9 +1,7 @@
 """The assumptions, glossary, drivers and QA strategy. Each is added to in place, so hand edits survive."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import get_args
 
 from ...agents.contracts.design import DesignCritique, Driver
 from ...agents.contracts.qa import Declined
@@ -20,11 +18,11 @@ from ...validators.companions import (
     glossary_entries,
     numbered_notes,
 )
-from ...validators.kinds import StageName, number_of, prefix_of
-from ...validators.schemas import Level, Strategy
+from ...validators.kinds import StageName, number_of
 from ...validators.specset import SpecSet
 from ...validators.text import comparable
 from .markdown import NOTHING, inline, lines_of, paragraph, under, with_lines, with_section
+from .qa_strategy import bullet, with_strategies
 
 RESOLVED = "Resolved Questions"
 _TITLES = {
@@ -121,9 +119,7 @@ def drivers(spec: SpecSet, asrs: Sequence[Driver], critique: DesignCritique | No
 
 def qa_strategy(spec: SpecSet, known: Mapping[str, str], declined: Iterable[Declined]) -> str:
     """`known` holds what the interview settled, by area."""
-    text = current(spec, QA_STRATEGY)
-    for heading, content in _projections([artifact.meta for artifact in spec.live(Strategy)]).items():
-        text = with_section(text, heading, inline(content))
+    text = with_strategies(current(spec, QA_STRATEGY), spec)
     tooling = {"test_tooling": "Test tooling and existing conventions", "ci_enforcement": "CI enforcement"}
     for area, label in tooling.items():
         present = [line for line in lines_of(text, "Tooling") if line.startswith(f"- **{label}:**")]
@@ -137,42 +133,5 @@ def qa_strategy(spec: SpecSet, known: Mapping[str, str], declined: Iterable[Decl
     return with_numbered(text, "qa", "Accepted Risks", "AR", risks)
 
 
-def _projections(items: Sequence[Strategy]) -> dict[str, str]:
-    by_level: dict[str, list[str]] = {level: [] for level in (*get_args(Level), "No test level")}
-    by_part = defaultdict[str, list[str]](list)
-    for item in items:
-        mode = "" if item.test_level else f" ({item.verification_mode})"
-        by_level[item.test_level or "No test level"].append(
-            _bullet(item.id, f"{item.title}{mode}: {item.risk_rationale}")
-        )
-        for part in item.traces_from:
-            if prefix_of(part) in ("CMP", "IF"):
-                by_part[part].append(_bullet(item.id, f"{item.title} ({item.level})"))
-    by_risk = sorted(items, key=lambda item: ("high", "medium", "low").index(item.risk_level))
-    unenforced = [item for item in items if item.enforcement == "none"]
-    return {
-        "Test Levels and Rationale": _groups(by_level.items()),
-        "Scope by Component": _groups(sorted(by_part.items())),
-        "Risk-Based Prioritisation": "\n".join(
-            _bullet(item.id, f"{item.title} ({item.risk_level}): {item.risk_rationale}") for item in by_risk
-        ),
-        "Declared Unenforced": "\n".join(
-            _bullet(
-                f"UE-{n}",
-                f"{one.id} {one.title}: {one.risk_rationale} (covers: {', '.join(one.traces_from)})",
-            )
-            for n, one in enumerate(unenforced, 1)
-        ),
-    }
-
-
-def _groups(groups: Iterable[tuple[str, list[str]]]) -> str:
-    return "\n\n".join(f"### {name}\n\n" + "\n".join(lines) for name, lines in groups if lines)
-
-
-def _bullet(key: str, text: str) -> str:
-    return f"- **{key}** — {' '.join(text.split())}"
-
-
 def _numbered(stage: StageName, key: str, text: str) -> str:
-    return _bullet(key, text) if stage == "qa" else f"- {key}: {text}"
+    return bullet(key, text) if stage == "qa" else f"- {key}: {text}"

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from ...validators.artifact import Artifact
 from ...validators.bodies import characteristic, scenario_parts
 from ...validators.kinds import STAGES
 from ...validators.schemas import Component, Decision, Meta, Requirement, Strategy
-from ...validators.specset import Artifact, SpecSet
+from ...validators.specset import SpecSet
 from .markdown import inline, under
 
 _TAGS = {"ci": "CI", "manual": "manual", "none": "unenforced"}
@@ -28,7 +29,8 @@ def definition_of_done(spec: SpecSet, product: str, date: str) -> str:
     blocks = [
         "# Definition of Done",
         "<!-- Generated from the files under .sdlc. Edit those, not this. -->",
-        f"- **Project / feature:** {inline(product)}\n- **Generated:** {date}\n- **Derived from:** {derived}",
+        f"- **Project / feature:** {inline(product)}\n" * bool(product)
+        + f"- **Generated:** {date}\n- **Derived from:** {derived}",
         "Work is done when every gate below holds.",
         *(under(title, text) for title, entries in sections.items() if (text := "\n".join(entries))),
         "---",

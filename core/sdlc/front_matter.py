@@ -1,4 +1,7 @@
-"""Writes YAML, and changes one value of a file's front matter while leaving every other byte alone."""
+"""Writes YAML, and changes one value of a file's front matter while leaving every other byte alone.
+
+A text to be changed has plain line ends, and front matter that parses.
+"""
 
 import sys
 from collections.abc import Mapping, Sequence
@@ -8,6 +11,8 @@ import yaml
 
 from ...validators.document import FRONT_MATTER, Loader, parse
 from ...validators.kinds import ANY_ID
+
+Keys = Sequence[str | int]
 
 
 class _Dumper(yaml.SafeDumper):
@@ -35,60 +40,81 @@ def document(fields: Mapping[str, object], *blocks: str) -> str:
     return f"---\n{dump(fields)}---\n\n" + "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def get(text: str, keys: Sequence[str]) -> Any:
+def get(text: str, keys: Keys) -> Any:
     value: Any = parse(text).fields
     for key in keys:
-        value = value.get(key) if value else None
+        value = (value[key] if isinstance(key, int) else value.get(key)) if value else None
     return value
 
 
-def put(text: str, keys: Sequence[str], value: object) -> str:
-    """Sets the value at a path of keys. The text has plain line ends, and front matter that parses."""
-    offset, node = _root(text)
-    for depth, key in enumerate(keys):
-        if (child := _child(node, key)) is None:
-            for inner in reversed(keys[depth + 1 :]):
-                value = {inner: value}
-            if node.flow_style:
-                return put(text, keys[:depth], get(text, keys[:depth]) | {key: value})
-            end = text.index("\n", offset + _end(node))
-            return f"{text[:end]}\n{' ' * node.start_mark.column}{key}: {_inline(value)}{text[end:]}"
-        node = child
-    start, end = offset + node.start_mark.index, offset + _end(node)
-    if not getattr(node, "flow_style", True):
-        start = text.rindex(":", 0, start) + 1
-    space = "" if text[start - 1] == " " else " "
-    return text[:start] + space + _inline(value) + text[end:]
+def put(text: str, keys: Keys, value: object) -> str:
+    offset, parent = _node(text, keys[:-1])
+    if parent is None:
+        return put(text, keys[:-1], {keys[-1]: value})
+    if (entry := _entry(parent, keys[-1])) is None:
+        if parent.flow_style:
+            return put(text, keys[:-1], get(text, keys[:-1]) | {keys[-1]: value})
+        return _with_lines_after(text, offset, parent, [f"{keys[-1]}: {_inline(value)}"])
+    name, node = entry
+    # An alias has the marks of its anchor, so a value is found from its key.
+    start = text.index(":", offset + name.end_mark.index) + 1
+    end = offset + _end(node) if node.start_mark.index >= name.end_mark.index else text.index("\n", start)
+    return f"{text[:start]} {_inline(value)}{text[end:]}"
 
 
-def add(text: str, keys: Sequence[str], ids: Sequence[str]) -> str:
+def add(text: str, keys: Keys, ids: Sequence[str]) -> str:
     """Adds the IDs that a list lacks, in the style in which it is written."""
     listed: list[str] = get(text, keys) or []
     if not (missing := [one for one in ids if one not in listed]):
         return text
-    offset, node = _root(text)
-    for key in keys:
-        node = node and _child(node, key)
+    offset, node = _node(text, keys)
     if not listed or node.flow_style:
         return put(text, keys, [*listed, *missing])
-    end = text.index("\n", offset + _end(node))
-    return text[:end] + "".join(f"\n{' ' * node.start_mark.column}- {one}" for one in missing) + text[end:]
+    return _with_lines_after(text, offset, node, [f"- {one}" for one in missing])
 
 
-def _root(text: str) -> tuple[int, Any]:
+def discard(text: str, keys: Keys, entry: str) -> str:
+    listed: list[str] = get(text, keys)
+    if len(listed) > 1 and not _node(text, keys)[1].flow_style:
+        return remove(text, [*keys, listed.index(entry)])
+    return put(text, keys, [one for one in listed if one != entry])
+
+
+def remove(text: str, keys: Keys) -> str:
+    """Takes out the lines of an entry in a block. A comment at their end stays."""
+    offset, parent = _node(text, keys[:-1])
+    name, node = _entry(parent, keys[-1]) or (None, None)
+    assert name and node, "only an entry that is there is removed"
+    start, end = text.rindex("\n", 0, offset + name.start_mark.index), offset + _end(node)
+    comment = text[end : text.index("\n", end)].strip()
+    return text[:start] + (comment and f"\n{comment}") + text[text.index("\n", end) :]
+
+
+def _node(text: str, keys: Keys) -> tuple[int, Any]:
     match = FRONT_MATTER.match(text)
     assert match, "only a file that parses is patched"
-    return match.start(1), yaml.compose(match[1], Loader)  # pyright: ignore[reportUnknownMemberType]
+    node: Any = yaml.compose(match[1], Loader)  # pyright: ignore[reportUnknownMemberType]
+    for key in keys:
+        node = node and (entry := _entry(node, key)) and entry[1]
+    return match.start(1), node
 
 
-def _child(mapping: Any, key: str) -> Any:
-    return next((value for name, value in reversed(mapping.value) if name.value == key), None)
+def _entry(node: Any, key: str | int) -> tuple[Any, Any] | None:
+    if isinstance(key, int):
+        return node.value[key], node.value[key]
+    return next(((name, value) for name, value in reversed(node.value) if name.value == key), None)
+
+
+def _with_lines_after(text: str, offset: int, block: Any, lines: list[str]) -> str:
+    end = text.index("\n", offset + _end(block))
+    return text[:end] + "".join(f"\n{' ' * block.start_mark.column}{line}" for line in lines) + text[end:]
 
 
 def _end(node: Any) -> int:
     """Just past the node's last character. A block's own end mark lies beyond any comments that follow."""
     if isinstance(node, yaml.MappingNode) and not node.flow_style:
-        return _end(node.value[-1][1])
+        name, value = node.value[-1]
+        return max(_end(value), name.end_mark.index)
     if isinstance(node, yaml.SequenceNode) and not node.flow_style:
         return _end(node.value[-1])
     return node.end_mark.index - (getattr(node, "style", None) in ("|", ">"))
@@ -97,7 +123,7 @@ def _end(node: Any) -> int:
 def _inline(value: object) -> str:
     if isinstance(value, str):
         return dump({"key": value}).removeprefix("key: ").rstrip("\n")
-    return _yaml(value, flow=True).rstrip("\n")
+    return _yaml(value, flow=True).removesuffix("...\n").rstrip("\n")
 
 
 def _yaml(value: object, *, flow: bool = False) -> str:

@@ -1,6 +1,5 @@
 """Builds and patches Markdown bodies. Anyone's words go in as words, never as structure."""
 
-import difflib
 import re
 from collections.abc import Iterable
 
@@ -11,7 +10,6 @@ NOTHING = "None identified."
 _STRUCTURE = re.compile(r"[#>|=]|[-+*_](?=[-+*_ ]|$)(?!\*\w)|```|~~~|\[[^\]]*\]:")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)] )")
 _CODE_OR_ACTIVE = re.compile(r"(?<!\\)(`+)(?!`).+?(?<!`)\1(?!`)|\\*(?:<(?=[A-Za-z/!?])|(?<=!)\[)")
-_ESCAPED = re.compile(r"^\\|^(\d+)\\|\\(?=[<\[])")
 _PLACEHOLDER = re.compile(r"(?:- )?None identified\.?")
 
 
@@ -25,10 +23,6 @@ def inline(text: str) -> str:
 def paragraph(text: str) -> str:
     text = _LIST_NUMBER.sub(r"\1\\\2", inline(text))
     return f"\\{text}" if _STRUCTURE.match(text) else text
-
-
-def words_of(markdown: str) -> str:
-    return _ESCAPED.sub(r"\1", " ".join(markdown.split()))
 
 
 def bullets(texts: Iterable[str], indent: str = "") -> str:
@@ -65,6 +59,8 @@ def with_lines(text: str, heading: str, lines: Iterable[str]) -> str:
 
 def carry_over(generated: str, edited: str, regenerated: str) -> str:
     """Makes, in a text generated anew, the changes that a person made to its earlier form."""
+    import difflib
+
     if generated == regenerated:
         return edited
     old, ours, new = generated.split("\n"), edited.split("\n"), regenerated.split("\n")

@@ -114,7 +114,7 @@ class Unused(BaseModel):
 class SignOffRecord(_Record):
     folder = "sign-offs"
 
-    stage: StageName
+    stage: StageName | Literal["migrate"]
     date: str
     signed_as: SignedAs
     by: str = ""

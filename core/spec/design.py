@@ -1,12 +1,15 @@
 """The design stage: drivers, components, interfaces, and then decision records and C4 views."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from functools import partial
+
+import msgspec
 
 from ...agents.contracts import decisions
 from ...agents.contracts import design as roles
 from ...agents.contracts.common import Remark
-from ...agents.contracts.decisions import C4Task, Candidate, DecisionTask
+from ...agents.contracts.decisions import C4Model, C4Task, Candidate, DecisionTask
 from ...agents.contracts.design import (
     ComponentTask,
     DesignCritique,
@@ -23,6 +26,7 @@ from ...validators.schemas import Component, Design, Requirement
 from ...validators.specset import SpecSet
 from ..engine.run import Run, together
 from ..sdlc import artifacts, companions
+from ..sdlc.c4_model import Model
 from ..sdlc.records import Sidecar
 from .brief import Brief
 from .capabilities import Capabilities
@@ -294,10 +298,11 @@ class DesignStage(Stage):
             context=self.context(),
             users=self.testimony.known("stakeholders_and_users"),
             components=component_digests(self.spec()),
-            current=self._diagrams.model,
+            current=self._diagrams.model and C4Model.model_validate(asdict(self._diagrams.model)),
             corrections=corrections,
         )
-        self._diagrams.model = await self.run.dispatch(self.key(key), decisions.C4_GENERATOR, task)
+        reply = await self.run.dispatch(self.key(key), decisions.C4_GENERATOR, task)
+        self._diagrams.model = msgspec.convert(reply.model_dump(), Model)
 
     def _has_homeless_component(self) -> bool:
         containers = self._diagrams.model.containers if self._diagrams.model else []

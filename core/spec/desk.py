@@ -8,10 +8,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ...agents.contracts.common import Doubts
+from ...validators.artifact import Artifact, Broken, parse_artifact
 from ...validators.document import section
 from ...validators.kinds import prefix_of
 from ...validators.schemas import Meta
-from ...validators.specset import Artifact, Broken, parse_artifact
 from ..sdlc import front_matter
 from ..sdlc.artifacts import Stamp, path_of
 from ..sdlc.markdown import with_section

@@ -2,29 +2,27 @@
 
 from collections.abc import Callable
 
-from ...agents.contracts.decisions import C4Model
-from ...validators.bodies import MERMAID_FENCE
+from ...validators.artifact import Artifact
 from ...validators.schemas import Component, Diagram
-from ...validators.specset import Artifact, SpecSet
+from ...validators.specset import SpecSet
 from ..sdlc import c4, front_matter
 from ..sdlc.artifacts import path_of
-from ..sdlc.markdown import carry_over, inline
+from ..sdlc.c4_model import Model, model_of
+from ..sdlc.markdown import inline
+from ..sdlc.redrawing import redrawn
 
-_Key = tuple[str, str | None]
 _BACK_FILL = ("traces_to", "diagrams")
 
 
 class Diagrams:
     def __init__(self, base: SpecSet, allocate: Callable[[str], str], date: str) -> None:
         self._allocate, self._date = allocate, date
-        self.model: C4Model | None = c4.model_of(base)
-        self.ids: dict[_Key, str] = {}
+        self.model: Model | None = model_of(base)
+        self.ids: dict[c4.ViewKey, str] = {}
         self.rebase(base)
 
     def rebase(self, base: SpecSet) -> None:
-        drawn = c4.model_of(base)
-        self._as_generated = {_key(view): view for view in c4.views(base, drawn)} if drawn else {}
-        self._on_disk: dict[_Key, Artifact[Diagram]] = {
+        self._on_disk: dict[c4.ViewKey, Artifact[Diagram]] = {
             (one.meta.level, one.meta.container): one for one in base.live(Diagram)
         }
         self.ids |= {key: diagram.id for key, diagram in self._on_disk.items()}
@@ -33,11 +31,11 @@ class Diagrams:
         if self.model is None:
             return
         spec = SpecSet(files)
-        views = {_key(view): view for view in c4.views(spec, self.model)}
+        views = {view.key: view for view in c4.views(spec, self.model)}
         for key, view in views.items():
             self.ids[key] = self.ids.get(key) or self._allocate("DIA")
             if diagram := self._on_disk.get(key):
-                files[diagram.path] = self._redrawn(diagram.text, view)
+                files[diagram.path] = redrawn(diagram, view)
             else:
                 files[path_of(self.ids[key], view.title)] = self._new(self.ids[key], view, self.model)
         for key in self._on_disk.keys() - views.keys():
@@ -49,21 +47,10 @@ class Diagrams:
             if wanted != set(listed):
                 files[component.path] = front_matter.put(files[component.path], _BACK_FILL, sorted(wanted))
 
-    def _new(self, diagram_id: str, view: c4.View, model: C4Model) -> str:
+    def _new(self, diagram_id: str, view: c4.View, model: Model) -> str:
         fields: dict[str, object] = {"id": diagram_id, "type": "diagram", "title": view.title}
         fields |= {"description": view.description, "level": view.level}
         fields |= {"container": view.container} if view.container else {}
         fields |= {"traces_from": view.traces_from, "traces_to": {}, "status": "draft"}
         fields |= {"confidence": model.confidence, "created_at": self._date}
         return front_matter.document(fields, f"# {inline(view.title)}", f"```mermaid\n{view.mermaid}```")
-
-    def _redrawn(self, text: str, view: c4.View) -> str:
-        text = front_matter.add(text, ["traces_from"], view.traces_from)
-        fence, before = MERMAID_FENCE.search(text), self._as_generated.get(_key(view))
-        assert fence, "the entry gate lets no diagram through without one"
-        mermaid = carry_over(before.mermaid, fence[1], view.mermaid) if before else view.mermaid
-        return text[: fence.start(1)] + mermaid + text[fence.end(1) :]
-
-
-def _key(view: c4.View) -> _Key:
-    return view.level, view.container

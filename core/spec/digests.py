@@ -4,9 +4,10 @@ from collections.abc import Collection
 
 from ...agents.contracts.common import RequirementDigest
 from ...agents.contracts.design import ComponentDigest, InterfaceDigest
+from ...validators.artifact import Artifact
 from ...validators.kinds import reading_order
 from ...validators.schemas import Component, Interface, Requirement
-from ...validators.specset import Artifact, SpecSet
+from ...validators.specset import SpecSet
 from .history import History
 
 
@@ -22,7 +23,7 @@ def requirement_digests(history: History, ids: Collection[str]) -> list[Requirem
 
 def requirement_digest(history: History, requirement: Artifact[Requirement]) -> RequirementDigest:
     sidecar = history.sidecars.get(requirement.id)
-    fields = requirement.meta.model_dump(include=set(RequirementDigest.model_fields))
+    fields = {key: getattr(requirement.meta, key) for key in RequirementDigest.model_fields if key != "topic"}
     return RequirementDigest(**fields, topic=sidecar.topic if sidecar else "")
 
 

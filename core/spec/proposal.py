@@ -4,15 +4,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from ...validators.artifact import Artifact
 from ...validators.companions import DEFINITION_OF_DONE
 from ...validators.findings import Finding
 from ...validators.fingerprint import fingerprint
 from ...validators.kinds import STAGES, StageName, stage_of
 from ...validators.rules import check
 from ...validators.schemas import Meta
-from ...validators.specset import Artifact, SpecSet
+from ...validators.specset import SpecSet
+from ..checking import heard
 from ..engine.files import digest
-from ..engine.writer import Change, digest_of
+from ..engine.writer import Change, change_to, digest_of
 from ..sdlc import front_matter
 from ..sdlc.definition_of_done import definition_of_done
 from ..sdlc.index import index, index_path
@@ -43,7 +45,11 @@ class Proposal:
 
 def findings_through(spec: SpecSet, stage: StageName) -> list[Finding]:
     """A stage answers for itself and for those that it rests on."""
-    return [finding for finding in check(spec) if stage_of(finding.path) in STAGES[: STAGES.index(stage) + 1]]
+    return [
+        finding
+        for finding in heard(spec, check(spec))
+        if stage_of(finding.path) in STAGES[: STAGES.index(stage) + 1]
+    ]
 
 
 def propose(stage: Stage, status: Literal["draft", "approved"]) -> Proposal:
@@ -71,11 +77,7 @@ def propose(stage: Stage, status: Literal["draft", "approved"]) -> Proposal:
     )
 
     changes = {
-        path: Change(
-            path=path,
-            before=base.files.get(path),
-            after=_saved_like(base.files.get(path, ""), files.get(path)),
-        )
+        path: change_to(path, base.files.get(path), files.get(path))
         for path in sorted(files.keys() | base.files.keys())
         if path not in base.files or files.get(path) != base.text(path)
     }
@@ -96,12 +98,3 @@ def _sidecar(stage: Stage, spec: SpecSet, artifact: Artifact[Meta]) -> dict[str,
             sidecar.parents[parent] = fingerprint(spec.by_id[parent])
     sidecar = stage.complete(sidecar)
     return {} if earlier and sidecar == stored else {Sidecar.path(artifact.id): sidecar.text()}
-
-
-def _saved_like(original: str, text: str | None) -> str | None:
-    """A file keeps the line ends and byte-order mark that its owner's editor gave it."""
-    if text is None:
-        return None
-    return "\ufeff" * original.startswith("\ufeff") + (
-        text.replace("\n", "\r\n") if "\r\n" in original else text
-    )

@@ -34,6 +34,7 @@ class ReviewItem(BaseModel):
     id: str
     title: str
     description: str = ""
+    path: str = ""
     changes: list[Change]
     text: str = ""
     actions: list[Action] = []

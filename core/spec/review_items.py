@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from ...validators.artifact import Broken
 from ...validators.companions import GATED_HEADINGS
 from ...validators.kinds import prefix_of, reading_order
-from ...validators.specset import Broken
 from ..engine.writer import Change
 from ..sdlc.records import OURS, Sidecar
 from .events import CriticFinding
@@ -27,6 +27,7 @@ def review_items(stage: Stage, proposal: Proposal, findings: list[CriticFinding]
         ReviewItem(
             id=path.removeprefix(".sdlc/"),
             title="",
+            path=path,
             changes=[change],
             text=proposal.spec.text(path),
             actions=["edit"] if path in GATED_HEADINGS or path in stage.desk.edits else [],
@@ -59,6 +60,7 @@ def _artifacts(
             id=item_id,
             title=meta.title if meta else "(does not parse)",
             description=meta.description if meta else "",
+            path=path,
             changes=[rest.pop(one) for one in (path, Sidecar.path(item_id)) if one in rest],
             text=spec.text(path),
             actions=["correct", "edit", "drop"] if item_id in desk.drafts else actions,

@@ -3,12 +3,12 @@
 import asyncio
 from dataclasses import dataclass, field
 
+from ...validators.artifact import Broken, parse_artifact
 from ...validators.kinds import STAGE_TITLES
-from ...validators.specset import Broken, parse_artifact
 from ...validators.text import shorten
 from ..engine.questions import Accept, Choice, Correct, Drop, Edit, Option, Pick, Sign
 from ..errors import GateFailed
-from ..sdlc import front_matter, twins
+from ..sdlc import front_matter, rewording
 from ..sdlc.artifacts import path_of
 from ..sdlc.records import SignedAs
 from .critique import Findings
@@ -48,7 +48,7 @@ class Review:
                     await self._correct(key, item_id, text)
                 case Edit(item=item_id, text=text):
                     item = next(item for item in question.items if item.id == item_id)
-                    await self._edit(key, item_id, item.changes[0].path, item.text, text)
+                    await self._edit(key, item_id, item.path, item.text, text)
                 case Sign():
                     return proposal, "approved"
                 case _:
@@ -119,9 +119,9 @@ class Review:
             )
             saved = front_matter.put(saved, ["id"], item_id)
         if not isinstance(before, Broken) and not isinstance(after, Broken):
-            for change in twins.rewordings(before, after):
+            for change in rewording.rewordings(before, after):
                 words = await self._settled(f"{key}/{change.field}", item_id, change)
-                saved = twins.reworded(after, saved, change.field, words)
+                saved = rewording.reworded(after, saved, change.field, words)
         if draft := self.stage.desk.drafts.get(item_id):
             self._replace_text(draft, saved, shown if not isinstance(before, Broken) else "")
         else:
@@ -135,7 +135,7 @@ class Review:
             if shown:
                 self.stage.desk.note_removed_links(draft, shown)
 
-    async def _settled(self, key: str, item_id: str, change: twins.Rewording) -> str:
+    async def _settled(self, key: str, item_id: str, change: rewording.Rewording) -> str:
         copies = [copy for copy in (change.in_front_matter, change.in_body) if copy]
         if len(copies) == 1:
             return copies[0]

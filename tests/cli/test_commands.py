@@ -8,20 +8,8 @@ import pytest
 
 from gatework.agents.backends.offline.backend import PLAYERS
 from gatework.agents.registry import ROLES
-from gatework.cli.main import main
 from gatework.core.sdlc.store import read_set
 from tests.support.runs import BRIEF, GATEWORK, REPOSITORY, gatework, spec_of
-
-
-@pytest.fixture
-def cli(project, capsys):
-    """Runs a command in this process, and gives its exit status, output and error output."""
-
-    def cli(*arguments):
-        status = main([*map(str, arguments), "--project", str(project)])
-        return status, *capsys.readouterr()
-
-    return cli
 
 
 def offline_reply(packet):
@@ -118,7 +106,7 @@ def test_check_fails_on_errors_and_on_request(cli, project):
             "artifact_id": "CMP-001",
             "path": component.relative_to(project).as_posix(),
             "line": 6,
-            "message": "FR-009 is not a requirement in this set",
+            "message": "FR-009 is not a requirement in this set; did you mean FR-001 or FR-002?",
         },
     )
 

@@ -1,14 +1,16 @@
 """Advice on components, interfaces and decisions. It never blocks."""
 
 import re
-from collections import deque
 from collections.abc import Iterator
 
+from ..ambiguity import vague_words
+from ..cycles import cycles
 from ..document import section
 from ..findings import Hit, at_key, in_body, rule
+from ..language import is_english
 from ..schemas import Component, Decision, Interface
 from ..specset import SpecSet
-from ..words import VERBS, vague_words
+from ..words import VERBS
 
 _SECOND_DUTY = re.compile(rf"\b(?:and|or)\s+(?:{VERBS})(?:s|es|d|ed|ing)?\b", re.IGNORECASE)
 _HANDWAVE = re.compile(r"\b(?:gracefully|appropriately|properly|as needed|as appropriate)\b", re.IGNORECASE)
@@ -18,8 +20,9 @@ _HANDWAVE = re.compile(r"\b(?:gracefully|appropriately|properly|as needed|as app
 def vague_responsibility(spec: SpecSet) -> Iterator[Hit]:
     """A responsibility says what a component does, not how well."""
     for component in spec.of(Component):
-        for word, measured in vague_words(component.meta.responsibility):
-            yield at_key(component, "responsibility", f"'{word}' is vague", mild=measured)
+        text = component.meta.responsibility
+        for found in vague_words(text) if is_english(text) else ():
+            yield at_key(component, "responsibility", found.problem, "say only what it does")
 
 
 @rule("warn", advisory=True)
@@ -27,7 +30,12 @@ def god_component(spec: SpecSet) -> Iterator[Hit]:
     """A component with two duties has two reasons to change."""
     for component in spec.of(Component):
         if second := _SECOND_DUTY.search(component.meta.responsibility):
-            yield at_key(component, "responsibility", f"'{second[0]}' may be a second responsibility")
+            yield at_key(
+                component,
+                "responsibility",
+                f"'{second[0]}' may be a second responsibility",
+                "split the component",
+            )
 
 
 @rule("warn", advisory=True)
@@ -36,16 +44,24 @@ def error_modes_handwaved(spec: SpecSet) -> Iterator[Hit]:
     for interface in spec.of(Interface):
         for mode in interface.meta.error_modes:
             if word := _HANDWAVE.search(mode):
-                yield at_key(interface, "error_modes", f"'{word[0]}' does not say what the caller sees")
+                yield at_key(
+                    interface, "error_modes", f"'{word[0]}' says nothing", "say what the caller sees", word[0]
+                )
 
 
 @rule("warn", advisory=True)
 def orphan_interface(spec: SpecSet) -> Iterator[Hit]:
     """An interface that nothing uses is dead, or a dependency is missing."""
     used = {interface for component in spec.of(Component) for interface in component.meta.depends_on}
-    for interface in spec.of(Interface):
+    used |= spec.maybe_cited_by(Component)
+    for interface in spec.live(Interface):
         if interface.id not in used:
-            yield at_key(interface, "id", f"no component depends on {interface.id}")
+            yield at_key(
+                interface,
+                "id",
+                f"no component depends on {interface.id}",
+                "add it to a depends_on, or retire it",
+            )
 
 
 @rule("warn", advisory=True)
@@ -56,10 +72,14 @@ def dependency_cycle(spec: SpecSet) -> Iterator[Hit]:
         component.id: {provider[used]: used for used in component.meta.depends_on if used in provider}
         for component in spec.of(Component)
     }
-    for start, providers in uses.items():
-        for first, interface in providers.items():
-            if way_back := _shortest_way(uses, first, start):
-                yield at_key(spec.by_id[start], "depends_on", " -> ".join([start, interface, *way_back]))
+    for cycle in cycles(uses):
+        steps = [
+            f"{user} -> {uses[user][used]} -> "
+            for user, used in zip(cycle, [*cycle[1:], cycle[0]], strict=True)
+        ]
+        yield at_key(
+            spec.by_id[cycle[0]], "depends_on", "".join(steps) + cycle[0], "turn one dependency round"
+        )
 
 
 @rule("warn", advisory=True)
@@ -68,7 +88,12 @@ def adr_consequences_one_sided(spec: SpecSet) -> Iterator[Hit]:
     for decision in spec.of(Decision):
         sides = re.findall(r"^\s*[-*]\s+\**(Good|Bad)", section(decision.body, "### Consequences"), re.M)
         if decision.meta.decision_status != "proposed" and set(sides) == {"Good"}:
-            yield in_body(decision, "### Consequences", "the consequences are all good: say what it costs")
+            yield in_body(
+                decision,
+                "### Consequences",
+                "the consequences are all good",
+                "add a '- Bad:' that says what it costs",
+            )
 
 
 @rule("warn", advisory=True)
@@ -76,9 +101,8 @@ def adr_vague_driver(spec: SpecSet) -> Iterator[Hit]:
     """A vague driver cannot tell the options apart."""
     for decision in spec.of(Decision):
         for line in section(decision.body, "## Decision Drivers").split("\n"):
-            if not line.startswith("- None"):
-                for word, measured in vague_words(line, separators="\n"):
-                    yield in_body(decision, line, f"'{word}' is vague", mild=measured)
+            for found in vague_words(line) if is_english(line) and not line.startswith("- None") else ():
+                yield in_body(decision, line, found.problem, found.advice)
 
 
 @rule("info", advisory=True)
@@ -89,19 +113,9 @@ def adr_option_unexamined(spec: SpecSet) -> Iterator[Hit]:
         if weighed and not weighed.startswith("- none"):
             for option in decision.meta.considered_options:
                 if " ".join(option.lower().split()) not in weighed:
-                    yield at_key(decision, "considered_options", f"'{option}' is not weighed in the body")
-
-
-def _shortest_way(uses: dict[str, dict[str, str]], origin: str, goal: str) -> list[str] | None:
-    """A path through no component below `goal`, so that a cycle is reported once, on its lowest ID."""
-    paths, seen = deque([[origin]]), {origin}
-    while paths:
-        path = paths.popleft()
-        if path[-1] == goal:
-            return path
-        if path[-1] > goal:
-            for component, interface in uses.get(path[-1], {}).items():
-                if component not in seen:
-                    seen.add(component)
-                    paths.append([*path, interface, component])
-    return None
+                    yield at_key(
+                        decision,
+                        "considered_options",
+                        f"'{option}' is not weighed in the body",
+                        "give its pros and cons",
+                    )

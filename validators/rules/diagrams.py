@@ -4,16 +4,18 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from ..artifact import Artifact
 from ..bodies import MERMAID_FENCE
 from ..findings import Hit, at_key, in_body, rule
 from ..kinds import id_pattern
 from ..schemas import Component, Diagram
-from ..specset import Artifact, SpecSet
+from ..specset import SpecSet
 
 _DECLARATION = re.compile(
     r"\s*(?:(?:Person|System|Container|Component)(?:_Ext)?|(?:System|Container)_Boundary)\(\s*(\w+)\s*,"
 )
 _RELATION = re.compile(r"\s*(?:BiRel|Rel(?:_(?:Back|[UDLR]|Up|Down|Left|Right))?)\(\s*(\w+)\s*,\s*(\w+)")
+_REDRAW = "run `gatework check --fix`"
 _COMPONENT_ALIAS = re.compile(r"(ext_)?(cmp(?:_[a-z0-9]+)*_[0-9]{3,})")
 
 
@@ -32,7 +34,9 @@ def diagram_syntax(spec: SpecSet) -> Iterator[Hit]:
             )
         for line in lines:
             if line.count("(") != line.count(")") or line.count('"') % 2:
-                yield in_body(diagram, line, "this line's brackets or quotes do not balance")
+                yield in_body(
+                    diagram, line, "this line's brackets or quotes do not balance", "close what is open"
+                )
 
 
 @rule("error")
@@ -44,10 +48,15 @@ def diagram_relation(spec: SpecSet) -> Iterator[Hit]:
             if relation := _RELATION.match(line):
                 for alias in relation.groups():
                     if alias not in declared:
-                        yield in_body(diagram, line, f"{alias} is not declared in this diagram")
+                        yield in_body(
+                            diagram,
+                            line,
+                            f"{alias} is not declared in this diagram",
+                            "declare it, or remove the relation",
+                        )
                 for interface in re.findall(rf"\b{id_pattern('IF')}\b", line):
                     if interface not in spec.ids:
-                        yield in_body(diagram, line, f"{interface} is not an interface in this set")
+                        yield in_body(diagram, line, f"{interface} is not an interface in this set", _REDRAW)
 
 
 @rule("error")
@@ -58,21 +67,26 @@ def diagram_component(spec: SpecSet) -> Iterator[Hit]:
         for alias, component_id in _components(diagram):
             drawn = "external" if alias.startswith("ext_") else "internal"
             if component_id not in spec.ids:
-                yield in_body(diagram, alias, f"{component_id} is not a component in this set")
+                yield in_body(diagram, alias, f"{component_id} is not a component in this set", _REDRAW)
             elif boundaries.get(component_id, drawn) != drawn:
-                yield in_body(diagram, alias, f"{component_id} is drawn as {drawn}, which it is not")
+                yield in_body(diagram, alias, f"{component_id} is drawn as {drawn}, which it is not", _REDRAW)
 
 
 @rule("error")
 def diagram_coverage(spec: SpecSet) -> Iterator[Hit]:
     """Once there are component views, each internal component is in exactly one."""
     views = [diagram for diagram in spec.of(Diagram) if diagram.meta.level == "component"]
-    if not views or any(broken.id and broken.id.startswith("DIA") for broken in spec.broken):
+    if not views or not all(map(_lines, views)) or any(one.startswith("DIA") for one in spec.in_doubt):
         return
     drawn = Counter(component_id for view in views for _, component_id in set(_components(view)))
     for component in spec.of(Component):
         if component.meta.boundary == "internal" and drawn[component.id] != 1:
-            yield at_key(component, "id", f"it is in {drawn[component.id]} component views, not one")
+            yield at_key(
+                component,
+                "id",
+                f"it is in {drawn[component.id]} component views, not one",
+                "draw it in its container's view",
+            )
 
 
 def _lines(diagram: Artifact[Diagram]) -> list[str]:

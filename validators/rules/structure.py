@@ -1,39 +1,87 @@
-"""Each file is what its stage expects."""
+"""Each file is what its stage expects, and where."""
 
+import datetime
 from collections.abc import Iterator
 
-from ..bodies import ADR_HEADINGS, NFR_HEADINGS, scenario_parts
+from ..artifact import id_in_name
+from ..bodies import ADR_HEADINGS, NFR_HEADINGS
 from ..companions import GATED_HEADINGS
-from ..document import section_span
+from ..document import line_of, section, section_span
 from ..findings import Hit, at_key, in_body, rule
-from ..kinds import KINDS, REQUIREMENTS, prefix_of, stage_of
-from ..schemas import Component, Decision, Interface, Requirement
+from ..kinds import KINDS, ROOT, prefix_of, stage_of
+from ..older_shapes import MIGRATE, OLD_DEFINITION_OF_DONE, older_characteristic
+from ..schemas import Decision, Requirement
 from ..specset import SpecSet
+from ..suggestions import close_to, did_you_mean
+
+_FOLDERS = {kind.folder for kind in KINDS.values()}
 
 
 @rule("error")
 def index_unparseable(spec: SpecSet) -> Iterator[Hit]:
-    """Every Markdown file in a stage is an artifact, so it needs front matter that can be read."""
-    for broken in spec.broken:
-        if not broken.parsed:
-            yield from (Hit(broken.path, line, reason, broken.id) for line, reason in broken.problems)
+    """Every Markdown file in a stage is an artifact, so it must be UTF-8 with front matter that can be read."""
+    return _found_in_parsing(spec, "index-unparseable")
+
+
+@rule("error")
+def conflict_marker(spec: SpecSet) -> Iterator[Hit]:
+    """A file with an unresolved merge conflict says two things at once."""
+    return _found_in_parsing(spec, "conflict-marker")
 
 
 @rule("error")
 def invalid_field(spec: SpecSet) -> Iterator[Hit]:
     """Front matter has the keys and values of its type, and no others."""
-    for broken in spec.broken:
-        if broken.parsed:
-            yield from (Hit(broken.path, line, reason, broken.id) for line, reason in broken.problems)
+    return _found_in_parsing(spec, "invalid-field")
+
+
+@rule("warn")
+def repeated_key(spec: SpecSet) -> Iterator[Hit]:
+    """YAML keeps the last of two equal keys, and a reader sees the first. It is an error if their values differ."""
+    yield from _found_in_parsing(spec, "repeated-key")
+    for artifact in spec.artifacts:
+        for key, line, _ in artifact.repeats:
+            yield Hit(artifact.path, line, f"{key} is given twice", "keep one", artifact.id)
+
+
+@rule("warn")
+def older_shape(spec: SpecSet) -> Iterator[Hit]:
+    """An earlier Groundwork wrote this; `gatework migrate` upgrades it. It is an error if it no longer validates."""
+    yield from _found_in_parsing(spec, "older-shape")
+    if OLD_DEFINITION_OF_DONE in spec.files:
+        yield Hit(OLD_DEFINITION_OF_DONE, 1, f"the Definition of Done now lives in {ROOT} itself", MIGRATE)
+    for nfr in spec.of(Requirement, "non_functional"):
+        if older := older_characteristic(section(nfr.body, NFR_HEADINGS[0])):
+            yield in_body(nfr, older[0], f"'{older[0]}' is now written '{older[1]}'", MIGRATE)
+
+
+@rule("warn")
+def impossible_date(spec: SpecSet) -> Iterator[Hit]:
+    """created_at is a day in the calendar."""
+    for artifact in spec.artifacts:
+        try:
+            datetime.date.fromisoformat(artifact.meta.created_at)
+        except ValueError:
+            yield at_key(
+                artifact,
+                "created_at",
+                f"there is no date {artifact.meta.created_at}",
+                "write it as YYYY-MM-DD",
+            )
 
 
 @rule("error")
 def duplicate_id(spec: SpecSet) -> Iterator[Hit]:
-    """An ID names one artifact."""
+    """An ID names one artifact. Two branches that each add one often pick the same number."""
     first_path: dict[str, str] = {}
     for artifact in spec.artifacts:
-        if first_path.setdefault(artifact.id, artifact.path) != artifact.path:
-            yield at_key(artifact, "id", f"{artifact.id} is already the ID of {first_path[artifact.id]}")
+        if (first := first_path.setdefault(artifact.id, artifact.path)) != artifact.path:
+            yield at_key(
+                artifact,
+                "id",
+                f"{artifact.id} is already the ID of {first}",
+                "give one of them an unused number",
+            )
 
 
 @rule("error")
@@ -42,67 +90,85 @@ def wrong_prefix(spec: SpecSet) -> Iterator[Hit]:
     for artifact in spec.artifacts:
         kind = KINDS[prefix_of(artifact.id)]
         if kind.stage != stage_of(artifact.path):
-            yield at_key(artifact, "id", f"{artifact.id} belongs in the {kind.stage} stage")
+            move = f"move it to {ROOT}/{kind.stage}/{kind.folder}"
+            yield at_key(artifact, "id", f"{artifact.id} belongs in the {kind.stage} stage", move)
         elif kind.type != artifact.meta.type:
-            yield at_key(artifact, "type", f"{artifact.id} should have type {kind.type}")
+            yield at_key(
+                artifact, "type", f"{artifact.id} should have type {kind.type}", "change the type or the ID"
+            )
+
+
+@rule("warn")
+def misplaced_file(spec: SpecSet) -> Iterator[Hit]:
+    """People find an artifact by its file name and folder, so these must not name another ID or kind."""
+    for artifact in spec.artifacts:
+        kind, (*_, folder, name) = KINDS[prefix_of(artifact.id)], artifact.path.split("/")
+        if artifact.id in spec.in_doubt or not artifact.path.startswith(f"{ROOT}/{kind.stage}/"):
+            continue
+        if not name.startswith((f"{artifact.id}-", f"{artifact.id}.")) and (named := id_in_name(name)):
+            yield at_key(
+                artifact,
+                "id",
+                f"the file is named for {named}, not {artifact.id}",
+                "rename it, or mend the ID",
+            )
+        elif folder in _FOLDERS and folder != kind.folder:
+            yield at_key(
+                artifact, "id", f"{artifact.id} is in the folder {folder}", f"move it to {kind.folder}"
+            )
 
 
 @rule("error")
 def missing_companion(spec: SpecSet) -> Iterator[Hit]:
     """A stage has its companion files, each with its headings."""
-    unreadable = {broken.path for broken in spec.broken}
-    for path, headings in GATED_HEADINGS.items():
-        if path in spec.files:
-            for heading in headings:
-                if section_span(spec.text(path), f"## {heading}") is None:
-                    yield Hit(path, 1, f"the heading '## {heading}' is missing")
-        elif stage_of(path) in spec.stages and path not in unreadable:
-            yield Hit(path, 1, "this file is missing")
+    broken = {one.path for one in spec.broken}
+    for path, names in GATED_HEADINGS.items():
+        headings = [f"## {name}" for name in names]
+        if path in spec.files and path not in broken:
+            yield from _missing_headings(path, spec.text(path), headings, None)
+        elif stage_of(path) in spec.stages and path not in broken:
+            yield Hit(path, 1, "this file is missing", f"create it, with {', '.join(headings)}")
 
 
 @rule("error")
 def missing_heading(spec: SpecSet) -> Iterator[Hit]:
     """An NFR has its characteristic and scenario, and an ADR its five MADR headings."""
-    needed = {"non_functional": NFR_HEADINGS, "adr": ADR_HEADINGS}
-    for artifact in spec.artifacts:
-        for heading in needed.get(artifact.meta.type, ()):
-            if section_span(artifact.body, heading) is None:
-                yield in_body(artifact, "# ", f"the heading '{heading}' is missing")
-
-
-@rule("error")
-def missing_response_measure(spec: SpecSet) -> Iterator[Hit]:
-    """A quality scenario with no measure cannot be passed or failed."""
-    for nfr in spec.of(Requirement, "non_functional"):
-        if "Response measure" not in scenario_parts(nfr.body):
-            yield in_body(nfr, NFR_HEADINGS[1], "the scenario has no '- **Response measure:**' line")
-
-
-@rule("error")
-def dangling_requirement_trace(spec: SpecSet) -> Iterator[Hit]:
-    """A requirement derives only from requirements in the set."""
-    for requirement in spec.of(Requirement):
-        for parent in requirement.meta.traces_from:
-            if not spec.has(parent, *REQUIREMENTS):
-                yield at_key(requirement, "traces_from", f"{parent} is not a requirement in this set")
-
-
-@rule("error")
-def dangling_dependency(spec: SpecSet) -> Iterator[Hit]:
-    """A component depends on interfaces in the set, and each has a component as its provider."""
-    for component in spec.of(Component):
-        for used in component.meta.depends_on:
-            if not spec.has(used, "IF"):
-                yield at_key(component, "depends_on", f"{used} is not an interface in this set")
-    for interface in spec.of(Interface):
-        if not spec.has(interface.meta.provider, "CMP"):
-            yield at_key(interface, "provider", f"{interface.meta.provider} is not a component in this set")
+    for artifacts, headings in (
+        (spec.of(Requirement, "non_functional"), NFR_HEADINGS),
+        (spec.of(Decision), ADR_HEADINGS),
+    ):
+        for artifact in artifacts:
+            yield from _missing_headings(artifact.path, artifact.text, list(headings), artifact.id)
 
 
 @rule("error")
 def adr_option_unconsidered(spec: SpecSet) -> Iterator[Hit]:
     """The chosen option is one of those considered, to the letter."""
     for decision in spec.of(Decision):
-        chosen = decision.meta.chosen_option
-        if chosen and chosen not in decision.meta.considered_options:
-            yield at_key(decision, "chosen_option", f"'{chosen}' is not among the considered_options")
+        chosen, options = decision.meta.chosen_option, decision.meta.considered_options
+        if chosen and chosen not in options:
+            fix = did_you_mean(f"'{one}'" for one in close_to(chosen, options)) or "add it to them"
+            yield at_key(decision, "chosen_option", f"'{chosen}' is not among the considered_options", fix)
+
+
+def _found_in_parsing(spec: SpecSet, name: str) -> Iterator[Hit]:
+    for broken in spec.broken:
+        for problem in broken.problems:
+            if problem.rule == name:
+                yield Hit(broken.path, problem.line, problem.message, problem.fix, broken.id, "error")
+
+
+def _missing_headings(path: str, text: str, headings: list[str], artifact_id: str | None) -> Iterator[Hit]:
+    if missing := [heading for heading in headings if section_span(text, heading) is None]:
+        others = [line for line in text.split("\n") if line.startswith("#") and line.strip() not in headings]
+        meant = close_to(missing[0], others)
+        line = line_of(text, f"\n{meant[0]}" if meant else "\n# " if artifact_id else "")
+        listed = ", ".join(f"'{heading}'" for heading in missing)
+        problem = f"the headings {listed} are missing" if missing[1:] else f"the heading {listed} is missing"
+        yield Hit(
+            path,
+            line,
+            problem,
+            did_you_mean([f"'{missing[0]}'"]) if meant else "add what is missing",
+            artifact_id,
+        )

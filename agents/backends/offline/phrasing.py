@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from ....validators.ambiguity import vague_words
 from ....validators.text import shorten
-from ....validators.words import VERBS, vague_words
+from ....validators.words import VERBS
 from ...contracts.common import Doubts, Revision, Statement
 from ...contracts.requirements import Criterion
 from .headings import cells
@@ -116,8 +117,8 @@ def reason_of(text: str) -> str:
 
 
 def doubts(text: str, gap: str = "") -> Doubts:
-    vague = [word for word, measured in vague_words(text) if not measured]
-    gap = f"'{vague[0]}' has no measure." if vague else gap
+    vague = vague_words(text)
+    gap = f"{vague[0].problem}." if vague else gap
     return Doubts(confidence="low" if gap else "high", doubt=gap, question="", assumptions=[])
 
 

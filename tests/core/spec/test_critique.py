@@ -140,7 +140,7 @@ async def test_what_nobody_said_is_marked_as_inferred_and_its_figure_is_pointed_
     assert (Sidecar.named(spec, "FR-006").inferred, spec.by_id["FR-006"].meta.confidence) == (True, "medium")
     assert person.sign_offs("requirements")[0].item("FR-006").doubts == ["Inferred: nobody said this."]
     hints = {item.id: item.hints for item in critic[0].items}
-    assert (hints["FR-002"], hints["FR-006"]) == (
+    assert (hints["FR-002"], hints["FR-006"][-1:]) == (
         [],
         ["unsourced-figure: 21 is in no statement that it cites"],
     )

@@ -1,0 +1,53 @@
+"""The sections of qa-strategy.md that list the test strategies."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import get_args
+
+from ...validators.kinds import prefix_of
+from ...validators.schemas import Level, Strategy
+from ...validators.specset import SpecSet
+from .markdown import inline, with_section
+
+
+def with_strategies(text: str, spec: SpecSet) -> str:
+    for heading, content in _projections([artifact.meta for artifact in spec.live(Strategy)]).items():
+        text = with_section(text, heading, inline(content))
+    return text
+
+
+def _projections(items: Sequence[Strategy]) -> dict[str, str]:
+    by_level: dict[str, list[str]] = {level: [] for level in (*get_args(Level), "No test level")}
+    by_part = defaultdict[str, list[str]](list)
+    for item in items:
+        mode = "" if item.test_level else f" ({item.verification_mode})"
+        by_level[item.test_level or "No test level"].append(
+            bullet(item.id, f"{item.title}{mode}: {item.risk_rationale}")
+        )
+        for part in item.traces_from:
+            if prefix_of(part) in ("CMP", "IF"):
+                by_part[part].append(bullet(item.id, f"{item.title} ({item.level})"))
+    by_risk = sorted(items, key=lambda item: ("high", "medium", "low").index(item.risk_level))
+    unenforced = [item for item in items if item.enforcement == "none"]
+    return {
+        "Test Levels and Rationale": _groups(by_level.items()),
+        "Scope by Component": _groups(sorted(by_part.items())),
+        "Risk-Based Prioritisation": "\n".join(
+            bullet(item.id, f"{item.title} ({item.risk_level}): {item.risk_rationale}") for item in by_risk
+        ),
+        "Declared Unenforced": "\n".join(
+            bullet(
+                f"UE-{n}",
+                f"{one.id} {one.title}: {one.risk_rationale} (covers: {', '.join(one.traces_from)})",
+            )
+            for n, one in enumerate(unenforced, 1)
+        ),
+    }
+
+
+def _groups(groups: Iterable[tuple[str, list[str]]]) -> str:
+    return "\n\n".join(f"### {name}\n\n" + "\n".join(lines) for name, lines in groups if lines)
+
+
+def bullet(key: str, text: str) -> str:
+    return f"- **{key}** — {' '.join(text.split())}"
