@@ -58,9 +58,7 @@ def heard(spec: SpecSet, findings: list[Finding]) -> list[Finding]:
     try:
         return unsilenced(findings, silences(spec, RULES))
     except Unparseable as error:
-        raise GateworkError(
-            f"{TEAM_SETTINGS}:{error.line}: {error}" + (error.fix and f"; {error.fix}")
-        ) from None
+        raise GateworkError(error.in_file(TEAM_SETTINGS)) from None
 
 
 def rule_named(name: str) -> Rule:

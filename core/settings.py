@@ -49,7 +49,7 @@ class Settings(Versioned):
         except UnicodeDecodeError:
             raise GateworkError(f"{path} is not UTF-8 text; save it as UTF-8") from None
         except Unparseable as error:
-            raise GateworkError(f"{path}:{error.line}: {error}") from None
+            raise GateworkError(error.in_file(path)) from None
         except ValidationError as error:
             raise GateworkError(f"{path}: {describe_all(error)[0]}") from None
 

@@ -22,6 +22,9 @@ class Unparseable(ValueError):
         super().__init__(reason)
         self.line, self.fix = line, fix
 
+    def in_file(self, path: object) -> str:
+        return f"{path}:{self.line}: {self}" + (self.fix and f"; {self.fix}")
+
 
 class Repeat(NamedTuple):
     """A key that a mapping has twice. YAML loaders keep the last value, in silence."""
@@ -193,7 +196,13 @@ def _explained(error: yaml.MarkedYAMLError, text: str, first_line: int) -> Unpar
     begins_earlier = any(kind in context for kind in ("flow", "quoted", "simple key"))
     mark = error.context_mark if begins_earlier else error.problem_mark
     line, fix = mark.line if mark else 0, ""
-    if "\t" in "".join(text.split("\n")[line : line + 1])[:8]:
+    if nbsp := re.search(r"(?::|^ *-?)\u00a0", text, re.MULTILINE):
+        line, problem, fix = (
+            text.count("\n", 0, nbsp.start()),
+            "this has a no-break space",
+            "type a plain space",
+        )
+    elif "\t" in "".join(text.split("\n")[line : line + 1])[:8]:
         fix = "indent with spaces, not tabs"
     elif problem.startswith(_COLON_IN_VALUE):
         fix = "put a value that holds ': ' in quotes"

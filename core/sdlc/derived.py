@@ -10,8 +10,8 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
-from ...validators.companions import DEFINITION_OF_DONE, QA_STRATEGY
-from ...validators.document import Unparseable, line_of, load, section
+from ...validators.companions import ASR_HEADING, DEFINITION_OF_DONE, DRIVERS, QA_STRATEGY
+from ...validators.document import Unparseable, line_of, load, section, section_span
 from ...validators.findings import Hit, Rule, rule, rules_in
 from ...validators.kinds import ANY_ID, ROOT, STAGES, StageName, stage_of
 from ...validators.rules import diagrams, traceability
@@ -134,7 +134,8 @@ def _shared(listed: Mapping[str, object], wanted: Mapping[str, str]) -> Any:
 
 
 def _stale_diagrams(spec: SpecSet) -> Iterator[Stale]:
-    if not (spec.live(Diagram) and _is_whole(spec, "design")):
+    has_asr_list = spec.is_sound(DRIVERS) and section_span(spec.text(DRIVERS), f"## {ASR_HEADING}")
+    if not (has_asr_list and spec.live(Diagram) and _is_whole(spec, "design")):
         return
     from .c4 import views
     from .c4_model import model_of

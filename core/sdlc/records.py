@@ -45,7 +45,7 @@ class _Record(Versioned):
         try:
             return cls.model_validate(load_mapping(text))
         except Unparseable as error:
-            raise GateworkError(f"{path}:{error.line} cannot be read: {error}") from None
+            raise GateworkError(error.in_file(path)) from None
         except ValidationError as error:
             raise GateworkError(f"{path} cannot be read: {describe_all(error)[0]}") from None
 

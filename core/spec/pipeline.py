@@ -115,10 +115,10 @@ class SpecPipeline:
         return True
 
     def _mention_drafts(self, stage: Stage) -> None:
-        for earlier in STAGES[: STAGES.index(stage.name)]:
-            if drafts := sum(artifact.meta.status == "draft" for artifact in stage.base.in_stage(earlier)):
-                said = f"{count(drafts, f'{earlier} draft')} that nobody has approved"
-                self.run.tell(stage.key(earlier), f"{STAGE_TITLES[stage.name]} builds on {said}.")
+        earlier = (one for name in STAGES[: STAGES.index(stage.name)] for one in stage.base.in_stage(name))
+        if drafts := sum(artifact.meta.status == "draft" for artifact in earlier):
+            said = f"{STAGE_TITLES[stage.name]} builds on {count(drafts, 'draft')} that nobody has approved."
+            self.run.tell(stage.key("drafts"), said)
 
     def _stages_from(self, first: StageName) -> list[StageName]:
         return list(STAGES[STAGES.index(first) : STAGES.index(self.folder.options.through) + 1])

@@ -233,6 +233,8 @@ def test_the_docs_list_the_rules_as_they_are():
         ("FR-002-", STEP, f"Given a book\nthat is lent\n{STEP}", 40, "no Gherkin step"),
         ("FR-002-", f"{STEP}\n```", STEP, 38, "never closed"),
         ("ADR-001-", "## Decision Outcome", "## Decision outcome", 48, "did you mean '## Decision Outcome'?"),
+        ("drivers", "## Architecturally", "##\u00a0Architecturally", 3, "no-break space"),
+        ("CMP-001-", "title: Loans", "title:\u00a0Loans", 4, "no-break space"),
         ("drivers", "## Tradeoffs", "<<<<<<< a\n>>>>>>> b", 8, "merge conflict"),
     ],
 )

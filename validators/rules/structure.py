@@ -165,10 +165,7 @@ def _missing_headings(path: str, text: str, headings: list[str], artifact_id: st
         line = line_of(text, f"\n{meant[0]}" if meant else "\n# " if artifact_id else "")
         listed = ", ".join(f"'{heading}'" for heading in missing)
         problem = f"the headings {listed} are missing" if missing[1:] else f"the heading {listed} is missing"
+        fix = did_you_mean([f"'{missing[0]}'"]) if meant else "add what is missing"
         yield Hit(
-            path,
-            line,
-            problem,
-            did_you_mean([f"'{missing[0]}'"]) if meant else "add what is missing",
-            artifact_id,
+            path, line, problem, "it has a no-break space" if "\u00a0" in "".join(meant) else fix, artifact_id
         )

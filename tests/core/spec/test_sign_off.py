@@ -59,7 +59,7 @@ async def test_drafts_stay_drafts_and_the_next_stage_says_so(project, signed_as)
 
     assert outcome.stages[0].signed_as == signed_as
     assert {artifact.meta.status for artifact in spec_of(project).in_stage("requirements")} == {"draft"}
-    assert "8 requirements drafts that nobody has approved" in next(project.rglob("events.jsonl")).read_text()
+    assert "8 drafts that nobody has approved" in next(project.rglob("events.jsonl")).read_text()
 
 
 async def test_doubtful_items_come_first_and_unused_statements_are_shown(project):
