@@ -61,7 +61,7 @@ _CLASSES = (
     WordClass(
         "says when or how fast with no measure",
         "give a time limit",
-        "fast~ quick~ rapid~ slow~ swift~ speedy~ promptly timely instantly instantaneous~ immediately soon"
+        "fast~ quick~ rapid~ slow~ swift~ speedy~ promptly asap timely instantly instantaneous~ immediately soon"
         " shortly briefly momentarily responsive real-time realtime eventually frequent~ infrequent~"
         " regularly periodically"
         " occasional~ often rarely seldom sometimes routinely high-speed",
@@ -97,6 +97,7 @@ _CLASSES = (
 )
 _DEGREE = _CLASSES[-2]
 _PHRASES = (
+    WordClass("leaves the tolerance open", "give a range", r"(?:about|around)(?= \d)", _TOLERANCE),
     WordClass(
         "is a loophole",
         "state the condition, or remove the phrase",
@@ -111,7 +112,7 @@ _PHRASES = (
     WordClass(
         "leaves a list open",
         "list every case",
-        r"etc|et cetera|and so (?:on|forth)|(?:but )?not (?:be )?limited to|and the like"
+        r"(?<!/)etc|et cetera|and so (?:on|forth)|(?:but )?not (?:be )?limited to|and the like"
         r"|among(?:st)? others?(?: things)?"
         r"|such as|and (?:more|others)(?=\s*[.,;)]|$)|(?:and|or) (?:any |all )?other|any other|as a minimum|and/or",
     ),
@@ -120,7 +121,8 @@ _PHRASES = (
         "give the quantity or the range",
         r"a (?:lot|variety|wide range|number) of|lots of|(?:high|low|short|long|heavy)[ -]"
         r"(?:availab\w+|latency|quality|performance|volumes?|loads?|speed|time|periods?|level of|degree of)"
-        r"|minimum (?:of )?(?:effort|delay|training|disruption|impact)|without delay",
+        r"|minimum (?:of )?(?:effort|delay|training|disruption|impact)|without delay"
+        r"|most of the time|in real time|(?:all )?major (?:browsers|platforms|vendors)",
         _NUMBER,
     ),
     WordClass(
@@ -131,6 +133,8 @@ _PHRASES = (
         _NUMBER,
     ),
 )
+_OPEN_LIST = _PHRASES[2]
+_TRAILING_OFF = re.compile(r", ?(\.\.\.|…)")
 # The same spelling, with an exact sense.
 _EXACT = re.compile(
     r"\b(?:how (?:many|often|fast|large)|as (?:soon|many) as|too many|secure (?:sockets?|shell|hash"
@@ -139,10 +143,11 @@ _EXACT = re.compile(
     r"|minor (?:version|release|frame)s?|effective (?:date|from|on)|real.time (?:clock|operating)"
     r"|simple (?:mail|network)"
     r"|(?:shall|must|to|will|should|can|and|or) (?:clear|secure|slow|approximate)|clear (?:all|text|the)"
-    r"|immediately (?:after|before|following|preceding|above|below)|(?:small|larg|fast|slow"
-    r"|strong)er than (?:the|its|that|a)"
-    r"|the (?:small|larg)est|stable (?:release|version)s?|most significant|least significant|many.to.\w+|\w+.to.many"
-    r"|(?:bad|good)s? (?:request|gateway)|some other)\b"
+    r"|immediately (?:after|before|following|preceding|above|below)|(?:small|larg)er than (?:the|its|that|a)"
+    r"|the (?:small|larg)est|stable (?:release|version)s?|most significant|least significant|many.to.\w+"
+    r"|\w+.to.many"
+    r"|(?:bad|good)s? (?:request|gateway)|some other|m(?:in|ax)imi[sz]\w+ (?:the |a )?window|secure (?:flag|boot|cookie)"
+    r"|fast fourier)\b"
 )
 _QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^”]*”|https?://\S+")
 _CLAUSE_END = re.compile(
@@ -175,6 +180,8 @@ def _candidates(text: str) -> Iterator[tuple[int, int, WordClass]]:
     for phrase in _phrases().finditer(text):
         taken.update(range(*phrase.span()))
         yield *phrase.span(), _PHRASES[(phrase.lastindex or 1) - 1]
+    if trailing := _TRAILING_OFF.search(text):
+        yield *trailing.span(1), _OPEN_LIST
     lexicon = _lexicon()
     words = [word for word in _WORD.finditer(text) if word[0] in lexicon]
     for exact in _EXACT.finditer(text) if words else ():

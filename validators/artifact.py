@@ -8,7 +8,7 @@ from typing import Any, Generic, NamedTuple, TypeVar, cast
 import msgspec
 
 from .document import FRONT_MATTER, Document, Repeat, Unparseable, line_at, line_of, parse
-from .kinds import ANY_ID, KINDS, stage_of
+from .kinds import ANY_ID, KINDS, prefix_of, stage_of
 from .older_shapes import MIGRATE, older_shape
 from .schemas import SCHEMAS, Meta
 from .suggestions import close_to, did_you_mean
@@ -16,6 +16,7 @@ from .text import unix
 
 M = TypeVar("M", bound=Meta, covariant=True)
 
+_TRACE_KEYS = ("design", "adr", "diagrams", "tests", "code")
 _CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
 
 
@@ -126,6 +127,16 @@ def _problems(path: str, text: str, document: Document) -> Iterator[Problem]:
             else "type is missing, or is not text"
         )
         yield Problem("invalid-field", line_at(front, ["type"], 2), problem, fix)
+    elif (
+        (named := id_in_name(path))
+        and (meant := KINDS[prefix_of(named)].type) != type_name
+        and _validated(document._replace(fields=fields | {"type": meant}))
+    ):
+        yield Problem("wrong-prefix", line_at(front, ["type"], 2), f"{named} should have type {meant}")
+    elif fields.get("traces_to", {}) is None and (loose := [key for key in _TRACE_KEYS if key in fields]):
+        yield Problem(
+            "invalid-field", line_at(front, loose[:1], 2), f"{loose[0]} is not under traces_to", "indent it"
+        )
     elif older := older_shape(fields):
         yield Problem("older-shape", line_at(front, [older[0]], 2), older[1], MIGRATE)
     elif found := misfits(fields, SCHEMAS[type_name])[:20]:

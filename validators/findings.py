@@ -95,6 +95,6 @@ def dangling(
     noun: str,
 ) -> Iterator[Hit]:
     for entry in entries:
-        if not spec.has(entry, *prefixes):
+        if not spec.has(entry, *prefixes) and "requirements" in spec.stages:
             fix = did_you_mean(close_ids(entry, spec.ids, prefixes)) or "correct it, or remove it"
             yield at_key(artifact, key, f"{entry} is not {noun} in this set", fix, entry)

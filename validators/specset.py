@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from .artifact import Artifact, Broken, M, Problem, conflict_in, id_in_name, parse_artifact
-from .companions import NOT_ARTIFACTS
+from .companions import DEFINITION_OF_DONE, NOT_ARTIFACTS
 from .kinds import ANY_ID, KINDS, ROOT, StageName, prefix_of, stage_of
 from .schemas import SCHEMAS, Meta
 from .text import unix
@@ -27,6 +27,10 @@ class SpecSet:
             elif not path.startswith(f"{ROOT}/gatework/briefs/") and (
                 conflict := conflict_in(self.text(path))
             ):
+                if path.endswith("/index.yaml") or path == DEFINITION_OF_DONE:
+                    conflict = conflict._replace(
+                        fix="run `gatework check --fix` once the artifacts are mended"
+                    )
                 self.broken.append(Broken(path, None, files[path], [conflict]))
         self.artifacts.sort(key=lambda artifact: artifact.id)
         self.by_id = {artifact.id: artifact for artifact in self.artifacts}
@@ -43,7 +47,16 @@ class SpecSet:
         named = map(
             id_in_name, (*paths, *(broken.path for broken in self.broken if is_artifact(broken.path)))
         )
-        return set(filter(None, (*named, *(broken.id for broken in self.broken))))
+        return set(filter(None, (*named, *self.renumbered, *(broken.id for broken in self.broken))))
+
+    @cached_property
+    def renumbered(self) -> dict[str, str]:
+        """Each ID that others still link to, though the file named for it now declares another; and that other."""
+        odd = (one for one in self.artifacts if not one.path.rpartition("/")[2].startswith(one.id))
+        lost = {named: one.id for one in odd if (named := id_in_name(one.path)) and named not in self.by_id}
+        fronts = (one.text.removesuffix(one.body) for one in self.artifacts if lost)
+        linked = {found for front in fronts for found in ANY_ID.findall(front)}
+        return {named: declared for named, declared in lost.items() if named in linked}
 
     @cached_property
     def ids(self) -> set[str]:
@@ -66,7 +79,11 @@ class SpecSet:
 
     def cited_by(self, schema: type[Meta]) -> set[str]:
         cited = {parent for artifact in self.of(schema) for parent in artifact.meta.traces_from}
-        return cited | self.maybe_cited_by(schema)
+        return (
+            cited
+            | self.maybe_cited_by(schema)
+            | {new for old, new in self.renumbered.items() if old in cited}
+        )
 
     def maybe_cited_by(self, schema: type[Meta]) -> set[str]:
         """Whatever a broken file of this kind mentions gets the benefit of the doubt."""

@@ -1,5 +1,6 @@
 """The Definition of Done: a projection of the live set, which every stage writes anew."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
@@ -10,10 +11,13 @@ from ...validators.schemas import Component, Decision, Meta, Requirement, Strate
 from ...validators.specset import SpecSet
 from .markdown import inline, under
 
+_ENTRY = re.compile(r"^- \[[xX]\] .*(?:\n  .*)*", re.MULTILINE)
+_SECTION = re.compile(r"^## (.+?)[ \t]*\n((?s:.*?))(?=^## |^---\s*$|^[<=>]{7}|\Z)", re.MULTILINE)
 _TAGS = {"ci": "CI", "manual": "manual", "none": "unenforced"}
 
 
-def definition_of_done(spec: SpecSet, product: str, date: str) -> str:
+def definition_of_done(spec: SpecSet, product: str, date: str, earlier: str = "") -> str:
+    """Sections that a person added to the `earlier` text stay, and so do their ticks on gates that are unchanged."""
     gates = _Gates(spec)
     sections = {
         "PR Checklist": list(gates.checklist()) or ["- [ ] Nothing here needs a manual check."],
@@ -26,13 +30,19 @@ def definition_of_done(spec: SpecSet, product: str, date: str) -> str:
         "Deployment / Operational Readiness": gates.readiness(),
     }
     derived = " · ".join(f"{stage} {'✓' if stage in spec.stages else '—'}" for stage in STAGES)
+    ticked = {entry.replace("[X]", "[x]").strip() for entry in _ENTRY.findall(earlier)}
+    listed = {
+        title: "\n".join(_ticked_if(entry, ticked) for entry in entries)
+        for title, entries in sections.items()
+    }
+    listed |= {title: text.strip() for title, text in _SECTION.findall(earlier) if title not in sections}
     blocks = [
         "# Definition of Done",
         "<!-- Generated from the files under .sdlc. Edit those, not this. -->",
         f"- **Project / feature:** {inline(product)}\n" * bool(product)
         + f"- **Generated:** {date}\n- **Derived from:** {derived}",
         "Work is done when every gate below holds.",
-        *(under(title, text) for title, entries in sections.items() if (text := "\n".join(entries))),
+        *(under(title, text) for title, text in listed.items() if text),
         "---",
         "*Each sign-off writes this file again.*",
     ]
@@ -124,6 +134,10 @@ class _Gates:
         strongest = next((tag for name, tag in _TAGS.items() if name in enforcements), "uncovered")
         tag = strongest if self._has_qa else f"verification: {requirement.verification_method}"
         return f"({requirement.priority}) `[{tag}]`"
+
+
+def _ticked_if(entry: str, ticked: set[str]) -> str:
+    return done if (done := entry.replace("- [ ]", "- [x]", 1)) in ticked else entry
 
 
 def _gate(artifact: Artifact[Meta], tag: str, *lines: str) -> str:

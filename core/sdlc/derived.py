@@ -22,7 +22,14 @@ from .definition_of_done import definition_of_done
 from .index import entries, index, index_path
 from .qa_strategy import with_strategies
 
+_GENERATED = "- **Derived from"
 _FIX = "run `gatework check --fix`"
+_GATED = (
+    "Functional Acceptance Gates",
+    "NFR Fitness Gates",
+    "Architectural Conformance Gates",
+    "Test Coverage",
+)
 _GATE = re.compile(rf"^- \[.\] \*\*({ANY_ID.pattern})( — .*?)?\*\*(.*(?:\n  .*)*)", re.MULTILINE)
 _GATE_FACTS = re.compile(
     r"`\[[^\]]*\]`|\((?:must|should|could|wont)\)|`\.sdlc/[^`]*`|(?:Fit criterion|Response measure):.*?(?=Sc?\w+:|$)"
@@ -67,7 +74,7 @@ def rebuilt(spec: SpecSet) -> dict[str, str]:
     files |= {stale.hit.path: stale.rebuild() for stale in others}
     # A conflict in a file that nobody writes by hand needs no judgement.
     for broken in spec.broken if _is_whole(spec) else ():
-        if broken.path == DEFINITION_OF_DONE:
+        if broken.path == DEFINITION_OF_DONE and _GENERATED in (broken.text or ""):
             files[broken.path] = new_definition(spec, broken.text or "")
         elif (stage := stage_of(broken.path)) and broken.path == index_path(stage) and broken.text:
             files[broken.path] = index(spec, stage, {})
@@ -76,13 +83,16 @@ def rebuilt(spec: SpecSet) -> dict[str, str]:
 
 def new_definition(spec: SpecSet, earlier: str) -> str:
     product = re.search(r"^- \*\*Project / feature:\*\* (.*)", unix(earlier), re.MULTILINE)
-    return definition_of_done(spec, product[1].strip() if product else "", datetime.date.today().isoformat())
+    return definition_of_done(
+        spec, product[1].strip() if product else "", datetime.date.today().isoformat(), unix(earlier)
+    )
 
 
 def _is_whole(spec: SpecSet, stage: StageName | None = None) -> bool:
     """Nothing can be derived while a source cannot be read."""
     unreadable = (one for one in spec.broken if is_artifact(one.path) and stage in (None, stage_of(one.path)))
-    return not any(unreadable) and len(spec.by_id) == len(spec.artifacts)
+    has_sound_ids = not spec.renumbered and len(spec.by_id) == len(spec.artifacts)
+    return has_sound_ids and "requirements" in spec.stages and not any(unreadable)
 
 
 def _is_reported(spec: SpecSet, causes: Iterable[Rule]) -> bool:
@@ -166,9 +176,9 @@ def _stale_definition(spec: SpecSet) -> Iterator[Stale]:
         yield Stale(
             Hit(DEFINITION_OF_DONE, 1, "this file is missing", _FIX), partial(new_definition, spec, text)
         )
-    elif spec.is_sound(DEFINITION_OF_DONE):
+    elif spec.is_sound(DEFINITION_OF_DONE) and _GENERATED in text:
         fresh = new_definition(spec, text)
-        if text.partition("- **Derived from")[2] != fresh.partition("- **Derived from")[2]:
+        if text.partition(_GENERATED)[2] != fresh.partition(_GENERATED)[2]:
             listed, wanted = _gates(text), _gates(fresh)
             # Groundwork also lists what is obsolete or will not be built.
             extra = {
@@ -186,7 +196,7 @@ def _stale_definition(spec: SpecSet) -> Iterator[Stale]:
 def _gates(text: str) -> dict[str, set[str]]:
     """What the gates and the coverage list say of each artifact, without the prose around it."""
     gates: dict[str, set[str]] = {}
-    for artifact_id, title, rest in _GATE.findall(text.replace(section(text, "## PR Checklist"), "", 1)):
+    for artifact_id, title, rest in _GATE.findall("\n".join(section(text, f"## {name}") for name in _GATED)):
         facts = [
             title,
             *_GATE_FACTS.findall(" ".join(rest.split())),

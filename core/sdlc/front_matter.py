@@ -3,6 +3,7 @@
 A text to be changed has plain line ends, and front matter that parses.
 """
 
+import re
 import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -13,6 +14,7 @@ from ...validators.document import FRONT_MATTER, Loader, parse
 from ...validators.kinds import ANY_ID
 
 Keys = Sequence[str | int]
+_COMMENT = re.compile(r"""\"[^\"\n]*\"|'[^'\n]*'|\s(#.*)""")
 
 
 class _Dumper(yaml.SafeDumper):
@@ -59,7 +61,10 @@ def put(text: str, keys: Keys, value: object) -> str:
     # An alias has the marks of its anchor, so a value is found from its key.
     start = text.index(":", offset + name.end_mark.index) + 1
     end = offset + _end(node) if node.start_mark.index >= name.end_mark.index else text.index("\n", start)
-    return f"{text[:start]} {_inline(value)}{text[end:]}"
+    comments = _COMMENT.findall(text, start, end) if isinstance(node, yaml.SequenceNode) else []
+    line = text.rindex("\n", 0, start) + 1
+    kept = "".join(f"{' ' * name.start_mark.column}{comment}\n" for comment in comments if comment)
+    return f"{text[:line]}{kept}{text[line:start]} {_inline(value)}{text[end:]}"
 
 
 def add(text: str, keys: Keys, ids: Sequence[str]) -> str:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 
 from ...validators.document import Unparseable, load
 from ...validators.kinds import ROOT, StageName
@@ -10,6 +9,7 @@ from ...validators.specset import SpecSet
 from .front_matter import dump
 
 _CONFLICT_MARKER = re.compile(r"^(?:<{7}|={7}|>{7}|\|{7}).*\n?", re.MULTILINE)
+_AS_TYPED = re.compile(r"id: *([\w-]+).*?reason: *(.+)", re.DOTALL)
 _ENTRY = re.compile(r"^(?= *- )", re.MULTILINE)
 _COLUMNS: dict[StageName, tuple[str, ...]] = {
     "requirements": ("id", "type", "tier", "title", "priority", "confidence", "status"),
@@ -27,8 +27,10 @@ def review_reasons(spec: SpecSet, stage: StageName) -> dict[str, str]:
     queue = _CONFLICT_MARKER.sub("", spec.text(index_path(stage))).partition("review_queue:")[2]
     reasons: dict[str, str] = {}
     for entry in _ENTRY.split(queue.replace("review_queue:", "")):
-        with suppress(Unparseable, TypeError, KeyError):
+        try:
             reasons |= {row["id"]: str(row["reason"]) for row in load(f"queue:\n{entry}").fields["queue"]}
+        except (Unparseable, TypeError, KeyError):
+            reasons |= {one: " ".join(why.split()) for one, why in _AS_TYPED.findall(entry)}
     return reasons
 
 

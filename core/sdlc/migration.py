@@ -28,7 +28,8 @@ def migrated(spec: SpecSet) -> dict[str, str | None]:
         if older := older_characteristic(section(text, NFR_HEADINGS[0])):
             start, _ = section_span(text, NFR_HEADINGS[0]) or (0, 0)
             files[nfr.path] = text[:start] + text[start:].replace(*older, 1)
-    if (old_definition := files.pop(OLD_DEFINITION_OF_DONE, None)) is not None:
+    old_definition = files.pop(OLD_DEFINITION_OF_DONE, None)
+    if old_definition is not None and DEFINITION_OF_DONE not in files:
         files[DEFINITION_OF_DONE] = new_definition(SpecSet(files), old_definition)
     if files != before and not any(broken.text is None for broken in spec.broken):
         files |= rebuilt(SpecSet(files))

@@ -7,12 +7,15 @@ from typing import get_args
 from ...validators.kinds import prefix_of
 from ...validators.schemas import Level, Strategy
 from ...validators.specset import SpecSet
-from .markdown import inline, with_section
+from .markdown import inline, lines_of, with_section
+
+_LISTING = ("- **TS-", "- **UE-", "### ", "  ", "None identified")
 
 
 def with_strategies(text: str, spec: SpecSet) -> str:
     for heading, content in _projections([artifact.meta for artifact in spec.live(Strategy)]).items():
-        text = with_section(text, heading, inline(content))
+        prose = [line for line in lines_of(text, heading) if line and not line.startswith(_LISTING)]
+        text = with_section(text, heading, "\n\n".join(filter(None, ("\n".join(prose), inline(content)))))
     return text
 
 

@@ -35,7 +35,7 @@ class Diagrams:
         for key, view in views.items():
             self.ids[key] = self.ids.get(key) or self._allocate("DIA")
             if diagram := self._on_disk.get(key):
-                files[diagram.path] = redrawn(diagram, view)
+                files[diagram.path] = redrawn(diagram, view, with_model=True)
             else:
                 files[path_of(self.ids[key], view.title)] = self._new(self.ids[key], view, self.model)
         for key in self._on_disk.keys() - views.keys():

@@ -66,9 +66,8 @@ def propose(stage: Stage, status: Literal["draft", "approved"]) -> Proposal:
     files[index_path(stage.name)] = index(
         spec, stage.name, {one: why for one, why in stage.reasons().items() if why}
     )
-    files[DEFINITION_OF_DONE] = definition_of_done(
-        spec, stage.history.product or stage.testimony.product, stage.desk.date
-    )
+    product, earlier = stage.history.product or stage.testimony.product, base.text(DEFINITION_OF_DONE)
+    files[DEFINITION_OF_DONE] = definition_of_done(spec, product, stage.desk.date, earlier)
     for artifact in spec.in_stage(stage.name):
         files |= _sidecar(stage, spec, artifact)
     interview = stage.testimony.as_interview().text()

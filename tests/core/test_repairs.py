@@ -101,3 +101,58 @@ async def test_a_migration_is_refused_if_the_set_changed_after_its_diff(project,
 
     with pytest.raises(GateworkError, match="has changed since that diff"):
         await Workbench(project).migrate(migration.digest)
+
+
+def test_what_a_person_adds_to_a_diagram_does_not_make_it_stale(files):
+    store = '\n    Container(ctr_db, "Store", "SQLite", "Loans")\n  }\n  Rel(ctr_application, ctr_db, "x")'
+    for edit in (
+        ("DIA-002-", "\n  }", store),
+        ("DIA-001-", "Rel(sys, ext", "Rel_D(sys, ext"),
+        ("DIA-001-", '"IF-001")', '"IF-001", $tags="v1")\n  Person(actor_vet, "Clerk", "Audits")'),
+    ):
+        files = edited(files, *edit)
+    assert findings_in(files) == []
+
+
+async def test_fix_keeps_ticks_added_sections_prose_and_a_reason_that_broke_the_yaml(project, files):
+    for edit in (
+        ("definition-of-done", "- [ ] **FR-00", "- [x] **FR-00"),
+        ("definition-of-done", "\n---\n", "\n## Team gates\n\n- [ ] Demo it\n\n---\n"),
+        (
+            "qa-strategy",
+            "## Risk-Based Prioritisation\n",
+            "## Risk-Based Prioritisation\n\nLoans come first.\n",
+        ),
+        ("requirements/index", "No acceptance criterion was given.", "See Q-1: ask the board"),
+        ("FR-002-", "priority: must", "priority: could"),
+        ("TS-001-", "risk_level: high", "risk_level: low"),
+    ):
+        files = edited(files, *edit)
+    save(project, files)
+    await Workbench(project).fix()
+
+    after = read_set(project).files
+    done = after[".sdlc/definition-of-done.md"]
+    assert all(
+        words in done for words in ("[x] **FR-001 —", "[ ] **FR-002 —", "## Team gates\n\n- [ ] Demo it")
+    )
+    assert "Loans come first.\n\n- **TS-002**" in after[".sdlc/qa/qa-strategy.md"]
+    assert ("'See Q-1: ask the board'" in after[".sdlc/requirements/index.yaml"], findings_in(after)) == (
+        True,
+        [],
+    )
+
+
+async def test_migrate_keeps_comments_in_lists_and_a_definition_of_done_written_by_hand(project, files):
+    files = edited(files, "CON-001-", "  design: []", "  design:\n  - FR-001  # one\n  - FR-002  # two")
+    files = edited(files, "FR-001-", "from: []", "from: [\n  BR-001,  # three\n]")
+    save(
+        project,
+        files | {".sdlc/definition-of-done.md": "Ours.", ".sdlc/requirements/definition-of-done.md": "Old."},
+    )
+    workbench = Workbench(project)
+    await workbench.migrate((await workbench.migration()).digest)
+
+    after = read_set(project).files
+    assert [f"# {word}" in "".join(after.values()) for word in ("one", "two", "three")] == [True] * 3
+    assert (after[".sdlc/definition-of-done.md"], findings_in(after)) == ("Ours.", [])

@@ -1,6 +1,7 @@
 """Files as people really save them, and files that nobody should."""
 
 import random
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -29,15 +30,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}]\
         lambda text: text.replace("\n", "\r\n"),
         lambda text: text.replace("\n", "  \n"),
         lambda text: text.rstrip("\n"),
-        lambda text: (
-            text.replace("created_at: '", "created_at: ")
-            .replace("'\nscope", "\nscope")
-            .replace("'\ntraces_", "\ntraces_")
-            .replace("'\n---", "\n---")
-            .replace("'\ndecision_", "\ndecision_")
-            if "\nresponsibility: '" not in text
-            else text
-        ),
+        lambda text: re.sub("created_at: '(.*)'", r"created_at: \1", text),
         lambda text: text.replace("traces_from: [FR-001, ", "traces_from: [\n  FR-001,  # first\n  "),
         lambda text: (
             text.replace("\ntype: ", "  # ours\n# a comment\ntype: ", 1) if text.startswith("---") else text
@@ -186,3 +179,24 @@ def test_no_mutation_of_a_valid_file_raises(files, seed):
 def test_a_fingerprint_follows_only_what_is_said(files, old, new, is_same):
     before, after = (SpecSet(one).by_id["FR-002"] for one in (files, edited(files, "FR-002-", old, new)))
     assert (fingerprint(before) == fingerprint(after)) == is_same
+
+
+def test_the_fingerprint_recipe_is_part_of_the_format():
+    text = """\
+---
+id: CMP-001
+type: component
+title: Desk
+description: Lends books.
+traces_from: [FR-002, FR-001]
+traces_to: {}
+status: draft
+confidence: high
+created_at: 2026-01-01
+responsibility: Lends.
+boundary: internal
+depends_on: []
+---
+# Désk
+"""
+    assert fingerprint(SpecSet({".sdlc/design/a.md": text}).artifacts[0]) == "80954307af40ee6a"

@@ -20,6 +20,14 @@ CASES = {
     "invalid-field": ("FR-002-", "priority: must", "priority: urgent", "priority: should"),
     "repeated-key": ("FR-002-", "  code: []", "  code: []\n  code: []", "  code: [code]"),
     "older-shape": ("NFR-001-", "Performance Efficiency", "Cost (extension)", "Extension: Cost (monthly)"),
+    "truncated-value": ("IF-001-", "cannot be reached.", "is down #2.", "is down#2.  # why"),
+    "pasted-twice": (
+        "FR-002-",
+        "## Fit Criterion",
+        "### AC-1 — b\n## Fit Criterion",
+        "### AC-11 — b\n## Fit Criterion",
+    ),
+    "dangling-mention": ("CON-001-", "The system as a whole.", "FR-099", "FR-001, as in RFC-999"),
     "impossible-date": (
         "FR-002-",
         "created_at: '",
@@ -163,7 +171,7 @@ def fired(files, name, old, new):
 
 
 def test_every_rule_has_a_case_and_a_sound_set_fires_none(files):
-    assert (sorted(CASES), findings_in(files)) == (sorted(RULES), [])
+    assert (sorted([*CASES, "missing-stage"]), findings_in(files)) == (sorted(RULES), [])
 
 
 @pytest.mark.parametrize("rule", CASES)
@@ -233,6 +241,9 @@ def test_the_docs_list_the_rules_as_they_are():
         ("FR-002-", STEP, f"Given a book\nthat is lent\n{STEP}", 40, "no Gherkin step"),
         ("FR-002-", f"{STEP}\n```", STEP, 38, "never closed"),
         ("ADR-001-", "## Decision Outcome", "## Decision outcome", 48, "did you mean '## Decision Outcome'?"),
+        ("FR-003-", "id: FR-003", "id: FR-030", 2, "others link to FR-003"),
+        ("CMP-001-", "type: component", "type: interface", 3, "should have type component"),
+        ("CMP-001-", "\n  ", "\n", 8, "indent it"),
         ("drivers", "## Architecturally", "##\u00a0Architecturally", 3, "no-break space"),
         ("CMP-001-", "title: Loans", "title:\u00a0Loans", 4, "no-break space"),
         ("drivers", "## Tradeoffs", "<<<<<<< a\n>>>>>>> b", 8, "merge conflict"),
@@ -256,3 +267,11 @@ def test_a_cycle_is_reported_once_on_its_lowest_id(files):
     assert [one.message for one in findings_in(files)] == [
         "the traces form a cycle: FR-002 -> FR-004 -> FR-003 -> FR-002"
     ]
+
+
+@pytest.mark.parametrize(
+    ("stage", "rules"), [("requirements", ["missing-stage"]), ("qa", ["stale-definition-of-done"])]
+)
+def test_a_missing_stage_is_one_finding(files, stage, rules):
+    left = {path: text for path, text in files.items() if not path.startswith(f".sdlc/{stage}/")}
+    assert [finding.rule for finding in findings_in(left)] == rules

@@ -17,6 +17,8 @@ from ..twins import H1, copies, places, span_of
 
 _CRITERIA = "## Acceptance Criteria"
 _SCENARIO = ("Source of stimulus", "Stimulus", "Environment", "Artifact", "Response")
+_CRITERION = re.compile(r"\n### (AC-\d+)\b(?![.\w])")
+_FRONT_MATTER = re.compile(r"---\nid: .*\ntype: ")
 _PROSE = re.compile(r"^[ \t]*[^#\s]", re.MULTILINE)
 _REFERENCE = re.compile(r" ?\((?:[A-Z]+-\d+,? ?)+\)")
 _FENCE = re.compile(r"^[ \t]*```[^`\n]*$", re.MULTILINE)
@@ -82,6 +84,20 @@ def missing_acceptance_criteria(spec: SpecSet) -> Iterator[Hit]:
 
 
 @rule("warn")
+def pasted_twice(spec: SpecSet) -> Iterator[Hit]:
+    """A merge or a paste can hide a second artifact in a file, or leave two criteria with one number."""
+    for artifact in spec.artifacts:
+        numbers = _CRITERION.findall(artifact.body)
+        if second := _FRONT_MATTER.search(artifact.body):
+            yield in_body(
+                artifact, second[0], "a second artifact begins here", "give it a file, or remove it"
+            )
+        elif twice := [one for at, one in enumerate(numbers) if one in numbers[:at]]:
+            line = line_of(artifact.text, "", artifact.text.rindex(f"### {twice[0]}"))
+            yield Hit(artifact.path, line, f"there are two criteria {twice[0]}", "renumber one", artifact.id)
+
+
+@rule("warn")
 def unclosed_fence(spec: SpecSet) -> Iterator[Hit]:
     """A fence that is never closed turns the rest of the file into code."""
     for artifact in spec.artifacts:
@@ -116,13 +132,7 @@ def body_mismatch(spec: SpecSet) -> Iterator[Hit]:
             yield in_body(artifact, heading[0], f"the heading names {heading[1]}", f"write {artifact.id}")
         for field, place in places(artifact).items():
             front, body = copies(artifact, field, place)
-            # A body may go on to say more.
-            if (
-                body
-                and front not in body
-                and _gist(front) not in _gist(body)
-                and not _unclosed(artifact.body)
-            ):
+            if body and not _agrees(field, front, body) and not _unclosed(artifact.body):
                 start, end = span_of(artifact.text, place) or (0, 0)
                 line = line_of(artifact.text, artifact.text[start:end].strip(), start)
                 problem = f"this differs from the {field} on line {artifact.line(field)}"
@@ -135,6 +145,11 @@ def body_mismatch(spec: SpecSet) -> Iterator[Hit]:
         ):
             problem = f"the operation '{min(odd)}' is in only one of the front matter and the body"
             yield in_body(interface, "## Operations", problem, "make the two agree")
+
+
+def _agrees(field: str, front: str, body: str) -> bool:
+    """A section may go on to say more."""
+    return front == body or (_gist(front) == _gist(body) if field == "title" else _gist(front) in _gist(body))
 
 
 def _gist(words: str) -> str:

@@ -15,7 +15,7 @@ _DECLARATION = re.compile(
     r"\s*(?:(?:Person|System|Container|Component)(?:_Ext)?|(?:System|Container)_Boundary)\(\s*(\w+)\s*,"
 )
 _RELATION = re.compile(r"\s*(?:BiRel|Rel(?:_(?:Back|[UDLR]|Up|Down|Left|Right))?)\(\s*(\w+)\s*,\s*(\w+)")
-_REDRAW = "run `gatework check --fix`"
+_REDRAW = "run `gatework check --fix`, or mend the diagram if that cannot"
 _COMPONENT_ALIAS = re.compile(r"(ext_)?(cmp(?:_[a-z0-9]+)*_[0-9]{3,})")
 
 
@@ -48,6 +48,7 @@ def diagram_relation(spec: SpecSet) -> Iterator[Hit]:
             if relation := _RELATION.match(line):
                 for alias in relation.groups():
                     if alias not in declared:
+                        declared.add(alias)
                         yield in_body(
                             diagram,
                             line,

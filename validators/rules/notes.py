@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from ..companions import ASR_HEADING, DRIVERS, GLOSSARY, NOTES, asr_ids, glossary_entries
 from ..document import line_of, section_span
 from ..findings import Hit, rule
-from ..kinds import QUESTION_ID, REQUIREMENT_ID, REQUIREMENTS
+from ..kinds import ANY_ID, KINDS, QUESTION_ID, REQUIREMENT_ID, REQUIREMENTS
 from ..specset import SpecSet
 from ..suggestions import close_ids, did_you_mean
 
+_BOUNDS = ("## Bounds / Implemented by", "## Implemented by")
+_LINKING = {"constraint": _BOUNDS, "business_rule": _BOUNDS, "test_strategy": ("## Covers",)}
 _NOTE = re.compile(r"^[ \t]*[-*]\s+\**((?:A|D|Q|AR|UE)-\d+)\b", re.MULTILINE)
 
 
@@ -76,3 +78,30 @@ def unknown_asr(spec: SpecSet) -> Iterator[Hit]:
                 "this entry is not read",
                 f"write '- {entry[1]}: …'",
             )
+
+
+@rule("warn")
+def dangling_mention(spec: SpecSet) -> Iterator[Hit]:
+    """What a limit bounds, what a strategy covers and what a trade-off affects are in the set."""
+    places = [
+        (one.path, one.text, one.id, heading)
+        for one in (spec.artifacts if "requirements" in spec.stages else ())
+        for heading in _LINKING.get(one.meta.type, ())
+    ]
+    if spec.is_sound(DRIVERS) and "requirements" in spec.stages:
+        places += [
+            (DRIVERS, spec.text(DRIVERS), None, f"## {name}") for name in ("Tradeoffs", "Sensitivity Points")
+        ]
+    for path, text, artifact_id, heading in places:
+        start, end = section_span(text, heading) or (0, 0)
+        for mention in ANY_ID.finditer(text, start, end):
+            # One that the front matter has too is reported there.
+            if mention[0] not in spec.ids and text.find(mention[0]) == mention.start():
+                fix = did_you_mean(close_ids(mention[0], spec.ids, KINDS)) or "correct it, or remove it"
+                yield Hit(
+                    path,
+                    line_of(text, "", mention.start()),
+                    f"{mention[0]} is not in this set",
+                    fix,
+                    artifact_id,
+                )

@@ -1,6 +1,7 @@
 """Each file is what its stage expects, and where."""
 
 import datetime
+import re
 from collections.abc import Iterator
 
 from ..artifact import id_in_name
@@ -14,6 +15,8 @@ from ..schemas import Decision, Requirement
 from ..specset import SpecSet
 from ..suggestions import close_to, did_you_mean
 
+# A comment that was meant has a space after its #.
+_CUT_SHORT = re.compile(r"^[ -]*(?:\w+: +)?(?!\w+: )[^\s'\"\[{#|>-][^\n#]* (?<!  )(#\S.*)", re.MULTILINE)
 _FOLDERS = {kind.folder for kind in KINDS.values()}
 
 
@@ -42,6 +45,22 @@ def repeated_key(spec: SpecSet) -> Iterator[Hit]:
     for artifact in spec.artifacts:
         for key, line, _ in artifact.repeats:
             yield Hit(artifact.path, line, f"{key} is given twice", "keep one", artifact.id)
+
+
+@rule("warn")
+def truncated_value(spec: SpecSet) -> Iterator[Hit]:
+    """In YAML a space and a # start a comment, so the rest of an unquoted value is lost."""
+    for artifact in spec.artifacts:
+        if " #" in (front := artifact.text.removesuffix(artifact.body)):
+            for cut in _CUT_SHORT.finditer(front):
+                line = line_of(front, "", cut.start())
+                yield Hit(
+                    artifact.path,
+                    line,
+                    f"'{cut[1]}' is read as a comment",
+                    "put the value in quotes",
+                    artifact.id,
+                )
 
 
 @rule("warn")
@@ -87,6 +106,7 @@ def duplicate_id(spec: SpecSet) -> Iterator[Hit]:
 @rule("error")
 def wrong_prefix(spec: SpecSet) -> Iterator[Hit]:
     """An ID's prefix belongs to its stage and agrees with its type."""
+    yield from _found_in_parsing(spec, "wrong-prefix")
     for artifact in spec.artifacts:
         kind = KINDS[prefix_of(artifact.id)]
         if kind.stage != stage_of(artifact.path):
@@ -100,22 +120,35 @@ def wrong_prefix(spec: SpecSet) -> Iterator[Hit]:
 
 @rule("warn")
 def misplaced_file(spec: SpecSet) -> Iterator[Hit]:
-    """People find an artifact by its file name and folder, so these must not name another ID or kind."""
+    """People find an artifact by its file name and folder, so these must not name another ID or kind.
+
+    It is an error if others link to the ID in the name.
+    """
     for artifact in spec.artifacts:
         kind, (*_, folder, name) = KINDS[prefix_of(artifact.id)], artifact.path.split("/")
         if artifact.id in spec.in_doubt or not artifact.path.startswith(f"{ROOT}/{kind.stage}/"):
             continue
         if not name.startswith((f"{artifact.id}-", f"{artifact.id}.")) and (named := id_in_name(name)):
-            yield at_key(
+            hit = at_key(
                 artifact,
                 "id",
                 f"the file is named for {named}, not {artifact.id}",
                 "rename it, or mend the ID",
             )
+            if named in spec.renumbered:
+                hit = hit._replace(severity="error", fix=f"others link to {named}, so give it that ID again")
+            yield hit
         elif folder in _FOLDERS and folder != kind.folder:
             yield at_key(
                 artifact, "id", f"{artifact.id} is in the folder {folder}", f"move it to {kind.folder}"
             )
+
+
+@rule("error")
+def missing_stage(spec: SpecSet) -> Iterator[Hit]:
+    """Design and QA rest on requirements."""
+    if spec.stages and "requirements" not in spec.stages:
+        yield Hit(f"{ROOT}/requirements", 1, "this folder is missing", "restore it")
 
 
 @rule("error")

@@ -129,7 +129,7 @@ def adr_driver_unresolved(spec: SpecSet) -> Iterator[Hit]:
     """Each decision driver is a requirement that exists."""
     for decision in spec.of(Decision):
         for driver in declared_drivers(decision.body):
-            if driver not in spec.ids:
+            if driver not in spec.ids and "requirements" in spec.stages:
                 fix = did_you_mean(close_ids(driver, spec.ids, REQUIREMENTS)) or "correct it, or remove it"
                 yield in_body(decision, driver, f"the driver {driver} is not a requirement in this set", fix)
 

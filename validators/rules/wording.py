@@ -18,7 +18,10 @@ Fault = tuple[str, str]
 
 _SHALL = re.compile(r"\bshall\b", re.IGNORECASE)
 _SECOND_ACTION = re.compile(rf"\b(?:and|or)\s+(?:{VERBS})\b", re.IGNORECASE)
-_PASSIVE = re.compile(r"\bshall be \w+(?:ed|en)\b(?!.{0,36} by )", re.IGNORECASE)
+_PASSIVE = re.compile(
+    r"\bshall be (?!(?:red|green|open|even|ten|seven|between|often|when)\b)\w+(?:ed|en)\b(?!.{0,36} by )",
+    re.IGNORECASE,
+)
 
 
 def _vague(text: str) -> list[Fault]:
