@@ -146,8 +146,8 @@ _EXACT = re.compile(
     r"|immediately (?:after|before|following|preceding|above|below)|(?:small|larg)er than (?:the|its|that|a)"
     r"|the (?:small|larg)est|stable (?:release|version)s?|most significant|least significant|many.to.\w+"
     r"|\w+.to.many"
-    r"|(?:bad|good)s? (?:request|gateway)|some other|m(?:in|ax)imi[sz]\w+ (?:the |a )?window|secure (?:flag|boot|cookie)"
-    r"|fast fourier)\b"
+    r"|(?:bad|good)s? (?:request|gateway)|some other|m(?:in|ax)imi[sz]\w+ (?:the |a )?window"
+    r"|secure (?:flag|boot|cookie)|fast fourier)\b"
 )
 _QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^”]*”|https?://\S+")
 _CLAUSE_END = re.compile(

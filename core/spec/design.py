@@ -1,15 +1,11 @@
-"""The design stage: drivers, components, interfaces, and then decision records and C4 views."""
+"""The design stage: drivers, then components, then the interfaces between them."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
 from functools import partial
-
-import msgspec
 
 from ...agents.contracts import decisions
 from ...agents.contracts import design as roles
 from ...agents.contracts.common import Remark
-from ...agents.contracts.decisions import C4Model, C4Task, Candidate, DecisionTask
 from ...agents.contracts.design import (
     ComponentTask,
     DesignCritique,
@@ -21,24 +17,23 @@ from ...agents.contracts.design import (
     Wanted,
 )
 from ...validators.companions import DRIVERS, GLOSSARY, asr_ids, glossary_entries
-from ...validators.kinds import QUESTION_ID, prefix_of
+from ...validators.kinds import prefix_of
 from ...validators.schemas import Component, Design, Requirement
 from ...validators.specset import SpecSet
 from ..engine.run import Run, together
 from ..sdlc import artifacts, companions
-from ..sdlc.c4_model import Model
 from ..sdlc.records import Sidecar
 from .brief import Brief
 from .capabilities import Capabilities
 from .desk import Link
 from .diagrams import Diagrams
 from .digests import component_digests, interface_digests, requirement_digests, requirements_among
+from .generators import Generators
 from .history import History
-from .stage import CORRECTION, SentBack, Stage, batches
+from .stage import SentBack, Stage, batches
 
 REQUIREMENTS_PER_CALL = 70
 CAPABILITIES_PER_CALL = 30
-CANDIDATES_PER_CALL = 15
 
 _AUTHORS = {
     "CMP": roles.COMPONENT_SPECIALIST,
@@ -58,7 +53,7 @@ class DesignStage(Stage):
         self._extensions: list[Link] = []
         self._critique: DesignCritique | None = None
         self._diagrams = Diagrams(self.base, self.desk.allocate, date)
-        self._generated = False
+        self._generators: Generators | None = None
 
     def work(self) -> list[str]:
         taken_up = {
@@ -67,9 +62,8 @@ class DesignStage(Stage):
             *self.history.considered(self.name),
         }
         # An FR needs a component, whatever else has looked at it.
-        unserved = {one.id for one in self.base.live(Requirement, "functional")} - self.base.cited_by(
-            Component
-        )
+        functional = {one.id for one in self.base.live(Requirement, "functional")}
+        unserved = functional - self.base.cited_by(Component)
         return [one.id for one in requirements_among(self.base, (self.base.ids - taken_up) | unserved)]
 
     async def draft(self) -> None:
@@ -108,37 +102,10 @@ class DesignStage(Stage):
         return [*self._critique.findings, *self._unmet(self._critique, spec)]
 
     async def generate(self) -> None:
-        candidates = [
-            Candidate(
-                question=one.gap.question,
-                answer=one.answer,
-                unattended=one.unattended,
-                offered=one.gap.options,
-                requirements=[],
-            )
-            for one in self.exchanges
-            if one.answer or not one.gap.settles
-        ]
-        for coverage in self._critique.asr_coverage if self._critique else ():
-            if coverage.verdict == "deferred_to_decision":
-                question = coverage.note or f"How will the design meet {coverage.requirement}?"
-                if self.open_questions().keys().isdisjoint(QUESTION_ID.findall(question)):
-                    self.left_open.append(self.testimony.raise_question(question))
-                candidates.append(
-                    Candidate(
-                        question=question,
-                        answer="",
-                        unattended=False,
-                        offered=[],
-                        requirements=[coverage.requirement],
-                    )
-                )
-        if not candidates:
-            self.played_by_code(decisions.ADR_GENERATOR.name, "nothing was decided")
-        for number, batch in enumerate(batches(candidates, CANDIDATES_PER_CALL), 1):
-            await self._decisions(f"adr-generator-{number}", batch, [])
-        await self._c4_model("c4-generator", [])
-        self._generated = True
+        assert self._critique, "the critic has had at least one round"
+        generators = Generators(self, self._diagrams, self._critique, self._in_play(self.spec()))
+        await generators.generate()
+        self._generators = generators
 
     async def revise(self, key: str, sent_back: list[SentBack]) -> None:
         theirs = {prefix: [sent for sent in sent_back if sent.prefix == prefix] for prefix in _AUTHORS}
@@ -147,16 +114,8 @@ class DesignStage(Stage):
             unserved = [one for one in self._unserved(self.spec()) if one in about]
             await self._components(f"{key}/component-specialist", unserved, theirs["CMP"])
         await self._interfaces(key, theirs["IF"])
-        if theirs["ADR"]:
-            await self._decisions(f"{key}/adr-generator", [], theirs["ADR"])
-        if theirs["DIA"] or (self._generated and self._has_homeless_component()):
-            levels = {one: level for (level, _), one in self._diagrams.ids.items()}
-            corrections = [
-                f"{levels[sent.item]} view: {problem.removeprefix(CORRECTION)}"
-                for sent in theirs["DIA"]
-                for problem in sent.problems
-            ]
-            await self._c4_model(f"{key}/c4-generator", corrections)
+        if self._generators:
+            await self._generators.revise(key, theirs["ADR"], theirs["DIA"])
 
     def author_of(self, item: str) -> str:
         return _AUTHORS[prefix_of(item.removeprefix("new:"))].name
@@ -170,7 +129,7 @@ class DesignStage(Stage):
 
     def files(self) -> dict[str, str]:
         files = super().files()
-        if self._generated:
+        if self._generators:
             # The context view cites the drivers.
             files[DRIVERS] = companions.drivers(SpecSet(files), self._asrs, self._critique)
             self._diagrams.draw(files)
@@ -191,8 +150,7 @@ class DesignStage(Stage):
         return sidecar
 
     async def _components(self, key: str, assigned: list[str], sent_back: list[SentBack]) -> None:
-        files = self.files()
-        spec = SpecSet(files)
+        spec = self.spec()
         shown = self._in_play(spec) if sent_back else {*assigned, *(asr.requirement for asr in self._asrs)}
         task = ComponentTask(
             context=self.context(),
@@ -203,7 +161,7 @@ class DesignStage(Stage):
             requirements=requirement_digests(self.history, shown),
             components=component_digests(spec),
             assigned=assigned,
-            revise=[self.revision(sent, files, self._needs_of(sent.item)) for sent in sent_back],
+            revise=[self.revision(sent, spec, self._needs_of(sent.item)) for sent in sent_back],
         )
         reply = await self.run.dispatch(self.key(key), roles.COMPONENT_SPECIALIST, task)
         for withdrawal in reply.withdrawn:
@@ -231,7 +189,7 @@ class DesignStage(Stage):
             if (
                 prefix_of(draft.id) == "IF"
                 and draft.id not in in_use
-                and (unmet or draft.id in revised or not self._generated)
+                and (unmet or draft.id in revised or not self._generators)
             ):
                 problem = "Its need is gone or reworded: let it meet one of the capabilities, or withdraw it."
                 revised.setdefault(draft.id, SentBack(draft.id, [])).problems.append(problem)
@@ -242,8 +200,7 @@ class DesignStage(Stage):
             await self._contracts(f"{key}/interface-specialist-{number}", [*theirs, *group], returned)
 
     async def _contracts(self, key: str, wanted: list[Wanted], sent_back: list[SentBack]) -> None:
-        files = self.files()
-        spec = SpecSet(files)
+        spec = self.spec()
         task = InterfaceTask(
             context=self.context(),
             asrs=self._asrs,
@@ -251,7 +208,7 @@ class DesignStage(Stage):
             components=component_digests(spec),
             interfaces=interface_digests(spec),
             capabilities=wanted,
-            revise=[self.revision(sent, files) for sent in sent_back],
+            revise=[self.revision(sent, spec) for sent in sent_back],
         )
         reply = await self.run.dispatch(self.key(key), roles.INTERFACE_SPECIALIST, task)
         for withdrawal in reply.withdrawn:
@@ -265,51 +222,6 @@ class DesignStage(Stage):
                 self._capabilities.meet(capability, draft.id)
         for reuse in reply.reuses:
             self._capabilities.meet(reuse.capability, reuse.interface)
-
-    async def _decisions(self, key: str, candidates: list[Candidate], sent_back: list[SentBack]) -> None:
-        files = self.files()
-        spec = SpecSet(files)
-        affected = {
-            sent.item: ", ".join(link.target for link in self.desk.drafts[sent.item].links)
-            for sent in sent_back
-        }
-        task = DecisionTask(
-            context=self.context(),
-            requirements=requirement_digests(self.history, self._in_play(spec)),
-            components=component_digests(spec),
-            interfaces=interface_digests(spec),
-            tradeoffs=self._critique.tradeoffs if self._critique else [],
-            candidates=candidates,
-            revise=[
-                self.revision(sent, files, f"\nIt affects: {affected[sent.item]}\n") for sent in sent_back
-            ],
-        )
-        reply = await self.run.dispatch(self.key(key), decisions.ADR_GENERATOR, task)
-        for withdrawal in reply.withdrawn:
-            self.desk.withdraw(withdrawal.id)
-        for item in reply.items:
-            draft = self.desk.place(
-                "ADR", item.id, item.title, item.doubts, partial(artifacts.decision, item=item)
-            )
-            draft.links = [Link(part, ("traces_to", "adr"), draft.id) for part in item.affects]
-
-    async def _c4_model(self, key: str, corrections: list[str]) -> None:
-        task = C4Task(
-            context=self.context(),
-            users=self.testimony.known("stakeholders_and_users"),
-            components=component_digests(self.spec()),
-            current=self._diagrams.model and C4Model.model_validate(asdict(self._diagrams.model)),
-            corrections=corrections,
-        )
-        reply = await self.run.dispatch(self.key(key), decisions.C4_GENERATOR, task)
-        self._diagrams.model = msgspec.convert(reply.model_dump(), Model)
-
-    def _has_homeless_component(self) -> bool:
-        containers = self._diagrams.model.containers if self._diagrams.model else []
-        housed = {part for container in containers for part in container.components}
-        return any(
-            one.meta.boundary == "internal" and one.id not in housed for one in self.spec().live(Component)
-        )
 
     def _wanted(self) -> list[Wanted]:
         gone = self.desk.gone

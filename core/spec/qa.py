@@ -104,8 +104,7 @@ class QaStage(Stage):
         return {QA_STRATEGY: self.notes(companions.qa_strategy(spec, known, self._still_declined(spec)))}
 
     def _task(self, assigned: list[str], sent_back: list[SentBack]) -> StrategyTask:
-        files = self.files()
-        spec = SpecSet(files)
+        spec = self.spec()
         about = {one for sent in sent_back for one in (*sent.about, *_covers(spec, sent.item))}
         return StrategyTask(
             context=self.context(),
@@ -113,7 +112,7 @@ class QaStage(Stage):
             interfaces=interface_digests(spec),
             requirements=self._testable({*assigned, *about}),
             assigned=assigned,
-            revise=[self.revision(sent, files) for sent in sent_back],
+            revise=[self.revision(sent, spec) for sent in sent_back],
         )
 
     async def _plan(self, key: str, tasks: list[tuple[AnyRole, StrategyTask]]) -> None:

@@ -206,7 +206,7 @@ class RequirementsStage(Stage):
             revise=[
                 self.revision(
                     sent,
-                    dict(spec.files),
+                    spec,
                     "\nIts sources:\n"
                     + "".join(f"- {one}: {source.quote}\n" for one, source in cited[sent.item].items()),
                 )

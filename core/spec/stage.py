@@ -130,10 +130,10 @@ class Stage(ABC):
                 hints[finding.artifact_id].append(f"{finding.rule}: {finding.message}")
         return hints
 
-    def revision(self, sent: SentBack, files: dict[str, str], addendum: str = "") -> Revision:
+    def revision(self, sent: SentBack, spec: SpecSet, addendum: str = "") -> Revision:
         if draft := self.desk.drafts.get(sent.item):
             assumed = "".join(f"\n- {one}" for one in draft.stamp.doubts.assumptions)
-            current = files[draft.path] + (assumed and f"\nIts assumptions:{assumed}\n") + addendum
+            current = spec.text(draft.path) + (assumed and f"\nIts assumptions:{assumed}\n") + addendum
             return Revision(id=draft.id, current=current, problems=sent.problems)
         return Revision(id="", current="", problems=sent.problems)
 
