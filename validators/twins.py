@@ -19,7 +19,7 @@ _PLACES = {
     "interface": {"description": INTRODUCTION},
     "test_strategy": {"risk_rationale": "## Risk Rationale"},
 }
-_ESCAPED = re.compile(r"^\\(?=\W)|^(\d+)\\(?=[.)] )|\\(?=[<\[])")
+_ESCAPED = re.compile(r"^\\(?=\W)|^(\d+)\\(?=[.)])|\\(?=[<\[])")
 
 
 def places(artifact: Artifact[Meta]) -> dict[str, str]:

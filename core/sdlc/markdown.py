@@ -7,8 +7,8 @@ from ...validators.document import section, section_span
 
 NOTHING = "None identified."
 
-_STRUCTURE = re.compile(r"[#>|=]|[-+*_](?=[-+*_ ]|$)(?!\*\w)|```|~~~|\[[^\]]*\]:")
-_LIST_NUMBER = re.compile(r"^(\d+)([.)] )")
+_STRUCTURE = re.compile(r"[#>|=]|<{7}|[-+*_](?=[-+*_ ]|$)(?!\*\w)|```|~~~|\[[^\]]*\]:")
+_LIST_NUMBER = re.compile(r"^(\d+)([.)](?: |$))")
 _CODE_OR_ACTIVE = re.compile(r"(?<!\\)(`+)(?!`).+?(?<!`)\1(?!`)|\\*(?:<(?=[A-Za-z/!?])|(?<=!)\[)")
 _PLACEHOLDER = re.compile(r"(?:- )?None identified\.?")
 

@@ -55,9 +55,9 @@ def test_any_words_make_one_plain_paragraph(words):
     assert {"html_inline", "image"}.isdisjoint(token.type for token in blocks[1].children)
 
 
-@pytest.mark.parametrize("words", ["# a", "1. a", "show <name>", "a `<b>` c", "![a](b)"])
+@pytest.mark.parametrize("words", ["# a", "1. a", "1.", "<<<<<<< a", "show <name>", "a `<b>` c", "![a](b)"])
 def test_escaping_is_undone_when_a_body_is_read(words):
-    assert words_of(paragraph(words)) == words
+    assert (paragraph(words) != words, words_of(paragraph(words))) == ("`" not in words, words)
 
 
 @pytest.mark.parametrize("empty", ["None identified", "- None identified.", ""])
