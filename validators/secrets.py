@@ -73,7 +73,7 @@ _PRIVATE_KEY = re.compile(
     rf"([A-Za-z0-9+/=]{{32,}}+(?:{_GAP}[A-Za-z0-9+/=]{{32,}}+)*+"
     rf"(?:(?:{_GAP}[A-Za-z0-9+/=]++){{1,2}}(?={_GAP}-----END))?)"
 )
-_URL = re.compile(r"""://[^\s:/@"'`]{0,100}+:([^\s/"'`]{6,200})@([\w.-]{1,100})""")
+_URL = re.compile(r"""://[^\s:/@"'`]{0,100}+:(?!\d{1,5},)([^\s/"'`]{6,200})@([\w.-]{1,100})""")
 _AUTHORIZATION = re.compile(r"""(bearer|basic|token) ([\w+/.~-]{16,}+=*+)(?![(\w])""")
 _ASSIGNMENT = re.compile(
     r"""(?:pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth)
@@ -96,27 +96,30 @@ _SECRET_NAME = re.compile(
 )
 _PUBLIC_NAME = re.compile(
     r"public|publishable|hash|digest|sha\d|page|next|cursor|continuation|sync_?token|csrf|xsrf|idempoten"
-    r"|(?:client|request|change|lock|resume)_?token"
+    r"|(?:client|request|change|lock|resume|update|verification)[_-]?token"
 )
 _FILLER = re.compile(
     r"(?i:example|sample|placeholder|redacted|dummy|changeme|deadbeef|abcdefg|qwerty|x{5}|a1b2c3d4|abc123)"
     r"|[Yy]our|YOUR|[Ff]ake|FAKE|1234567|9876543|(.)\1{6}"
 )
 _NOT_A_VALUE = re.compile(
-    r"\$\{|\$\(|\{\w*\}|\{\{|<[\w-]+>|%\(|%s\b|#\{|\.\.\.|…|\*\*\*|://|\[\w-\w|[^ -~]|^\$[A-Za-z_]+\d?$"
+    r"\$\{|^\$\(|\{[\w.()\[\]]*\}|\{\{|<[\w-]+>|%\(\w+\)|%s$|#\{|\.\.\.|…|\*\*\*|://|\[\w-\w|[^!-~]|^\$[A-Za-z_]+\d?$"
     r"|^\$\w{1,12}\$|^(?:sha\d+|md5|pbkdf2\w*|arn|scrypt|vault)[-:$]|^[~.]{0,2}/[\w.-]+/[a-z._-]|^ENC\["
     r"|\.[a-z]{2,4}$|^[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-|^0x\w{40}$|^pk[_.]|^[\^~>=v]*\d+[.-]\d+[.-]\d"
-    r"|(?<![a-z])(?:test|mock)|Test|TEST|^eyJ|^Eby8vdM0|^C2y6yDjf|^ssh-"
+    r"|(?<![a-z])(?:test|mock)|Test|TEST|^eyJ|^Eby8vdM0|^C2y6yDjf|^ssh-|^[0-9a-f]{16}$"
 )
 _DUMMY_WORD = re.compile(
     r"passw|(?<![a-z])pass|pass(?![a-z])|secret|secure|strong|hunter|horse|troub|letmein|change|welcome"
-    r"|admin|wrong|invalid|foobar|sesame|test|token|iloveyou|swordfish|trustno"
+    r"|admin|wrong|valid|pwd|abcd|asdf|foobar|sesame|test|token|iloveyou|swordfish|trustno"
 )
 _LEET = str.maketrans("0345$@7", "oeassat")
 _WORD = re.compile(r"[A-Z]?[a-z]{3,}+|[A-Z]{4,}(?![a-z])")
 _UNSAYABLE = re.compile(
     r"[^aeiouy]{5}|^[^aeiouy]*$|q[^ul]|[jv][^aeiouy]|[^aeiou]x|[^aeiouyz]z|[^aeioucgprstw]h|[fhkw][bcgpv]"
 )
+# Words and numbers with separators between them: `db-pw-2024`, `localhost:22`.
+_NAME_LIKE = re.compile(r"(?:(?:[A-Z]?[a-z]++|[A-Z]++)?+\d*+(?:[-_.:/+]|$))++")
+_DIGITS_INSIDE = re.compile(r"(?<=[A-Za-z])\d++(?=[A-Za-z])")
 _CLASSES = ("[a-z]", "[A-Z]", r"\d", r"[^\w./:-]")
 _LOCAL_HOST = re.compile(r"localhost|127\.|example|^host|^[\w-]+$|\.(?:test|invalid|local)$")
 _SOURCE = re.compile(r"\.(?:pyi?|[cm]?[jt]sx?|go|rs|java|kt|rb|php|swift|cs|c|h|cc|cpp)$")
@@ -173,7 +176,7 @@ def _private_keys(text: str) -> Iterator[_Span]:
     for key in _PRIVATE_KEY.finditer(text):
         body = key[1]
         cut_short = len(body) < 200 and text[key.end() : key.end() + 20].lstrip().startswith(("...", "…"))
-        if len(body) >= 60 and len(set(body)) > 24 and not cut_short and not _wordy(body):
+        if len(body) >= 60 and len(set(body)) > 24 and not (cut_short or "EXAMPLE" in body or _wordy(body)):
             yield _Span(*key.span(1), "a private key", key.start(1) - key.start())
 
 
@@ -247,15 +250,19 @@ def _assignments(text: str, lower: str, *, source: bool) -> Iterator[_Span]:
         secret = _SECRET_NAME.search(name.rpartition(".")[2]) or _SECRET_NAME.search(name[-12:])
         if not secret or _PUBLIC_NAME.search(name) or (bare and source and link != "="):
             continue
+        if link == ":" and before.endswith(f":{name}"):  # part of a resource's name, such as an ARN
+            continue
         if link == " " and not (name.startswith("--") or before.endswith((f"env {name}", f"define {name}"))):
+            continue
+        if (link == "(" and "set" not in name) or ("," in link and before[: -len(name) - 1][-1:] != "("):
             continue
         start, end = found.span("bare" if bare else "quoted")
         password = bool(secret["password"])
         value = text[start:end]
         if bare and (query := re.search(r"&[a-z_]+=", value)):
             value = value[: query.start()]
+        at = start + len(value)
         if _credible(value, chosen=password or "secret" in name, shortest=8 if password else 16):
-            at = start + len(value)
             yield _Span(start, at, "a password" if password else _kind_of(name))
 
 
@@ -271,10 +278,15 @@ def _kind_of(name: str) -> str:
 
 def _credible(value: str, *, chosen: bool, shortest: int) -> bool:
     """Whether a value could be real. One `chosen` by a person may hold words, if it is otherwise elaborate."""
+    if len(value) % 4 == 0 and (plain := _decoded(value)) and plain.isprintable():
+        return _credible(plain, chosen=chosen, shortest=8)
     if len(value) < shortest or len(set(value)) < 7 or _FILLER.search(value) or _NOT_A_VALUE.search(value):
         return False
     lower, upper, digit, symbol = (bool(re.search(characters, value)) for characters in _CLASSES)
-    if not (lower or upper) or (len(value) < 32 and _DUMMY_WORD.search(value.lower().translate(_LEET))):
+    dummy = (len(value) < 32 and _DUMMY_WORD.search(value.lower().translate(_LEET))) or (
+        len(value) < 20 and "123" in value
+    )
+    if dummy or not (lower or upper):
         return False
     if chosen and len(value) >= 11 and digit and lower and (symbol or (upper and "-" in value)):
         return True
@@ -282,6 +294,10 @@ def _credible(value: str, *, chosen: bool, shortest: int) -> bool:
 
 
 def _wordy(value: str) -> bool:
-    """Whether most of the letters spell words that can be said aloud."""
+    """Whether it reads as a name, or most of its letters spell words that can be said aloud."""
+    if _NAME_LIKE.fullmatch(value):
+        return True
+    if len(_DIGITS_INSIDE.findall(value)) > max(2, len(value) // 16):
+        return False
     spelt = sum(len(word) for word in _WORD.findall(value) if not _UNSAYABLE.search(word.lower()))
     return spelt > 0.6 * sum(map(str.isalpha, value)) and spelt > 0.4 * len(value)

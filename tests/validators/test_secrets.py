@@ -96,6 +96,7 @@ def test_no_comment_or_file_name_silences_it(path, comment):
         ("a.py", 'get("https://api.acme.io/?api_key=@@&page=2")'),
         ("a.js", "const key = process.env.API_KEY || '@@';"),
         ("a.js", "fetch(url, {headers: {Authorization: 'Bearer @@'}})"),
+        ("a.java", 'source.setPassword("@@");'),
         ("a.go", 'clientSecret := "@@"'),
         ("a.json", '{"accessToken": "@@"}'),
         ("a.json", r'"{\"password\": \"@@\"}"'),
@@ -113,6 +114,10 @@ def test_a_credible_value_is_found_by_its_setting(path, template):
     text = template.replace("@@", draw(24), 1)
     assert len(found(text, path)) == 1
     assert redacted(text) == template.replace("@@", REMOVED, 1)
+
+
+def test_a_second_value_in_a_query_is_found():
+    assert redacted(f"/login?auth=required&password={draw(20)}") == f"/login?auth=required&password={REMOVED}"
 
 
 def test_a_password_that_a_person_chose_is_found():
@@ -169,6 +174,7 @@ HARMLESS = [
         for value in (
             *("", "your-api-key-here", "changeme", "<token>", "${DB_PASSWORD}", "xxxxxxxxxxxx", "hunter2"),
             *("correct horse", "s3cret", "Passw0rd!", "Sup3rS3cr3t!", "MyStr0ngP@ss!", "{{ vault_pw }}"),
+            *("NewUser123!", "my-db-pw-2024", "abcd1234efgh5678", encoded("not a real one")),
             f"$2b$12${draw(53)}",
         )
     ),
@@ -181,6 +187,9 @@ HARMLESS = [
     "postgres://user:password@localhost",
     'api_key = os.environ["API_KEY"]',
     "token = self.oauth2_session.access_token",
+    "check('ssh', 'password', 'k8sNode7x:22')",
+    "https://one.io:8123,b7:x9Q@two.io",
+    f"arn:aws:secretsmanager:eu-west-1:42:secret:db-{draw(16)}",
     'token_type = "IDENTIFIER"',
     'password_label = "Enter your password"',
     'secret_path = "/run/secrets/db1"',
