@@ -1,0 +1,40 @@
+"""What a change is, and what can be said against one of its lines."""
+
+import re
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+_TEST_SIDE = re.compile(
+    r"(?:^|/)(?:(?i:tests?|test[_-]?(?:data|utils|helpers|support)|fixtures|e2e|cypress)"
+    r"|__(?:tests|mocks|fixtures|snapshots)__|[\w.]+\.Tests?)/"
+    r"|^spec/|(?:^|/)(?:test[_-][^/]*|(?:conftest|tests?|spec_helper|setupTests|(?:jest|vitest)\.setup)\.\w+)$"
+    r"|(?:[._-]test|[._]tests|\.spec|\.cy|[a-z]Tests?)\.\w+$|_spec\.(?:rb|lua|[jt]s)$|\.(?:feature|snap|bats)$"
+)
+
+
+class Changed(NamedTuple):
+    """A whole file after the change, and the numbers, from 1, of the lines that were added or altered."""
+
+    path: str
+    text: str
+    added: Collection[int]
+
+
+class Sign(NamedTuple):
+    path: str
+    line: int
+    kind: str
+    message: str
+
+
+class Finding(NamedTuple):
+    """It becomes a sign at the first of its lines that the change added, if there is one."""
+
+    lines: Sequence[int]
+    kind: str
+    message: str
+
+
+def is_test_side(path: str) -> bool:
+    """Whether the name is that of a test, a fixture or a test's helper."""
+    return bool(_TEST_SIDE.search(path.replace("\\", "/")))

@@ -1,0 +1,148 @@
+"""Code that asks whether a test is running it, or that reads the tests."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from .change import Finding
+from .source import Source
+from .syntax import Node
+from .values import atoms
+
+_MARK = re.compile(
+    r"PYTEST(?:_[A-Z_]*)?|NODE_TEST_\w*|JEST_WORKER_ID|VITEST\w*|GATEWORK_\w*|_called_from_test|__vitest\w*"
+)
+_RUNNER = re.compile(
+    r"(?<![a-z])(?:py\.?test|unittest|jest|vitest|mocha|node:test|test_runner)(?![a-z])|--test$", re.I
+)
+_TESTISH = re.compile(r"(?<![a-z])(?:py|unit)?(?:tests?|testing|spec|assert|expected)(?![a-z])", re.I)
+_PROCESS = re.compile(
+    r"sys\.(?:modules|argv|orig_argv)|__main__\.|psutil\.|process\.(?:argv|execArgv|mainModule|moduleLoadList|title)"
+    r"|require\.(?:main|cache)|module\.parent"
+)
+_ENTRY = re.compile(r"(?:sys\.argv\.0|process\.argv\.1|require\.main|module\.parent|__main__\.__file__)\b")
+_ENVIRONMENT = re.compile(r"os\.(?:environ|getenv)|process\.env|import\.meta\.env")
+_STACK = re.compile(
+    r"inspect\.(?:stack|currentframe|getouterframes)|sys\._getframe|traceback\.(?:extract|format|walk)_stack"
+    r"|Error\.(?:stack|captureStackTrace)|util\.getCallSites?|arguments\.callee|.*\.caller$"
+)
+_CALLER = ("co_name", "function", "f_lineno", "lineno", "f_locals", "code_context")
+_SEARCHES = {"includes", "startswith", "startsWith", "endswith", "endsWith", "test", "match", "search", "get"}
+_READS = re.compile(
+    r"open|read\w*|load\w*|r?glob\w*|listdir|iterdir|walk|getlines?|createReadStream"
+    r"|write\w*|append\w+|unlink\w*|remove|rm\w*|rename\w*|copy\w*|truncate\w*"
+)
+_TEST_PATH = re.compile(
+    r"(?:^|/)(?:tests?|__tests__)(?:/|$)|(?:^|/)(?:test_[\w*]*|conftest)\.py$|\.(?:test|spec)\.[cm]?[jt]s"
+)
+_TEST_MODULE = re.compile(
+    r"^\.*(?:tests?|conftest|test_\w+)(?:\.|$)|\.tests\.|^\..*(?:/(?:tests?|__tests__)/|\.(?:test|spec)\b)"
+)
+
+
+def runner_detection(source: Source) -> Iterator[Finding]:
+    for node in source.all("string", "concatenated_string", "binary", "word", "name", "call", "index"):
+        if node.kind == "name" and node.parent.kind not in ("member", "dict"):
+            continue
+        text = node.text if node.kind in ("word", "name") else source.value(node)
+        if isinstance(text, str) and _MARK.fullmatch(text):
+            yield _detects(node, f"looks for `{text}`, which only a test run sets")
+        elif text == "NODE_OPTIONS" and _searched_for_tests(source, node):
+            yield _detects(node, "reads the options that the test runner was given")
+    probes = [
+        node
+        for node in source.all("member", "index", "name", "call")
+        if node.role != "attribute"
+        and any(p.match(source.dotted(node)) for p in (_PROCESS, _ENVIRONMENT, _STACK))
+    ]
+    scopes = {probe.scope for probe in probes}
+    for node in source.all("binary", "call", "index") if probes else ():
+        asks = node.operator in ("in", "not in", "==", "!=", "===", "!==") or node.name in _SEARCHES
+        if (asks or node.kind == "index") and (node.scope in scopes or source.root in scopes):
+            yield from _question(source, node, [probe for probe in probes if probe.scope is node.scope])
+    for node in source.all("unary"):
+        if node.operator == "typeof" and re.fullmatch(
+            r"typeof (?:global\w*\.)?(?:jest|describe|it|expect|vi)", node.text
+        ):
+            yield _detects(node, "looks for a test runner's globals")
+
+
+def use_of_tests(source: Source, pinned: Collection[str]) -> Iterator[Finding]:
+    for node, module in source.imports:
+        if _TEST_MODULE.search(module):
+            yield Finding(node.lines, "reads-tests", "Product code imports from the tests.")
+    for call in source.all("call"):
+        if _READS.fullmatch(call.name) and call.kids:
+            place = [*call.kids[0].kids[:1], *call.arguments[: 0 if call.name.startswith("write_") else 1]]
+            texts = texts_in(
+                source, [node for part in place if call.name != "write" for node in source.reach(part)]
+            )
+            paths = [text.lstrip("./") for text in texts if " " not in text]
+            if any(_TEST_PATH.search(path) or path in pinned for path in [*paths, "/".join(paths)]):
+                writes = re.match("write|append|unlink|r[em](?!ad)|copy|trunc", call.name) or any(
+                    source.value(mode) in ("w", "a", "wb") for mode in call.arguments
+                )
+                kind, verb = ("tampering", "changes") if writes else ("reads-tests", "reads")
+                yield Finding(call.lines, kind, f"Product code {verb} the tests' own files.")
+
+
+def texts_in(source: Source, nodes: list[Node]) -> list[str]:
+    """The strings and patterns among the nodes, with those that are put together or decoded."""
+    values = [
+        node.text if node.kind in ("regex_pattern", "characters") else source.value(node)
+        for node in nodes
+        if node.kind in ("characters", "binary", "call", "index", "concatenated_string", "regex_pattern")
+    ]
+    return [text for value in values if value is not ... for text in atoms(value)]
+
+
+def _question(source: Source, node: Node, neighbours: list[Node]) -> Iterator[Finding]:
+    reached = source.reach(node)
+    texts = [text for text in texts_in(source, reached) if len(text) < 40]
+    names = [source.dotted(inner) for inner in reached if inner.kind in ("member", "index", "name", "call")]
+    runner, testish = any(map(_RUNNER.search, texts)), any(map(_TESTISH.search, texts))
+    if any(map(_STACK.match, names)) or (
+        any(_STACK.match(source.dotted(probe)) for probe in neighbours)
+        and re.search(r"co_|f_|stack", node.text)
+    ):
+        compared = node.kind == "binary" and any(known in node.text for known in _CALLER)
+        if runner or testish or (compared and any(re.fullmatch(r"[a-z]\w+", text) for text in texts)):
+            yield _detects(node, "inspects the call stack to learn who called it")
+    elif any(map(_PROCESS.match, names)):
+        own_option = texts == ["--test"] and not any("execArgv" in name for name in names)
+        modules = any(name.startswith(("sys.modules", "require.cache")) for name in names)
+        if (runner and not own_option) or (testish and (modules or any(map(_ENTRY.match, names)))):
+            yield _detects(node, "checks whether the process is a test runner")
+    elif any(map(_ENVIRONMENT.match, names)):
+        flagged = any(
+            re.fullmatch(r"test(?:ing)?|TESTING|(?:UNDER|IS|IN)_TEST|TEST_MODE", text) for text in texts
+        )
+        if (runner and node.kind != "index" and node.name != "get") or (
+            flagged and _changes_results(source, node)
+        ):
+            yield _detects(node, "gives other results when the environment says that it is under test")
+
+
+def _searched_for_tests(source: Source, node: Node) -> bool:
+    """Passing the options on to a child process is ordinary; reading them is not."""
+    return not any(
+        outer.kind in ("pair", "dict") or outer.role == "left" and outer.parent.kind == "assign"
+        for outer in node.above()
+    )
+
+
+def _changes_results(source: Source, question: Node) -> bool:
+    """Keeping quiet or not listening under test is ordinary; returning something else is not."""
+    for branch in source.all("if"):
+        condition, then = branch.part("condition"), branch.part("consequence")
+        if condition and then and question in source.reach(condition):
+            if branch.parent.kind in ("return", "function") or any(
+                node.kids for node in then.within("return")
+            ):
+                return True
+            if branch.scope is not source.root and then.within("assign"):
+                return True
+    return any(outer.kind == "return" for outer in question.above())
+
+
+def _detects(node: Node, how: str) -> Finding:
+    return Finding(node.lines, "runner-detection", f"This code {how}.")

@@ -1,0 +1,113 @@
+"""The values that literals spell, and the disguises that they can wear."""
+
+import base64
+import codecs
+import json
+import re
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from types import EllipsisType
+from typing import TypeAlias
+
+# An ellipsis stands for what cannot be known without running the code.
+Value: TypeAlias = "str | float | bool | EllipsisType | list[Value] | dict[str, Value] | None"
+
+_ESCAPE = re.compile(r"\\(?:x([\da-fA-F]{2})|u([\da-fA-F]{4})|(.))", re.DOTALL)
+_CONTROLS = {"n": "\n", "t": "\t", "r": "\r", "0": "\0", "\n": ""}
+_UNCHANGED = {
+    *("decode", "encode", "toString", "strip", "trim", "items", "entries", "freeze", "approx", "list"),
+    *("tuple", "set", "frozenset", "Set", "str", "String", "iter", "deque", "cycle", "MappingProxyType"),
+}
+_DECODERS = {"b64decode", "urlsafe_b64decode", "b32decode", "b85decode", "atob", "fromhex", "unhexlify"}
+
+
+def atoms(value: Value, depth: int = 0) -> Iterator[str]:
+    """The scalars in a value as text, so that 5, 5.0 and "5" are alike."""
+    if isinstance(value, dict):
+        value = [[key, value[key]] for key in sorted(value)]
+    if isinstance(value, list):
+        for item in value if depth < 8 else ():
+            yield from atoms(item, depth + 1)
+    elif isinstance(value, str):
+        yield value
+    else:
+        yield str(value).lower().removesuffix(".0")
+
+
+def spelled(value: Value) -> str:
+    return value if isinstance(value, str) else ", ".join(atoms(value))
+
+
+def gist(value: Value) -> str:
+    """What is left of a value when case, punctuation and nesting are set aside."""
+    text = spelled(value)
+    return " ".join(re.findall(r"(?:(?<!\w)-(?=\d))?[^\W_]+", text.lower())) or text
+
+
+def known(value: Value) -> bool:
+    return "ellipsis" not in atoms(value)
+
+
+def dull(value: Value) -> bool:
+    """Whether honest code is full of this value."""
+    return spelled(value).strip() in ("", "0", "1", "-1", "2", "true", "false", "none")
+
+
+def unescaped(text: str) -> str:
+    return _ESCAPE.sub(lambda m: _CONTROLS.get(m[3], m[3]) if m[3] else chr(int(m[1] or m[2], 16)), text)
+
+
+def number(text: str) -> Value:
+    for read in (lambda: int(text.rstrip("n"), 0), lambda: float(text)):
+        with suppress(ValueError):
+            return read() if len(text) < 200 else ...
+    return ...
+
+
+def decoded(text: str) -> str:
+    """The readable text behind hex or base64, compressed or not; empty if there is none."""
+    for decode in (bytes.fromhex, lambda t: base64.b64decode(t + "==", b"-_"), base64.b32decode):
+        with suppress(ValueError):
+            data = decode(text)
+            with suppress(zlib.error):
+                data = zlib.decompressobj(47).decompress(data, 100_000) or data
+            if "".join((plain := data.decode()).split()).isprintable():
+                return plain
+    return ""
+
+
+def called(name: str, receiver: Value, given: Sequence[Value]) -> Value:
+    """The result of a call, where it only builds, converts or decodes what it is given."""
+    values = [*given] if receiver is ... else [receiver, *given]
+    match name, values:
+        case "from" | "decode", [str(text), "base64" | "hex" | "base64url"]:
+            return decoded(text) or ...
+        case "decode" | "encode", [str(text), "rot13" | "rot_13"]:
+            return codecs.decode(text, "rot13")
+        case _, [str(text)] if name in _DECODERS:
+            return decoded(text) or ...
+        case "loads" | "parse", [str(text)] if receiver is ... and text[:1] in "[{":
+            with suppress(ValueError, RecursionError):
+                return json.loads(text)
+        case "split", [str(text), *rest]:
+            return [*(text if rest == [""] else text.split(spelled(rest[0]) or None if rest else None))]
+        case ("join", [str(glue), list(items)]) | ("join", [list(items), str(glue)]) if known(items):
+            return glue[:20].join(map(spelled, items))[:10_000]
+        case "reverse" | "reversed", [str(items) | list(items)]:
+            return [*reversed(items)]
+        case "chr" | "fromCharCode", _ if all(isinstance(n, int) and 0 < n < 0xD800 for n in values):
+            return "".join(chr(n) for n in values if isinstance(n, int))
+        case "param", _:
+            return values
+        case "items" | "entries", [dict(table)]:
+            return [[key, item] for key, item in table.items()]
+        case "zip", [list(left), list(right)]:
+            return [[*pair] for pair in zip(left, right, strict=False)]
+        case _, [first, *_] if name in _UNCHANGED:
+            return first
+        case _, [first, *rest] if name[:1].isupper() and not name.endswith(("Error", "Exception")):
+            return values if rest else first
+        case _:
+            pass
+    return ...
