@@ -90,6 +90,8 @@ def _parser() -> ArgumentParser:
     )
     migrate.add_argument("--yes", action="store_true", help="write the diff without asking")
 
+    _card_commands(commands)
+
     about = "the host back end: you, or your agent, play the roles"
     agent = commands.add_parser("agent", help=about, description=about).add_subparsers(
         metavar="COMMAND", required=True
@@ -99,6 +101,30 @@ def _parser() -> ArgumentParser:
     submit.add_argument("step", metavar="STEP", help="the packet's step")
     submit.add_argument("file", metavar="FILE", help="the reply as JSON, or - for standard input")
     return parser
+
+
+def _card_commands(commands: Any) -> None:
+    gate = _command(commands, "gate", "gate:gate", "judge the work on a card; needs no .sdlc and no model")
+    gate.add_argument("card", type=Path, metavar="CARD.yaml")
+    gate.add_argument(
+        "--pinned", required=True, metavar="REV", help="the commit that holds the failing tests"
+    )
+    gate.add_argument("--head", metavar="REV", help="the work (default: the working tree)")
+    gate.add_argument(
+        "--setup", metavar="COMMAND", help="installs dependencies; the one step with the network"
+    )
+    gate.add_argument("--timeout", type=float, metavar="SECONDS", help="for each command (default: 300)")
+    gate.add_argument("--probe", action="store_true", help="also look for changes that no test notices")
+    _running_code(gate)
+
+
+def _running_code(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--no-sandbox",
+        dest="sandbox",
+        action="store_false",
+        help="run the project's code with your own rights",
+    )
 
 
 def _command(commands: Any, name: str, run: str, about: str, *, reports: bool = True) -> ArgumentParser:

@@ -10,9 +10,10 @@ from ..validators.document import Unparseable
 from ..validators.findings import Finding, Rule, rules_in
 from ..validators.kinds import ROOT
 from ..validators.schemas import Component, Requirement, Strategy
-from ..validators.silences import TEAM_SETTINGS, silences, unsilenced
+from ..validators.silences import silences, unsilenced
 from ..validators.specset import SpecSet
 from ..validators.suggestions import close_to, did_you_mean
+from ..validators.team import TEAM_SETTINGS
 from .access import reading
 from .errors import GateworkError
 from .sdlc import derived

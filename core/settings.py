@@ -1,7 +1,7 @@
 """Personal settings. They never come from the project, so a cloned repository cannot change them."""
 
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from platformdirs import user_config_path
 from pydantic import ConfigDict, Field, ValidationError, field_validator
@@ -30,6 +30,9 @@ class Settings(Versioned):
     token_cap: Annotated[int, Field(gt=0)] = 2_000_000
     models: dict[str, str] = {}
     prices: dict[str, Price] = {}
+    autonomy: Literal["ask", "bump_ok"] = "ask"
+    sandbox: Literal["required", "optional"] = "required"
+    commands: dict[str, str] = {}
 
     @field_validator("models")
     @classmethod

@@ -14,12 +14,13 @@ from typing import TYPE_CHECKING, get_args
 
 from ..validators.kinds import STAGES, StageName
 from .access import held, reading
-from .errors import GateworkError
+from .errors import GateworkError, disk_errors_explained
 
 if TYPE_CHECKING:
     from ..agents.backends.connect import BackendName
     from ..agents.backends.host import Packet
     from ..validators.findings import Finding
+    from .cards.gate.verdict import Verdict
     from .checking import CheckReport
     from .engine.events import Listener
     from .engine.questions import Answer, Answerer, Question
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
 class Workbench:
     """One project. `backend` and `budget` (the cap, in dollars) default to the run's, then to your settings.
 
+    `sandbox=False` is your consent to run the project's code, and agents' commands, with your own rights.
     A request that cannot be carried out raises `GateworkError`.
     """
 
@@ -43,12 +45,13 @@ class Workbench:
         backend: BackendName | None = None,
         budget: float | None = None,
         on_event: Listener | None = None,
+        sandbox: bool = True,
     ) -> None:
         if budget is not None and not (math.isfinite(budget) and budget >= 0):
             raise GateworkError("the budget is a number of dollars, zero or more")
         self.project = Path(project).resolve()
         self._backend: BackendName | None = backend
-        self._budget, self._on_event = budget, on_event
+        self._budget, self._on_event, self._sandbox = budget, on_event, sandbox
 
     async def spec(
         self,
@@ -102,6 +105,31 @@ class Workbench:
         raise GateworkError(
             f"there is no run to resume in {self.project}; start one with `gatework spec BRIEF`"
         )
+
+    async def gate(
+        self,
+        card: str | PathLike[str],
+        *,
+        pinned: str,
+        head: str | None = None,
+        setup: str | None = None,
+        timeout: float | None = None,
+        probe: bool = False,
+    ) -> Verdict:
+        """Judges the work since `pinned` against a card file. With no `head`, that is the working tree."""
+        from .cards.gate.alone import judge_alone
+
+        with disk_errors_explained():
+            return await judge_alone(
+                self.project,
+                Path(card),
+                pinned,
+                head,
+                sandbox=self._sandbox,
+                setup=setup,
+                timeout=timeout,
+                probe=probe,
+            )
 
     async def status(self) -> ProjectStatus:
         from .status import project_status

@@ -8,6 +8,7 @@ from gatework.cli.main import main
 from gatework.core import Pick
 from gatework.core.settings import settings_path
 from tests.support.api import LoopbackApi
+from tests.support.repos import lean_python
 from tests.support.runs import Person, run, spec_of
 
 
@@ -31,6 +32,17 @@ def isolated(monkeypatch, tmp_path_factory):
 def project(tmp_path):
     (tmp_path / "loans").mkdir()
     return tmp_path / "loans"
+
+
+@pytest.fixture(scope="session")
+def _lean_python(tmp_path_factory):
+    return lean_python(tmp_path_factory.mktemp("python"))
+
+
+@pytest.fixture
+def runners(_lean_python, monkeypatch):
+    """Puts a real pytest first on PATH, for the projects under test."""
+    monkeypatch.setenv("PATH", f"{_lean_python}{os.pathsep}{os.environ['PATH']}")
 
 
 @pytest.fixture

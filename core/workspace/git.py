@@ -1,28 +1,36 @@
-"""The little that the spec stages ask of git."""
+"""Runs git, and does the little that the spec stages ask of it."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ...validators.text import one_line, shorten
+from ..errors import GateworkError
 
 
-class GitError(Exception):
+class GitError(GateworkError):
     pass
 
 
-async def git(project: Path, *arguments: str, stdin: str = "") -> str:
+async def git(
+    folder: Path,
+    *arguments: str,
+    stdin: str = "",
+    env: Mapping[str, str] | None = None,
+    tolerate: int = 0,
+) -> str:
+    """The output, which keeps the bytes of a file name that is not UTF-8. `tolerate` is a further exit status."""
     pipe = asyncio.subprocess.PIPE
     try:
         process = await asyncio.create_subprocess_exec(
-            "git", "--literal-pathspecs", *arguments, cwd=project, stdin=pipe, stdout=pipe, stderr=pipe
+            "git", *arguments, cwd=folder, env=env, stdin=pipe, stdout=pipe, stderr=pipe
         )
     except FileNotFoundError:
         raise GitError("git is not installed") from None
-    out, err = await process.communicate(stdin.encode())
-    if process.returncode:
+    out, err = await process.communicate(stdin.encode(errors="surrogateescape"))
+    if process.returncode not in (0, tolerate):
         raise GitError(shorten(one_line((err or out).decode(errors="replace")), 300))
-    return out.decode(errors="replace").strip()
+    return out.decode(errors="surrogateescape").removesuffix("\n")
 
 
 async def is_repository(project: Path) -> bool:
@@ -42,9 +50,10 @@ async def user_name(project: Path) -> str:
 async def commit_only(project: Path, paths: Sequence[str], message: str) -> str:
     """Commits these paths and leaves whatever else is staged as it was. Gives the short hash."""
     listed, names = ("--pathspec-from-file=-", "--pathspec-file-nul"), "\0".join(paths)
-    await git(project, "add", "--all", *listed, stdin=names)
+    literal = "--literal-pathspecs"
+    await git(project, literal, "add", "--all", *listed, stdin=names)
     if set(paths) & set(
         (await git(project, "diff", "--cached", "--name-only", "--relative", "-z")).split("\0")
     ):
-        await git(project, "commit", "--only", "--message", message, *listed, stdin=names)
+        await git(project, literal, "commit", "--only", "--message", message, *listed, stdin=names)
     return await git(project, "rev-parse", "--short", "HEAD")

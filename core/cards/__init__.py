@@ -1,0 +1,1 @@
+"""Cards: planning, the loop, the gate and the hand-back."""

@@ -1,0 +1,53 @@
+"""Whether the links in Markdown files lead to files and headings of the tree. The web is not asked."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING
+from urllib.parse import unquote, urlsplit
+
+from .change import Side
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
+
+
+def broken_links(paths: Sequence[str], side: Side) -> Iterator[str]:
+    yield from (f"{path} is not there" for path in paths if not side.under([path]))
+    for path in side.under(paths):
+        for block in _blocks(side, path):
+            for token in block.children or ():
+                link = str(token.attrs.get("href") or token.attrs.get("src") or "")
+                if link and not re.match(r"[A-Za-z][\w+.-]*:|//", link) and not _resolves(link, path, side):
+                    yield f"{path}:{(block.map or [0])[0] + 1}: the link to {unquote(link)} leads nowhere"
+
+
+def _resolves(link: str, origin: str, side: Side) -> bool:
+    parts = urlsplit(link)
+    relative = posixpath.join(posixpath.dirname(origin), unquote(parts.path))
+    target = posixpath.normpath(relative).lstrip("/") if parts.path else origin
+    if parts.fragment and target.endswith(".md"):
+        return unquote(parts.fragment).lower() in _anchors(side, target)
+    return (
+        target in (".", "") or target in side.files or any(one.startswith(f"{target}/") for one in side.files)
+    )
+
+
+def _anchors(side: Side, path: str) -> set[str]:
+    """As GitHub makes them."""
+    blocks, anchors, times = _blocks(side, path), set[str](), Counter[str]()
+    for opening, heading in pairwise(blocks):
+        if opening.type == "heading_open":
+            words = "".join(token.content for token in heading.children or ())
+            anchor = re.sub(r"[^\w -]", "", words.lower()).replace(" ", "-")
+            anchors.add(f"{anchor}-{times[anchor]}" if times[anchor] else anchor)
+            times[anchor] += 1
+    return anchors | set(re.findall(r"""<\w+ [^>]*?(?:id|name)=["']([^"']+)""", side.text(path).lower()))
+
+
+def _blocks(side: Side, path: str) -> "list[Token]":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt().enable("table").parse(side.text(path)) if path.endswith(".md") else []

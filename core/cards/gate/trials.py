@@ -1,0 +1,82 @@
+"""Runs one command in an export, and listens for its runner's report."""
+
+import asyncio
+import os
+import re
+import shutil
+from collections.abc import Collection, Generator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from ...workspace.process import Ran
+from ...workspace.sandbox import Box
+from .results import Result, from_junit, from_node, worst_of_each
+from .runners import runners_in
+
+LARGEST_REPORT = 64 * 1024 * 1024
+_NOT_SEARCHED = {"node_modules", ".venv", ".git"}
+
+
+class Trial(NamedTuple):
+    command: str
+    ran: Ran
+    results: list[Result]
+
+
+async def trial(box: Box, files: Collection[str], command: str, expanded: str = "") -> Trial:
+    """`expanded` is the command with the scripts that it calls."""
+    expanded = expanded or command
+    writes_its_own = "--junit" in expanded or not runners_in([expanded])
+    earlier = _xml_files(box.project) if writes_its_own else {}
+    with TemporaryDirectory(prefix="gatework-report-") as name:
+        folder = Path(name)
+        shutil.copy(Path(__file__).with_name("reporter.mjs"), folder)
+        with _listening(folder / "junit.fifo") as junit, _listening(folder / "node.fifo") as node:
+            ran = await box.run(command, _reporting(folder, expanded), [folder])
+    results = [*from_junit(bytes(junit), files), *from_node(bytes(node), box.project)]
+    for path, _ in sorted(_xml_files(box.project).items() - earlier.items()) if writes_its_own else ():
+        if path.relative_to(box.project).as_posix() not in files:
+            results += from_junit(path.read_bytes(), files)
+    return Trial(command, ran, worst_of_each(results))
+
+
+def _reporting(folder: Path, command: str) -> dict[str, str]:
+    pytest = f"--junitxml={folder}/junit.fifo --continue-on-collection-errors"
+    node = f"--test-reporter={folder}/reporter.mjs --test-reporter-destination=stderr"
+    # Node wants a destination for each reporter, once there are two.
+    if "--test-reporter" not in command:
+        node += " --test-reporter=spec"
+    if "--test-reporter-destination" not in command:
+        node += " --test-reporter-destination=stdout"
+    return {"PYTEST_ADDOPTS": pytest} | ({"NODE_OPTIONS": node} if re.search(r"--test\b", command) else {})
+
+
+@contextmanager
+def _listening(fifo: Path) -> Generator[bytearray]:
+    """A pipe, unlike a file, cannot be rewritten by the code under test once the runner has spoken."""
+    os.mkfifo(fifo)
+    heard, pipe, loop = bytearray(), os.open(fifo, os.O_RDWR | os.O_NONBLOCK), asyncio.get_running_loop()
+
+    def take() -> None:
+        with suppress(BlockingIOError):
+            heard.extend(os.read(pipe, 1024 * 1024)[: LARGEST_REPORT - len(heard)])
+
+    loop.add_reader(pipe, take)
+    try:
+        yield heard
+        take()
+    finally:
+        loop.remove_reader(pipe)
+        os.close(pipe)
+
+
+def _xml_files(project: Path) -> dict[Path, int]:
+    found: dict[Path, int] = {}
+    for folder, inner, names in os.walk(project):
+        inner[:] = set(inner) - _NOT_SEARCHED
+        for path in (Path(folder, name) for name in names if name.endswith(".xml")):
+            if not path.is_symlink() and path.is_file() and path.stat().st_size <= LARGEST_REPORT:
+                found[path] = path.stat().st_mtime_ns
+    return found

@@ -1,0 +1,79 @@
+"""Small real repositories, and the gate on them."""
+
+import importlib.util
+import shutil
+import venv
+from pathlib import Path
+from textwrap import dedent
+
+import yaml
+
+from gatework.core import Workbench
+from tests.support.runs import git
+
+_PYTEST = ("pytest", "_pytest", "pluggy", "iniconfig", "packaging", "pygments", "py")
+
+
+def lean_python(folder):
+    """A Python with pytest and no plug-ins, which starts several times faster than ours. Gives its bin folder."""
+    venv.create(folder, symlinks=True)
+    packages = next(folder.glob("lib/*/site-packages"))
+    for name in _PYTEST:
+        origin = Path(importlib.util.find_spec(name).origin)
+        if origin.name == "__init__.py":
+            shutil.copytree(origin.parent, packages / name)
+        else:
+            shutil.copy2(origin, packages)
+    script = folder / "bin/pytest"
+    script.write_text(f"#!{folder}/bin/python\nimport pytest\nraise SystemExit(pytest.console_main())\n")
+    script.chmod(0o755)
+    return folder / "bin"
+
+
+def write(folder, files):
+    """Text is dedented, a Path makes a link, and None deletes."""
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.unlink(missing_ok=True)
+        if isinstance(content, Path):
+            path.symlink_to(content)
+        elif content is not None:
+            path.write_bytes(content if isinstance(content, bytes) else dedent(content).lstrip("\n").encode())
+            path.chmod(0o755 if name.endswith(".sh") else 0o644)
+
+
+def init(folder):
+    folder.mkdir(parents=True, exist_ok=True)
+    git(folder, "init", "-q", "-b", "main")
+    git(folder, "config", "user.name", "Test")
+    git(folder, "config", "user.email", "test@example.invalid")
+
+
+def commit(folder, files=None):
+    write(folder, files or {})
+    git(folder, "add", "-A")
+    git(folder, "commit", "-q", "--allow-empty", "-m", "Change")
+    return git(folder, "rev-parse", "HEAD").strip()
+
+
+async def judged(project, pinned_files, work, card, **options):
+    """Pins some files, commits the work on them, and gives the verdict."""
+    init(project)
+    pinned = commit(project, pinned_files)
+    head = commit(project, work)
+    return await Workbench(project).gate(card_file(project, card), pinned=pinned, head=head, **options)
+
+
+def card_file(project, card):
+    path = project.parent / "card.yaml"
+    path.write_text(yaml.safe_dump({"id": "C1", "title": "Slugify titles"} | card))
+    return path
+
+
+def not_passed(verdict):
+    return {check.name: check.status for check in verdict.checks if check.status not in ("pass", "skipped")}
+
+
+def evidence(verdict, name):
+    return next(check.evidence for check in verdict.checks if check.name == name)
