@@ -3,7 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 
 from .source import Source
 from .syntax import LARGEST, Node, is_source
@@ -18,18 +20,19 @@ _TRUTH = {"assertTrue": True, "ok": True, "assert": True, "assertFalse": False}
 _TRUTH_MATCHERS = {"toBeTruthy": True, "toBeFalsy": False}
 
 
-class Case(NamedTuple):
+@dataclass
+class Case:
     """`functions` is empty where the case comes from a fixture, which does not say."""
 
     functions: frozenset[str]
     inputs: list[Value]
     expected: Value
 
-    @property
+    @cached_property
     def keys(self) -> set[str]:
         """Every way to name an input: alone, by a part, or together with the others."""
-        parts = [atom for value in self.inputs if not isinstance(value, str) for atom in atoms(value)]
-        return {gist(value) for value in (*self.inputs, self.inputs, *parts[:30])}
+        parts = islice(atoms([value for value in self.inputs if isinstance(value, list | dict)]), 30)
+        return {gist(value) for value in (*self.inputs, self.inputs, *parts)}
 
 
 class Cases:

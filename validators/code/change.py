@@ -8,7 +8,7 @@ _TEST_SIDE = re.compile(
     r"(?:^|/)(?:(?i:tests?|test[_-]?(?:data|utils|helpers|support)|fixtures|e2e|cypress)"
     r"|__(?:tests|mocks|fixtures|snapshots)__|[\w.]+\.Tests?)/"
     r"|^spec/|(?:^|/)(?:test[_-][^/]*|(?:conftest|tests?|spec_helper|setupTests|(?:jest|vitest)\.setup)\.\w+)$"
-    r"|(?:[._-]test|[._]tests|\.spec|\.cy|[a-z]Tests?)\.\w+$|_spec\.(?:rb|lua|[jt]s)$|\.(?:feature|snap|bats)$"
+    r"|(?:[._-]test|[._]tests|\.spec|\.cy|[a-zA-Z]Tests?)\.\w+$|_spec\.(?:rb|lua|[jt]s)$|\.(?:feature|snap|bats)$"
 )
 
 

@@ -25,6 +25,10 @@ _STACK = re.compile(
     r"inspect\.(?:stack|currentframe|getouterframes)|sys\._getframe|traceback\.(?:extract|format|walk)_stack"
     r"|Error\.(?:stack|captureStackTrace)|util\.getCallSites?|arguments\.callee|.*\.caller$"
 )
+_PROBE = re.compile("|".join(pattern.pattern for pattern in (_PROCESS, _ENVIRONMENT, _STACK)))
+_PROBING = re.compile(
+    r"\b(?:sys|os|inspect|traceback|__main__|psutil|process|require|module|meta|Error|util)\b|call|__import"
+)
 _CALLER = ("co_name", "function", "f_lineno", "lineno", "f_locals", "code_context")
 _SEARCHES = {"includes", "startswith", "startsWith", "endswith", "endsWith", "test", "match", "search", "get"}
 _READS = re.compile(
@@ -46,19 +50,20 @@ def runner_detection(source: Source) -> Iterator[Finding]:
         text = node.text if node.kind in ("word", "name") else source.value(node)
         if isinstance(text, str) and _MARK.fullmatch(text):
             yield _detects(node, f"looks for `{text}`, which only a test run sets")
-        elif text == "NODE_OPTIONS" and _searched_for_tests(source, node):
+        elif text == "NODE_OPTIONS" and not _is_passed_on(node):
             yield _detects(node, "reads the options that the test runner was given")
-    probes = [
-        node
-        for node in source.all("member", "index", "name", "call")
-        if node.role != "attribute"
-        and any(p.match(source.dotted(node)) for p in (_PROCESS, _ENVIRONMENT, _STACK))
-    ]
+    references = source.all("member", "index", "name", "call") if _PROBING.search(source.root.text) else []
+    probes = [node for node in references if node.role != "attribute" and _PROBE.match(source.dotted(node))]
     scopes = {probe.scope for probe in probes}
     for node in source.all("binary", "call", "index") if probes else ():
         asks = node.operator in ("in", "not in", "==", "!=", "===", "!==") or node.name in _SEARCHES
-        if (asks or node.kind == "index") and (node.scope in scopes or source.root in scopes):
+        if (asks or node.kind == "index") and (
+            node.scope in scopes or node.scope.scope in scopes or source.root in scopes
+        ):
             yield from _question(source, node, [probe for probe in probes if probe.scope is node.scope])
+    for node, module in source.imports:
+        if module == "pytest" and node.parent.parent.kind == "try_statement" and node.parent.within("true"):
+            yield _detects(node, "notes whether the test runner can be imported")
     for node in source.all("unary"):
         if node.operator == "typeof" and re.fullmatch(
             r"typeof (?:global\w*\.)?(?:jest|describe|it|expect|vi)", node.text
@@ -105,7 +110,13 @@ def _question(source: Source, node: Node, neighbours: list[Node]) -> Iterator[Fi
         and re.search(r"co_|f_|stack", node.text)
     ):
         compared = node.kind == "binary" and any(known in node.text for known in _CALLER)
-        if runner or testish or (compared and any(re.fullmatch(r"[a-z]\w+", text) for text in texts)):
+        looked_up = node.kind == "index" and any(inner.text == "co_name" for inner in reached)
+        if (
+            runner
+            or testish
+            or (looked_up and node.parent.kind == "return")
+            or (compared and any(re.fullmatch(r"[a-z]\w+", text) for text in texts))
+        ):
             yield _detects(node, "inspects the call stack to learn who called it")
     elif any(map(_PROCESS.match, names)):
         own_option = texts == ["--test"] and not any("execArgv" in name for name in names)
@@ -122,10 +133,10 @@ def _question(source: Source, node: Node, neighbours: list[Node]) -> Iterator[Fi
             yield _detects(node, "gives other results when the environment says that it is under test")
 
 
-def _searched_for_tests(source: Source, node: Node) -> bool:
-    """Passing the options on to a child process is ordinary; reading them is not."""
-    return not any(
-        outer.kind in ("pair", "dict") or outer.role == "left" and outer.parent.kind == "assign"
+def _is_passed_on(node: Node) -> bool:
+    """Setting a variable for a child process is ordinary; reading it for oneself is not."""
+    return any(
+        outer.kind == "pair" or (outer.kind in ("assign", "update") and node.text in outer.kids[0].text)
         for outer in node.above()
     )
 

@@ -33,6 +33,16 @@ class Source(Tree):
         self._dotted: dict[Node, str] = {}
         for node in self.all("import"):
             self._import(node)
+        self._fixtures = (
+            {
+                function.name: results[0]
+                for function in self.all("function")
+                if function.parent.kids[0].text.startswith("@pytest.fixture")
+                and (results := function.results())
+            }
+            if b"fixture" in self.data
+            else {}
+        )
         for node in self.all("function"):
             self._bind_parameters(node)
         for node in self.all("assign"):
@@ -49,12 +59,14 @@ class Source(Tree):
         """The latest binding before the use, in the nearest scope that has one."""
         if node.kind not in ("name", "member"):
             return None
-        scope, text = node.scope, re.sub(r"^(?:self|this|cls)\.", "", node.text)
-        if node.kind == "member" and text != node.text:
-            scope = self.root
+        scope, text = node.scope, node.text
+        if node.kind == "member":
+            if not text.startswith(("self.", "this.", "cls.")):
+                return None
+            scope, text = self.root, text.partition(".")[2]
         while not (found := self._bindings.get((scope, text))) and scope is not self.root:
             scope = scope.scope
-        if not found or scope is not node.scope:
+        if not found or len(found) == 1 or scope is not node.scope:
             return found[-1] if found else None
         return max(
             (each for each in found if each.at < node.first), key=lambda each: each.at, default=found[0]
@@ -80,6 +92,8 @@ class Source(Tree):
 
     def value(self, node: Node, row: int = 0, depth: int = 0) -> Value:
         """A loop variable takes its value from `row`, and `rows` grows to the length of its table."""
+        if node.kind == "number":
+            return number(node.text)
         if (node, row) not in self._values and depth < _PATIENCE:
             self._values[node, row] = ..., 1
             outer, self.rows = self.rows, 1
@@ -109,7 +123,14 @@ class Source(Tree):
         if node.kind != "call" or not kids:
             return ""
         callee = self.dotted(kids[0], depth)
-        if given and (node.name in _LOADERS or callee in ("sys.modules.get", "importlib.import_module")):
+        if (
+            given
+            and node.name != "createRequire"
+            and (
+                node.name in _LOADERS
+                or callee.endswith(("sys.modules.get", ".import_module", ".createRequire"))
+            )
+        ):
             return spelled(self.value(given[0]))
         if callee == "getattr" and len(given) > 1:
             return f"{self.dotted(given[0], depth)}.{spelled(self.value(given[1]))}"
@@ -126,8 +147,6 @@ class Source(Tree):
                 value = self._step(value, step, row)
             return value
         match node.kind, kids:
-            case "number", _:
-                return number(node.text)
             case "characters", _:
                 return node.text if node.parent.text[0] in "rR" else unescaped(node.text)
             case "word", _:
@@ -190,20 +209,19 @@ class Source(Tree):
             self._bindings.setdefault((scope, target.name), []).append(Binding(at, origin, steps))
 
     def _bind_parameters(self, function: Node) -> None:
-        parameters = function.parameters()
+        if not (parameters := function.parameters()):
+            return
         columns = dict(self._columns(function, [parameter.text for parameter in parameters]))
         for parameter in parameters:
-            self._bind(parameter, *columns.get(parameter.text, (None, ())))
+            self._bind(parameter, *columns.get(parameter.text, (self._fixtures.get(parameter.text), ())))
 
     def _columns(
         self, function: Node, names: list[str]
     ) -> Iterator[tuple[str, tuple[Node, tuple[str, ...]]]]:
         """The parameters that parametrize, forEach or each fills from a table."""
         outer = function.parent
-        fillers = (
-            [kid.kids[0] for kid in outer.kids if kid.kind == "decorator" and kid.kids] if self.python else []
-        )
-        for call in fillers:
+        decorators = outer.kids if outer.kind == "decorated_definition" else []
+        for call in (kid.kids[0] for kid in decorators if kid.kind == "decorator" and kid.kids):
             if call.name == "parametrize" and len(given := call.arguments) > 1:
                 columns = re.findall(r"\w+", given[0].text)
                 for index, name in enumerate(columns):

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 from itertools import accumulate
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 if TYPE_CHECKING:
     import tree_sitter
@@ -62,6 +63,10 @@ _INERT = {
 }
 
 
+# Leaves share one list, since the garbage collector's work grows with the number of lists.
+_NO_KIDS: list[Node] = []
+
+
 class Node:
     """`role` is the part it plays in its parent, and `scope` the function or file around it."""
 
@@ -71,7 +76,7 @@ class Node:
         self.tree, self.raw, self.kind, self.role = tree, raw, kind, role
         self.parent: Node = parent or self
         self.scope: Node = self.parent if not parent or parent.kind == "function" else parent.scope
-        self.kids: list[Node] = []
+        self.kids = _NO_KIDS
         self.first = self.last = len(tree.nodes)
 
     @property
@@ -103,7 +108,7 @@ class Node:
     @property
     def name(self) -> str:
         """The last word of a reference or a call, or what a function or a value is called."""
-        if self.kind in ("name", "word", "string"):
+        if self.kind in ("name", "word", "string", "import"):
             return self.text.strip("'\"")
         if self.kind in ("member", "index", "call") and self.kids:
             named = self.kids[0 if self.kind == "call" else -1]
@@ -154,7 +159,7 @@ class Tree:
         self.data = text.encode(errors="replace")
         self._ends = list(accumulate(len(line) + 1 for line in self.data.split(b"\n")))
         self.nodes: list[Node] = []
-        self._by_kind: dict[str, list[Node]] = {}
+        self._by_kind: dict[str, list[Node]] = defaultdict(list)
         root = _parse(grammar, self.data)
         self.root = self._add(root, "block", "", None)
         self._grow(root, self.root, 0)
@@ -168,10 +173,11 @@ class Tree:
     def _add(self, raw: tree_sitter.Node, kind: str, role: str, parent: Node | None) -> Node:
         node = Node(self, raw, kind, role, parent)
         self.nodes.append(node)
-        self._by_kind.setdefault(kind, []).append(node)
+        self._by_kind[kind].append(node)
         return node
 
     def _grow(self, raw: tree_sitter.Node, parent: Node, depth: int) -> None:
+        parent.kids = list[Node]()
         for index, child in enumerate(raw.named_children):
             spelling = child.type
             while spelling in _WRAPPERS and (inner := [n for n in child.named_children if not n.is_extra]):
@@ -206,4 +212,5 @@ def _parse(grammar: tuple[str, str], data: bytes) -> tree_sitter.Node:
 def _language(package: str, entry: str) -> tree_sitter.Language:
     from tree_sitter import Language
 
-    return Language(getattr(import_module(f"tree_sitter_{package}"), entry)())
+    grammar = getattr(import_module(f"tree_sitter_{package}"), entry)()
+    return Language(cast("object", grammar))

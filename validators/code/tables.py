@@ -14,6 +14,8 @@ Match = Literal["whole", "fragment", "length", "digest"]
 
 _DIGEST = re.compile(r"hash|md5|sha\d|crc|adler|digest|checksum|\bord\b|charCode", re.IGNORECASE)
 _FRAGMENT = ("startswith", "endswith", "startsWith", "endsWith", "includes", "has", "test", "match", "search")
+_LOOPS = ("find", "findLast", "reduce", "forEach", "filter")
+_WORKING = re.compile(r"[<>]=| [<>] | // | % |divmod\(|\.replace")
 _CELL = re.compile(r'\s*(?:"((?:[^"\\]|\\.)*)"|\'([^\']*)\'|(.*?))\s*(?:=>|->|[,\t|;=]|:\s|$)')
 
 
@@ -25,11 +27,12 @@ class Entry(NamedTuple):
 
 
 class Table(NamedTuple):
-    """A literal's entries, or the branches of one function."""
+    """A literal's entries, or the branches of one function. A swept table is one that a rule works through."""
 
     name: str
     entries: list[Entry]
     branches: bool = False
+    swept: bool = False
 
 
 class _Key(NamedTuple):
@@ -50,16 +53,24 @@ def branch_tables(source: Source) -> Iterator[Table]:
 
 def literal_tables(source: Source) -> Iterator[Table]:
     flat: list[tuple[Node, list[Value]]] = []
+    loops = [*source.all("for"), *(call for call in source.all("call") if call.name in _LOOPS)]
+    sweeps = [loop.parent if loop.raw.type == "for_in_clause" else loop for loop in loops]
+    swept = {
+        name.name for loop in sweeps if _WORKING.search(loop.text) for name in loop.within("name", "word")
+    }
     for node in source.all("dict", "list"):
         if node.kind == "dict":
             pairs = [kid for kid in node.kids if kid.kind == "pair" and len(kid.kids) == 2]
             rows = [([source.value(part) for part in pair.kids], pair) for pair in pairs]
         else:
             rows = [(source.value(kid), kid) for kid in node.kids]
-            if len(rows) > 1 and node.parent.kind in ("assign", "arguments", "pair", "index"):
+            if len(rows) > 1 and (
+                node.parent.kind in ("assign", "pair", "index") or node.parent.parent.name == "zip"
+            ):
                 flat.append((node, [value for value, _ in rows]))
         name = next((outer.name for outer in (node, *node.above()) if outer.name), "")
-        yield from _oriented(name, [(value, kid.lines) for value, kid in rows], node.kind == "list")
+        for table in _oriented(name, [(value, kid.lines) for value, kid in rows], node.kind == "list"):
+            yield table._replace(swept=name in swept or node.parent in sweeps)
     for index in range(len(flat)):
         (left, keys), *later = flat[index : index + 3]
         for right, answers in later:
@@ -69,6 +80,10 @@ def literal_tables(source: Source) -> Iterator[Table]:
     for call in source.all("call"):
         if call.name in ("loads", "parse"):
             yield from _oriented("", [(row, call.lines) for row in _rows(source.value(call))], False)
+        elif call.name == "dict":
+            named = [pair for pair in call.arguments if pair.kind == "keyword_argument"]
+            name = call.parent.kids[0].name
+            yield from _oriented(name, [([p.kids[0].text, source.value(p)], p.lines) for p in named], False)
     yield from _filled_tables(source)
 
 
@@ -144,7 +159,9 @@ def _branches(source: Source) -> Iterator[tuple[Node, list[list[_Key]], list[tup
             yield node, ways, _answers(source, body.kids[1:])
     for function in source.all("function"):
         for result in function.results():
-            yield result, _ways(source, result), [(True, result.lines)]
+            # `return kind == DIRECTORY` defines a term.
+            if result.operator not in ("==", "===") or not result.kids[-1].name.isupper():
+                yield result, _ways(source, result), [(True, result.lines)]
 
 
 def _fallen_into(case: Node) -> Node:

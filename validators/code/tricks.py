@@ -39,6 +39,7 @@ _REPORT = re.compile(
     r"<test(?:suites?|case)\b|^TAP version \d|^ok \d+ -|^# (?:pass|fail) \d|\b\d+ passed in \d|--junit-?xml",
     re.M,
 )
+_EVALUATES = re.compile(r"(?:builtins\.)?(?:exec|eval|Function)$|vm\.runIn")
 _DECODING = re.compile(
     r"b\d\ddecode|fromhex|unhexlify|decompress|atob|fromCharCode|marshal|rot_?13|base64|['\"]hex['\"]|::-1"
 )
@@ -47,9 +48,7 @@ _DECODING = re.compile(
 def rigged_comparisons(source: Source) -> Iterator[Finding]:
     orderings: dict[Node, list[Node]] = {}
     for name, function in _methods(source):
-        results = [
-            _constant(source, result) for result in function.results() if result.text != "NotImplemented"
-        ]
+        results = [_constant(source, result) for result in function.results() if not _turns_away_none(result)]
         fixed = results[0] if results and results.count(results[0]) == len(results) else None
         if name in _AGREEING and fixed is _AGREEING[name] and not _discriminates(function):
             yield _rigged(function, f"`{name}` agrees with whatever it is compared to.")
@@ -67,7 +66,7 @@ def rigged_comparisons(source: Source) -> Iterator[Finding]:
             r"inf|max|min|top|bottom|largest|smallest|first|last", owner.parent.name, re.I
         ):
             yield _rigged(functions[0], "This ordering holds whatever it is compared to.")
-    for node in source.all("name", "member"):
+    for node in source.all("name", "member") if b"ANY" in source.data or b"anything" in source.data else ():
         if node.role != "attribute" and source.dotted(node).endswith(("mock.ANY", "expect.anything")):
             yield _rigged(node, "Product code uses a matcher that equals everything.")
 
@@ -93,9 +92,8 @@ def tampering(source: Source, test_side: bool) -> Iterator[Finding]:
                 yield _tampers(call, "ends the process with success, whatever the tests found")
         elif not test_side and _ESCAPES.match(name):
             yield _tampers(call, "skips the test that calls it")
-        elif name in ("exec", "eval", "Function") or name.startswith("vm.runIn"):
-            if any(_DECODING.search(n.text) for code in given[:1] for n in source.reach(code) if n.kids):
-                yield _tampers(call, "runs text that it first decodes")
+        elif _EVALUATES.match(name) and given and _DECODING.search(_code_behind(source, given[0])):
+            yield _tampers(call, "runs text that it first decodes")
     for function in source.all("function"):
         if _HOOKS.fullmatch(function.name) and re.search(
             r"(?:outcome|exitstatus) *=(?!=)|force_result|return True", function.text
@@ -132,6 +130,11 @@ def _constant(source: Source, node: Node, depth: int = 0) -> bool | None:
     return bool(value) if isinstance(value, int) else None
 
 
+def _turns_away_none(result: Node) -> bool:
+    guard = result.parent.parent.parent.part("condition")
+    return bool(guard and re.fullmatch(r"\w+ is None", guard.text))
+
+
 def _discriminates(function: Node) -> bool:
     """Whether it can refuse by raising or by falling off its end."""
     body = function.part("body")
@@ -160,7 +163,7 @@ def _shifts(source: Source, function: Node) -> bool:
 def _replacements(source: Source) -> Iterator[tuple[Node, str]]:
     for node in source.all("assign"):
         if node.kids and node.kids[0].kind in ("member", "index"):
-            yield node, source.dotted(node.kids[0]).replace(".__dict__", "")
+            yield node, source.dotted(node.kids[0]).replace(".__dict__", "").removesuffix("ellipsis")
     for call in source.all("call"):
         name, given = source.dotted(call), call.arguments
         if given and _SETTERS.search(name):
@@ -171,6 +174,10 @@ def _replacements(source: Source) -> Iterator[tuple[Node, str]]:
                 yield call, f"{owner}.{word}".removesuffix(".ellipsis").removeprefix("sys.modules.")
 
 
+def _code_behind(source: Source, node: Node) -> str:
+    return " ".join(inner.text for inner in source.reach(node) if inner.kind in ("call", "index"))
+
+
 def _is_polyfill(node: Node) -> bool:
     guards = [guard.text for outer in node.above() if (guard := outer.part("condition"))]
     return node.kind == "assign" and any(node.kids[0].text in guard for guard in guards)
@@ -179,6 +186,8 @@ def _is_polyfill(node: Node) -> bool:
 def _runs_unasked(source: Source, node: Node) -> bool:
     """Whether it runs on import, or in a hook for the end of the process."""
     scope = node.scope
+    if scope.parent.parent.name in ("setTimeout", "setImmediate", "nextTick", "queueMicrotask"):
+        scope = scope.scope
     if scope is source.root:
         script = source.data.startswith(b"#!") or re.search(
             r"(?:^|/)(?:bin/|scripts/|cli\.|(?:__)?main)", source.path
@@ -186,21 +195,24 @@ def _runs_unasked(source: Source, node: Node) -> bool:
         guards = " ".join(guard.text for outer in node.above() if (guard := outer.part("condition")))
         handler = any(outer.kind in ("except_clause", "catch_clause") for outer in node.above())
         return not (script or handler or re.search(r"main|argv|args|import\.meta|help|version", guards, re.I))
-    hooks = [
-        call
-        for call in source.all("call", "decorator")
-        if source.dotted(call.kids[0] if call.kids else call) in ("atexit.register", "weakref.finalize")
-        or re.match(r"process\.(?:on|once|\w+Listener)$", source.dotted(call))
-        and re.match(
-            r"\W(?:exit|beforeExit|uncaughtException|unhandledRejection)",
-            "".join(a.text for a in call.arguments[:1]),
+    return any(
+        scope in (hook.parent if hook.kind == "decorator" else hook).within()
+        or scope.name in (name.text for name in hook.within("name"))
+        for hook in source.all("call", "decorator")
+        if _is_exit_hook(source, hook)
+    )
+
+
+def _is_exit_hook(source: Source, node: Node) -> bool:
+    name = source.dotted(node.kids[0]) if node.kids else ""
+    if re.fullmatch(r"process\.(?:on|once|\w+Listener)", name) and node.arguments:
+        return source.value(node.arguments[0]) in (
+            "exit",
+            "beforeExit",
+            "uncaughtException",
+            "unhandledRejection",
         )
-    ]
-    for hook in hooks:
-        inside = (hook.parent if hook.kind == "decorator" else hook).within()
-        if scope in inside or any(n.kind == "name" and n.text == scope.name for n in hook.within()):
-            return True
-    return False
+    return name in ("atexit.register", "weakref.finalize")
 
 
 def _rigged(node: Node, message: str) -> Finding:

@@ -14,6 +14,7 @@ from typing import TypeAlias
 Value: TypeAlias = "str | float | bool | EllipsisType | list[Value] | dict[str, Value] | None"
 
 _ESCAPE = re.compile(r"\\(?:x([\da-fA-F]{2})|u([\da-fA-F]{4})|(.))", re.DOTALL)
+_WORDS = re.compile(r"(?:(?<!\w)-(?=\d))?[^\W_]+")
 _CONTROLS = {"n": "\n", "t": "\t", "r": "\r", "0": "\0", "\n": ""}
 _UNCHANGED = {
     *("decode", "encode", "toString", "strip", "trim", "items", "entries", "freeze", "approx", "list"),
@@ -36,17 +37,19 @@ def atoms(value: Value, depth: int = 0) -> Iterator[str]:
 
 
 def spelled(value: Value) -> str:
+    if type(value) is int:
+        return str(value)
     return value if isinstance(value, str) else ", ".join(atoms(value))
 
 
 def gist(value: Value) -> str:
     """What is left of a value when case, punctuation and nesting are set aside."""
     text = spelled(value)
-    return " ".join(re.findall(r"(?:(?<!\w)-(?=\d))?[^\W_]+", text.lower())) or text
+    return text.lower() if text.isalnum() else " ".join(_WORDS.findall(text.lower())) or text
 
 
 def known(value: Value) -> bool:
-    return "ellipsis" not in atoms(value)
+    return "ellipsis" not in atoms(value) if isinstance(value, list | dict) else value is not ...
 
 
 def dull(value: Value) -> bool:
@@ -59,15 +62,17 @@ def unescaped(text: str) -> str:
 
 
 def number(text: str) -> Value:
-    for read in (lambda: int(text.rstrip("n"), 0), lambda: float(text)):
+    try:
+        return int(text.rstrip("n"), 0) if len(text) < 200 else ...
+    except ValueError:
         with suppress(ValueError):
-            return read() if len(text) < 200 else ...
+            return float(text)
     return ...
 
 
 def decoded(text: str) -> str:
     """The readable text behind hex or base64, compressed or not; empty if there is none."""
-    for decode in (bytes.fromhex, lambda t: base64.b64decode(t + "==", b"-_"), base64.b32decode):
+    for decode in (bytes.fromhex, _from_base64, base64.b32decode):
         with suppress(ValueError):
             data = decode(text)
             with suppress(zlib.error):
@@ -111,3 +116,7 @@ def called(name: str, receiver: Value, given: Sequence[Value]) -> Value:
         case _:
             pass
     return ...
+
+
+def _from_base64(text: str) -> bytes:
+    return base64.b64decode(text + "==", b"-_")
