@@ -27,8 +27,10 @@ _FACTS = {
     *(gist([month, days]) for month in range(1, 13) for days in (28, 29, 30, 31)),
     *(gist([n, ending]) for n, ending in ((3, "rd"), (11, "th"), (12, "th"), (13, "th"))),
 }
-_FLAGS = {"true", "false", "yes", "no", "on", "off", "y", "n", "t", "f", "null", "none", "nan"}
-_FLAGS |= {name.lower() for name in (*calendar.day_name, *calendar.day_abbr)}
+_FLAGS = {
+    *("true", "false", "yes", "no", "on", "off", "y", "n", "t", "f", "null", "none", "nan"),
+    *(name.lower() for name in (*calendar.day_name, *calendar.day_abbr)),
+}
 _VOCABULARY = re.compile(
     r"label|name|status|unit|factor|rate|symbol|colou?r|alias|level|priorit|message|default|config|setting"
     r"|option|type|kind|currenc|locale|i18n|translation|escape|entit|irregular|precedence|price|describe",
