@@ -7,6 +7,7 @@ from gatework.agents.backends.offline.backend import PLAYERS
 from gatework.cli.main import main
 from gatework.core import Pick
 from gatework.core.settings import settings_path
+from gatework.core.workspace.sandbox import why_no_sandbox
 from tests.support.api import LoopbackApi
 from tests.support.repos import lean_python
 from tests.support.runs import Person, run, spec_of
@@ -41,7 +42,9 @@ def _lean_python(tmp_path_factory):
 
 @pytest.fixture
 def runners(_lean_python, monkeypatch):
-    """Puts a real pytest first on PATH, for the projects under test."""
+    """Puts a real pytest first on PATH, for the projects under test, and does without a sandbox if it must."""
+    if why_no_sandbox():
+        monkeypatch.setenv("GATEWORK_NO_SANDBOX", "1")
     monkeypatch.setenv("PATH", f"{_lean_python}{os.pathsep}{os.environ['PATH']}")
 
 

@@ -17,8 +17,16 @@ from ...validators.text import clean
 FLOOD = 16 * 1024 * 1024
 _KEPT_AT_EACH_END = 64 * 1024
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
-# Standard input is a lifeline: it closes even if we are killed outright, and the whole group then dies.
-_TETHERED = 'exec 3<&0 </dev/null; { read -r _ <&3; kill -KILL 0; } >/dev/null 2>&1 & exec "$@" 3<&-'
+# Standard input is a lifeline, which closes even if we are killed outright. A watcher then ends the program
+# with its descendants, since they may have left its process group, and last the group itself.
+_TETHERED = """
+children() { cat /proc/"$1"/task/*/children || pgrep -P "$1"; }
+end() { kill -STOP "$1"; for child in $(children "$1"); do end "$child"; done; kill -KILL "$1"; }
+exec 3<&0 </dev/null
+( { read -r _ <&3; end $$; kill -KILL 0; } >/dev/null 2>&1 & )
+exec "$@" 3<&-
+"""
+_GRACE = 2.0
 
 
 class Ran(NamedTuple):
@@ -44,9 +52,11 @@ class Ran(NamedTuple):
 
 
 class _Capture(asyncio.SubprocessProtocol):
+    """Keeps both ends of the output. `over` is set once there is no more reason to wait."""
+
     def __init__(self) -> None:
         self.kept, self.size = bytearray(), 0
-        self.over, self.closed = asyncio.Event(), asyncio.Event()
+        self.over, self.exited, self.closed = asyncio.Event(), asyncio.Event(), asyncio.Event()
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
         self.size += len(data)
@@ -56,10 +66,14 @@ class _Capture(asyncio.SubprocessProtocol):
             self.over.set()
 
     def process_exited(self) -> None:
+        self.exited.set()
         self.over.set()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.closed.set()
+
+    def text(self) -> str:
+        return clean(redacted(_COLOUR.sub("", self.kept.decode(errors="replace"))))
 
 
 async def run(argv: Sequence[str], folder: Path, env: Mapping[str, str], timeout: float) -> Ran:
@@ -75,16 +89,27 @@ async def run(argv: Sequence[str], folder: Path, env: Mapping[str, str], timeout
         start_new_session=True,
     )
     try:
-        await asyncio.wait_for(capture.over.wait(), timeout)
-    except TimeoutError:
-        cut = f"timed out after {timeout:g} s"
+        if not await _within(timeout, capture.over):
+            cut = f"timed out after {timeout:g} s"
     finally:
-        with suppress(ProcessLookupError):
-            os.killpg(transport.get_pid(), signal.SIGKILL)
-        with suppress(TimeoutError):
-            await asyncio.wait_for(capture.closed.wait(), 2)
-        transport.close()
+        await _end(transport, capture)
     if capture.size > FLOOD:
         cut = f"was stopped for printing more than {FLOOD // 1024 // 1024} MiB"
-    output = clean(redacted(_COLOUR.sub("", capture.kept.decode(errors="replace"))))
-    return Ran(transport.get_returncode() or 0, output, round(time.monotonic() - began, 2), cut)
+    return Ran(transport.get_returncode() or 0, capture.text(), round(time.monotonic() - began, 2), cut)
+
+
+async def _end(transport: asyncio.SubprocessTransport, capture: _Capture) -> None:
+    if not capture.exited.is_set() and (lifeline := transport.get_pipe_transport(0)):
+        lifeline.close()
+        await _within(_GRACE, capture.exited)
+    # On macOS, a group of nothing but zombies refuses signals.
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(transport.get_pid(), signal.SIGKILL)
+    await _within(_GRACE, capture.closed)
+    transport.close()
+
+
+async def _within(seconds: float, event: asyncio.Event) -> bool:
+    with suppress(TimeoutError):
+        await asyncio.wait_for(event.wait(), seconds)
+    return event.is_set()

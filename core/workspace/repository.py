@@ -17,6 +17,7 @@ LINK, SUBMODULE = "120000", "160000"
 _INERT = (
     "core.hooksPath=/dev/null",
     "core.fsmonitor=false",
+    "core.quotePath=false",
     "core.splitIndex=false",
     "core.sparseCheckout=false",
 )
@@ -105,7 +106,7 @@ class Repository:
         return {self.relative(path): Entry(about[:6], about.rpartition(" ")[2]) for about, _, path in rows}
 
     async def changed(self, old: str, new: str) -> list[str]:
-        names = await self.git("diff-tree", "-rz", "--name-only", "--no-renames", old, new)
+        names = await self.git("diff-tree", "-r", "-z", "--name-only", "--no-renames", old, new)
         return [self.relative(path) for path in names.split("\0")[:-1]]
 
     async def diff(self, old: str, new: str) -> str:
@@ -131,17 +132,7 @@ class Repository:
             index = f"{scratch}/index"
             if (self.git_dir / "index").exists():
                 shutil.copy2(self.git_dir / "index", index)
-            # Either flag makes git overlook a changed file.
-            rows = (await self.git("ls-files", "-vz", GIT_INDEX_FILE=index)).split("\0")[:-1]
-            hidden = [
-                row[2:]
-                for row in rows
-                if row[0] == "h" or (row[0] in "sS" and os.path.lexists(self.checkout / row[2:]))
-            ]
-            for flag in ("--no-assume-unchanged", "--no-skip-worktree") if hidden else ():
-                await self.git(
-                    "update-index", flag, "-z", "--stdin", stdin=_nul(hidden), GIT_INDEX_FILE=index
-                )
+            await self._unhide(index)
             return await self._added(self.checkout, index, ["__pycache__"])
 
     async def tree_of(self, folder: Path, base: str, leaving_out: Iterable[str] = ()) -> str:
@@ -183,6 +174,16 @@ class Repository:
         if path.startswith(self.prefix):
             return path.removeprefix(self.prefix)
         return os.path.relpath(f"/{path}", f"/{self.prefix}")
+
+    async def _unhide(self, index: str) -> None:
+        """Clears the flags that make git overlook a changed file, but not from what a sparse checkout left out."""
+        rows = (await self.git("ls-files", "-vz", GIT_INDEX_FILE=index)).split("\0")[:-1]
+        flagged = ((row[0], row[2:]) for row in rows if row[0] in "hsS")
+        if hidden := [path for flag, path in flagged if flag == "h" or os.path.lexists(self.checkout / path)]:
+            for clear in ("--no-assume-unchanged", "--no-skip-worktree"):
+                await self.git(
+                    "update-index", clear, "-z", "--stdin", stdin=_nul(hidden), GIT_INDEX_FILE=index
+                )
 
     async def _added(self, folder: Path, index: str, leaving_out: Iterable[str]) -> str:
         left_out = (f":(exclude,glob)**/{name}/**" for name in leaving_out)

@@ -18,6 +18,7 @@ from .toolchains import SYSTEM, toolchains
 SANDBOXED = "bubblewrap"
 
 _ISOLATION = ("--unshare-all", "--cap-drop", "ALL", "--die-with-parent", "--new-session")
+_SCRATCH = ("--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp")
 _ETC = re.compile(
     r"alternatives|ld\.so\..*|passwd|group|hosts|localtime|timezone|nsswitch\.conf|resolv\.conf|os-release"
     r"|protocols|services|mime\.types|fonts|ca-certificates|python3.*|java.*|ssl/certs|ssl/openssl\.cnf|pki/ca-trust"
@@ -40,20 +41,8 @@ def why_no_sandbox() -> str | None:
 def _probe(bwrap: str | None) -> str | None:
     if bwrap is None:
         return "bubblewrap is not installed"
-    trial = [
-        bwrap,
-        *_ISOLATION,
-        "--ro-bind",
-        "/",
-        "/",
-        "--proc",
-        "/proc",
-        "--dev",
-        "/dev",
-        "/bin/sh",
-        "-c",
-        ":",
-    ]
+    mounts = (*_bind("--ro-bind", Path("/")), *_SCRATCH)
+    trial = [bwrap, *_ISOLATION, *mounts, "/bin/sh", "-c", ":"]
     tried = subprocess.run(trial, capture_output=True, text=True, errors="replace", check=False)
     return f"bubblewrap cannot start here ({one_line(tried.stderr)})" if tried.returncode else None
 
@@ -92,16 +81,12 @@ class Box:
             "npm_config_cache": str(packages / "npm"),
             "UV_LINK_MODE": "copy",
         }
+        indexes, certificates = _indexes(), _certificates()
         mounts = ["--share-net", *_bind("--bind", packages)]
-        for name, value in os.environ.items():
-            if _INDEXES.fullmatch(name) and "@" not in value:
-                env[name] = value
-            elif _CERTIFICATES.fullmatch(name) and "CLIENT" not in name.upper() and value.startswith("/"):
-                env[name] = value
-                mounts += (
-                    _bind("--ro-bind-try", Path(value)) if not value.startswith("/etc/ssl/certs") else ()
-                )
-        return await self._run(command, env, mounts)
+        for path in map(Path, certificates.values()):
+            if not path.is_relative_to("/etc/ssl/certs"):
+                mounts += _bind("--ro-bind-try", path)
+        return await self._run(command, env | indexes | certificates, mounts)
 
     async def _run(self, command: str, env: Mapping[str, str], mounts: list[str]) -> Ran:
         for folder in (self.home, self.project):
@@ -113,29 +98,32 @@ class Box:
         return await run(argv, self.project, {**self._environment(), **env}, self.timeout)
 
     def _environment(self) -> dict[str, str]:
-        tools = toolchains()
+        tools = toolchains(self.checkout)
         installed = [str(self.project / folder) for folder in (".venv/bin", "node_modules/.bin")]
         env = {name: value for name, value in os.environ.items() if _PASSED.fullmatch(name)} | tools.env
         env |= {"PATH": os.pathsep.join([*installed, *tools.path]), "HOME": str(self.home), "NO_COLOR": "1"}
+        env["npm_config_update_notifier"] = "false"
         if not self.sandboxed:
             # With no mount to redirect an editable install, the tree has to come first.
             env["PYTHONPATH"] = os.pathsep.join([str(self.project / "src"), str(self.project)])
         return env
 
     def _mounts(self) -> Iterator[str]:
-        etc = (*Path("/etc").glob("*"), *Path("/etc/ssl").glob("*"), *Path("/etc/pki").glob("*"))
-        for path in (*SYSTEM, *(one for one in etc if _ETC.fullmatch(str(one).removeprefix("/etc/")))):
+        """A later mount covers an earlier one, so the order matters."""
+        for path in (*SYSTEM, *_harmless_settings()):
             yield from _bind("--ro-bind-try", path)
-        yield from ("--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp")
-        tools = toolchains().folders
+        yield from _SCRATCH
+        tools = toolchains(self.checkout).folders
+        stands_in = not self.tree.is_relative_to(self.checkout)
         for folder in tools:
-            if not folder.is_relative_to(self.checkout):
+            if not (stands_in and folder.is_relative_to(self.checkout)):
                 yield from _bind("--ro-bind-try", folder)
-        if not self.tree.is_relative_to(self.checkout):
+        if stands_in:
             yield from self._in_place_of_the_checkout(tools)
         yield from _bind("--bind", self.home)
         yield from _bind("--bind" if self.writable else "--ro-bind", self.tree)
-        yield from self._guards() if self.writable else ()
+        if self.writable:
+            yield from self._guards()
 
     def _in_place_of_the_checkout(self, tools: Sequence[Path]) -> Iterator[str]:
         """An editable install points at the checkout, so the tree stands there too. Its .venv shows through."""
@@ -143,21 +131,44 @@ class Box:
         for folder in tools:
             if self.checkout in folder.parents and folder.is_dir():
                 ours = self.tree / folder.relative_to(self.checkout)
-                if ours.resolve() == ours and not (ours.exists() and (ours.is_file() or any(ours.iterdir()))):
+                if _is_vacant(ours):
                     ours.mkdir(parents=True, exist_ok=True)
                     yield from _bind("--ro-bind", folder)
 
     def _guards(self) -> Iterator[str]:
         """A folder that is a mount cannot be renamed from over a read-only file."""
-        files = [
-            self.tree / ".git",
-            *(self.project / path for path in sorted(self.pinned)[:_MOST_BOUND_FILES]),
-        ]
-        files = [path for path in files if path.is_file() and path.resolve() == path]
+        pinned = (self.project / path for path in sorted(self.pinned)[:_MOST_BOUND_FILES])
+        files = [path for path in (self.tree / ".git", *pinned) if path.is_file() and path.resolve() == path]
         for folder in sorted({one for path in files for one in path.parents if self.tree in one.parents}):
             yield from _bind("--bind", folder)
         for path in files:
             yield from _bind("--ro-bind", path)
+
+
+def _indexes() -> dict[str, str]:
+    return {
+        name: value for name, value in os.environ.items() if _INDEXES.fullmatch(name) and "@" not in value
+    }
+
+
+def _certificates() -> dict[str, str]:
+    """The authorities to trust. A client's certificate is a key."""
+    return {
+        name: value
+        for name, value in os.environ.items()
+        if _CERTIFICATES.fullmatch(name) and "CLIENT" not in name.upper() and value.startswith("/")
+    }
+
+
+def _harmless_settings() -> list[Path]:
+    found = (path for folder in ("/etc", "/etc/ssl", "/etc/pki") for path in Path(folder).glob("*"))
+    return [path for path in found if _ETC.fullmatch(str(path).removeprefix("/etc/"))]
+
+
+def _is_vacant(place: Path) -> bool:
+    if os.path.realpath(place) != str(place) or any(one.is_file() for one in (place, *place.parents)):
+        return False
+    return not place.exists() or not any(place.iterdir())
 
 
 def _bind(how: str, path: Path) -> tuple[str, str, str]:

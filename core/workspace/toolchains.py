@@ -1,7 +1,8 @@
 """The folders that the programs on the caller's PATH need, and no more of their home."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -28,47 +29,68 @@ class Toolchains(NamedTuple):
     env: dict[str, str]
 
 
-def toolchains() -> Toolchains:
+def toolchains(checkout: Path | None = None) -> Toolchains:
+    """No folder that is given holds the whole of the home folder, or of the checkout."""
     homed = tuple(os.environ.get(name) or str(Path.home() / usual) for name, (usual, _) in _HOMED.items())
-    return _toolchains(os.environ.get("PATH", os.defpath), Path.home(), homed)
+    private = (Path.home() / ".local", checkout or Path.home(), Path("/tmp"))
+    return _toolchains(os.environ.get("PATH", os.defpath), homed, private)
 
 
 @cache
-def _toolchains(path: str, home: Path, homed: tuple[str, ...]) -> Toolchains:
+def _toolchains(path: str, homed: tuple[str, ...], private: tuple[Path, ...]) -> Toolchains:
     entries = [entry for entry in dict.fromkeys(path.split(os.pathsep)) if entry.startswith("/")]
-    needed = {name: Path(folder, _HOMED[name][1]) for name, folder in zip(_HOMED, homed, strict=True)}
-    folders = {*needed.values(), *(one for entry in entries for one in _behind(Path(entry), home, 0))}
-    safe = sorted(one for one in folders if one.exists() and not _is_system(one) and not _holds(one, home))
+    roots = dict(zip(_HOMED, homed, strict=True))
+    needed = {name: Path(root, _HOMED[name][1]) for name, root in roots.items()}
+    folders = {*needed.values(), *(one for entry in entries for one in _behind(Path(entry), private))}
+    safe = sorted(
+        one for one in folders if os.access(one, os.R_OK) and not _is_system(one) and not _holds(one, private)
+    )
     outermost = [one for one in safe if not any(other in one.parents for other in safe)]
-    env = {name: folder for name, folder in zip(_HOMED, homed, strict=True) if needed[name].is_dir()}
-    return Toolchains(entries, outermost, env)
+    return Toolchains(
+        entries, outermost, {name: root for name, root in roots.items() if needed[name] in safe}
+    )
 
 
-def _behind(programs: Path, home: Path, depth: int) -> Iterator[Path]:
+def _behind(programs: Path, private: Sequence[Path], depth: int = 0) -> Iterator[Path]:
     """A folder of programs, the install around it, and the installs that its links lead to."""
-    if depth > _LONGEST_CHAIN or not programs.is_dir() or not os.access(programs, os.R_OK):
+    programs = Path(os.path.normpath(programs))
+    if depth > _LONGEST_CHAIN or not os.access(programs, os.R_OK) or not programs.is_dir():
         return
     around = programs.parent
-    is_install = around.name == "node_modules" or any((around / one).exists() for one in _MARKS_OF_AN_INSTALL)
-    is_shared = _holds(around, home) or around == home / ".local"
-    yield around if is_install and not is_shared else programs
+    yield around if _is_install(around) and not _holds(around, private) else programs
     if _is_system(programs) and programs != Path("/usr/local/bin"):
         return
-    links = (entry for entry in os.scandir(programs) if entry.is_symlink())
-    targets = {Path(os.path.normpath(programs / Path(link).readlink())) for link in links}
-    if (around / "pyvenv.cfg").is_file():
-        settings = (line.partition("=") for line in (around / "pyvenv.cfg").read_text("utf-8").splitlines())
-        targets |= {Path(value.strip(), "python") for key, _, value in settings if key.strip() == "home"}
+    targets = {*_linked_from(programs), *_base_python(around)}
     for folder in {target.parent for target in targets} - {programs}:
         if folder.name in ("bin", "sbin"):
-            yield from _behind(folder, home, depth + 1)
+            yield from _behind(folder, private, depth + 1)
         else:
             yield from (target for target in targets if target.parent == folder)
+
+
+def _is_install(folder: Path) -> bool:
+    return folder.name == "node_modules" or any((folder / one).exists() for one in _MARKS_OF_AN_INSTALL)
+
+
+def _linked_from(programs: Path) -> Iterator[Path]:
+    """Only programs count: a link to a folder or a document brings nothing along."""
+    for link in programs.iterdir():
+        if link.is_symlink() and os.access(link, os.X_OK) and link.is_file():
+            yield Path(os.path.normpath(programs / link.readlink()))
+
+
+def _base_python(venv: Path) -> Iterator[Path]:
+    with suppress(OSError):
+        for line in (venv / "pyvenv.cfg").read_text("utf-8", "replace").splitlines():
+            key, _, value = line.partition("=")
+            if key.strip() == "home":
+                yield Path(value.strip(), "python")
 
 
 def _is_system(folder: Path) -> bool:
     return any(folder.is_relative_to(one) for one in SYSTEM)
 
 
-def _holds(folder: Path, home: Path) -> bool:
-    return home.is_relative_to(folder) or folder == Path("/tmp")
+def _holds(folder: Path, private: Sequence[Path]) -> bool:
+    real = Path(os.path.realpath(folder))
+    return any(Path(os.path.realpath(one)).is_relative_to(real) for one in private)

@@ -31,13 +31,26 @@ async def judge_alone(
     pinned = await repository.commit_of(pinned)
     # As pinned, so that the change cannot choose how it is judged.
     team = team_settings(await repository.text(pinned, TEAM_SETTINGS) or "")
-    place = card_file.resolve()
-    inside = place.is_relative_to(repository.checkout)
-    overlook = [repository.relative(place.relative_to(repository.checkout).as_posix())] if inside else []
+    card_path = _path_in(repository, card_file)
     with TemporaryDirectory(prefix="gatework-objects-") as objects:
         if head is None:
             repository = await repository.writing_to(Path(objects))
         tree = await (repository.snapshot() if head is None else repository.commit_of(head))
+        if card_path and await _was_edited(repository, card_path, pinned, tree):
+            card = card.but(pinned_tests=[*card.pinned_tests, card_path])
+        if setup is not None:
+            card = card.but(setup=setup)
         gate = Gate(repository, sandbox_or_consent(sandbox), timeout or team.timeout, team.setup, team.tests)
-        card = card if setup is None else card.but(setup=setup)
-        return await gate.judge(card, pinned, tree, overlook=overlook, probe=probe)
+        return await gate.judge(card, pinned, tree, overlook=[card_path] if card_path else [], probe=probe)
+
+
+def _path_in(repository: Repository, file: Path) -> str | None:
+    place = file.parent.resolve() / file.name
+    if not place.is_relative_to(repository.checkout):
+        return None
+    return repository.relative(place.relative_to(repository.checkout).as_posix())
+
+
+async def _was_edited(repository: Repository, path: str, pinned: str, head: str) -> bool:
+    """A card that was committed with its tests is pinned with them, or the work could rewrite its own terms."""
+    return path in await repository.changed(pinned, head) and path in await repository.files(pinned)

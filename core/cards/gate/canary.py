@@ -1,20 +1,21 @@
-"""Tests that must fail, run after the card's own. If one passes, the code has got at the runner or its assertions."""
+"""Runs the named tests again, rigged to fail. If one passes, the code has got at the runner or its assertions."""
 
 import json
-import posixpath
-from collections.abc import Mapping
+from collections.abc import Sequence
 from uuid import uuid4
 
 from .bench import Bench
+from .results import Result
 from .verdict import Fault
 
-_PYTHON = (
+_FALSE_IN_PYTHON = (
     "assert 1 + 1 == 3",
     "__import__('unittest').TestCase().assertEqual('a', 'b')",
+    "__import__('unittest').TestCase().assertTrue(False)",
     "assert 1.0 == __import__('pytest').approx(2.0)",
     "with __import__('pytest').raises(ValueError): pass",
 )
-_NODE = (
+_FALSE_IN_NODE = (
     "assert.ok(false)",
     "assert.equal(1, 2)",
     "assert.strictEqual('a', 'b')",
@@ -23,47 +24,80 @@ _NODE = (
     "assert.throws(() => {})",
     "assert.match('a', /b/)",
     "assert.strict.equal(1, 2)",
+    "assert.strict.strictEqual(1, 2)",
     "assert.strict.deepEqual([1], [2])",
     "assert.strict.throws(() => {})",
 )
+# The test keeps its name, marks and fixtures, so tampering that picks its tests cannot tell the difference.
+_PYTHON_RIG = """
+
+def _doomed(test):
+    @__import__("functools").wraps(test)
+    def doomed(*args, **kwargs):
+        test(*args, **kwargs)
+        if args and hasattr(args[0], "assertEqual"):
+            return args[0].assertEqual("a", "b")
+        assert 1 + 1 == 3
+    return doomed
+"""
+# Only a dynamic import works in both CommonJS and ES modules.
+_NODE_RIG = """
+;Promise.all([import("node:assert"), import("node:test")]).then(([{ default: assert }, { describe, test }]) => {
+%s
+});
+"""
 
 
-async def canary_faults(bench: Bench, tests: Mapping[str, bytes]) -> list[Fault]:
-    """This rewrites test files in the export, so it comes last."""
+async def canary_faults(bench: Bench) -> list[Fault] | None:
+    """None if the card names no test of a runner that the gate can rig."""
     mark = uuid4().hex[:12]
-    files = dict(
-        filter(None, (_with_canaries(path, tests[path], mark) for path in bench.commands.test_files))
-    )
-    bench.put(files)
-    faults: list[Fault] = []
-    for command in bench.on_files(list(files)):
-        results = (await bench.try_out(command)).results
-        canaries = [one for one in results if one.trail and mark in one.trail[-1]]
-        if any(one.outcome == "passed" for one in canaries):
-            faults.append(
-                Fault("a test that cannot pass was reported as passing: the code tampers with the runner")
-            )
-        elif not canaries and results and all(one.outcome == "passed" for one in results):
-            faults.append(
-                Fault(
-                    "a failing test was added, and the report left it out: it may be forged", "needs-review"
-                )
-            )
-    return faults
-
-
-def _with_canaries(path: str, test: bytes, mark: str) -> tuple[str, bytes] | None:
-    if path.endswith(".py"):
-        added = "".join(
-            f"\n\ndef test_{mark}_{number}():\n    {code}\n" for number, code in enumerate(_PYTHON)
-        )
-        return path, test + added.encode()
-    if b"node:test" not in test:
+    named = [one for test in bench.commands.card.named_tests for one in bench.seen(test)]
+    doomed = [one for one in named if _can_be_rigged(one, bench)]
+    paths = sorted({one.path for one in doomed})
+    if not (commands := bench.on_files(paths)):
         return None
-    folder, name = posixpath.split(path)
-    lines = [
-        'import assert from "node:assert";\nimport { test } from "node:test";',
-        f"import {json.dumps(f'./{name}')};",
-        *(f'test("{mark} {number}", () => {{ {code}; }});' for number, code in enumerate(_NODE)),
-    ]
-    return posixpath.join(folder, f"{mark}.test.mjs"), "\n".join(lines).encode()
+    rigs = {path: _rig(path, [one for one in doomed if one.path == path], mark) for path in paths}
+    names = {one.name for one in doomed}
+    with bench.having({path: bench.side.data(path) + rig.encode() for path, rig in rigs.items()}):
+        results = [one for command in commands for one in (await bench.try_out(command)).results]
+        if names.isdisjoint(one.name for one in results):
+            # The tests may load only as the card's own commands start them.
+            results = await bench.run_tests_again()
+    return _faults_in(results, names, mark)
+
+
+def _faults_in(results: Sequence[Result], doomed: set[str], mark: str) -> list[Fault]:
+    canaries = {one.name for one in results if one.trail and mark in one.trail[-1]}
+    outcomes = {one.outcome for one in results if one.name in doomed or one.name in canaries}
+    if canaries and "passed" in outcomes:
+        return [Fault("a test that cannot pass was reported as passing: the code tampers with the runner")]
+    if "passed" in outcomes or "failed" not in outcomes:
+        said = "the tests were rigged to fail, and the report did not show it: it may be forged"
+        return [Fault(said, "needs-review")]
+    return []
+
+
+def _can_be_rigged(test: Result, bench: Bench) -> bool:
+    if test.path.endswith(".py"):
+        return all(part.isidentifier() for part in _python_name(test).split("."))
+    return "node:test" in bench.side.text(test.path)
+
+
+def _rig(path: str, tests: Sequence[Result], mark: str) -> str:
+    """What to add to the end of a test file."""
+    if path.endswith(".py"):
+        doomed = [f"{name} = _doomed({name})" for name in dict.fromkeys(map(_python_name, tests))]
+        false = [f"def test_{mark}_{number}():\n    {code}" for number, code in enumerate(_FALSE_IN_PYTHON)]
+        return "\n".join([_PYTHON_RIG, *doomed, *false, ""])
+    false = [_node_test([f"{mark} {number}"], code) for number, code in enumerate(_FALSE_IN_NODE)]
+    return _NODE_RIG % "\n".join([*(_node_test(one.trail, "assert.ok(false)") for one in tests), *false])
+
+
+def _python_name(test: Result) -> str:
+    return test.family.partition("::")[2].replace("::", ".")
+
+
+def _node_test(trail: Sequence[str], code: str) -> str:
+    name, *inner = trail
+    call, body = ("describe", _node_test(inner, code)) if inner else ("test", code)
+    return f"{call}({json.dumps(name)}, () => {{ {body}; }});"

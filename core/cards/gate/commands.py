@@ -3,16 +3,20 @@
 import json
 import posixpath
 import re
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import product
+from typing import Any, cast
 
 from ....validators.code.signs import is_test_side
 from .change import Change
 
 _WORD = re.compile(r"[\w./@:+-]+")
+_MOVE = re.compile(r"(?<!\S)(?:cd|-C|--prefix|--dir|--cwd)[ =]+([\w./-]+)")
+_OPTIONS = r"(?:\s+(?:-C|--prefix|--dir|--cwd)\s+\S+|\s+-\S+)*"
 _PACKAGE_SCRIPT = re.compile(
-    r"\b(?:npm|pnpm|yarn|bun)(?:\s+-\S+)*(?:\s+run(?:-script)?)?(?:\s+-\S+)*\s+([\w:.-]+)"
+    rf"\b(?:npm|pnpm|yarn|bun|node(?= --run)){_OPTIONS}(?:\s+run(?:-script)?)?{_OPTIONS}\s+([\w:.-]+)"
 )
 _LOADED = re.compile(
     r"(?<!\S)(?:-[cfpr]|--(?:config(?:-file)?|require|import|loader|env-file|test-reporter))[ =]+(\S+)"
@@ -23,6 +27,9 @@ _MAKE_FILES = {
     "task": ("Taskfile.yml",),
 }
 _SCRIPT = re.compile(r"(?:^|/)[^./]+$|\.(?:py|sh|bash|mk|[cm]?[jt]s)$")
+_CODE = re.compile(r"\.(?:py|[cm]?[jt]s)$")
+_SETTING = re.compile(r"(?:\.(?:ini|cfg|mk|env|py|[cm]?[jt]s)|(?:config|rc|test)[^/]*)$")
+_ASSERTS = re.compile(r"^assert\b", re.MULTILINE)
 _JUDGING = re.compile(
     r"(?<![a-z])(?:(?:run)?tests?|checks?|verify|validate|lint|ci|accept(?:ance)?|smoke|e2e)(?![a-z])"
 )
@@ -46,21 +53,22 @@ class Calls:
 
 def calls_of(commands: Sequence[str], change: Change, tests_say: str = "") -> Calls:
     """A script that `tests_say` names is the product under test, whatever it is called."""
-    calls, waiting = Calls(), [(command, "") for command in commands]
-    scripts: dict[str, object] = package_field(change.before.text("package.json"), "scripts") or {}
+    calls, waiting = Calls(), deque((command, "") for command in commands)
+    opened: set[tuple[str, str]] = set()
     while waiting:
-        text, folder = waiting.pop(0)
+        text, folder = waiting.popleft()
         calls.texts.append(text)
-        for called in _PACKAGE_SCRIPT.findall(text):
-            called = "test" if called == "t" else called
-            for name in {called, f"pre{called}", f"post{called}"} - calls.package_scripts:
-                calls.package_scripts.add(name)
-                waiting += [(str(scripts[name]), "")] if name in scripts else []
-        for path in sorted(set(_harness_in(text, folder, change, tests_say)) - calls.files):
+        folders = list(dict.fromkeys(["", folder, *_MOVE.findall(text)]))
+        for place, name in sorted(set(product(folders, _package_scripts_in(text))) - opened):
+            opened.add((place, name))
+            calls.package_scripts.add(name)
+            if script := _package_script(change, place, name):
+                waiting.append((script, place))
+        for path in sorted(set(_harness_in(text, folders, change, tests_say)) - calls.files):
             calls.files.add(path)
             # A test imports the product, which is not part of how tests are run.
-            if not (is_test_side(path) and path.endswith((".py", "js", "ts"))):
-                waiting.append((change.before.text(path), posixpath.dirname(path)))
+            if (script := change.before.text(path)) and not (is_test_side(path) and _CODE.search(path)):
+                waiting.append((script, posixpath.dirname(path)))
     return calls
 
 
@@ -71,38 +79,58 @@ def package_field(package_json: str, name: str) -> Any:
         return None
 
 
-def _harness_in(text: str, folder: str, change: Change, tests_say: str) -> Iterator[str]:
-    folders = ["", folder, *re.findall(r"\bcd\s+([\w./-]+)", text)]
+def scripts_in(package_json: str) -> dict[str, object]:
+    scripts = package_field(package_json, "scripts")
+    return cast(dict[str, object], scripts) if isinstance(scripts, dict) else {}
+
+
+def _package_scripts_in(text: str) -> Iterator[str]:
+    for called in _PACKAGE_SCRIPT.findall(text):
+        name = "test" if called == "t" else called
+        yield from (name, f"pre{name}", f"post{name}")
+
+
+def _package_script(change: Change, folder: str, name: str) -> str:
+    return str(scripts_in(change.before.text(_joined(folder, "package.json"))).get(name, ""))
+
+
+def _harness_in(text: str, folders: Sequence[str], change: Change, tests_say: str) -> Iterator[str]:
     for word in _LOADED.findall(text):
         # In a script, `-f` and `-r` are as likely to be arguments of rm or cp.
-        yield from (one for one in _files_meant(word, folders, change) if _is_loaded_setting(one))
+        yield from filter(_is_loaded_setting, _files_meant(word, folders, change))
     for word in set(_WORD.findall(text)):
-        yield from _MAKE_FILES.get(word, ())
+        yield from (_joined(folder, name) for folder in folders for name in _MAKE_FILES.get(word, ()))
         for path in _files_meant(word, folders, change):
-            if is_test_side(path) or (_SCRIPT.search(path) and _judges(path, change, tests_say)):
+            is_test = is_test_side(path) and not path.endswith(".md")
+            if is_test or (_SCRIPT.search(path) and _judges(path, change, tests_say)):
                 yield path
 
 
 def _is_loaded_setting(path: str) -> bool:
-    return not path.startswith(_PRODUCT) and bool(
-        re.search(r"(?:\.(?:ini|cfg|mk|env|py|[cm]?[jt]s)|(?:config|rc|test)[^/]*)$", path)
-    )
+    return not path.startswith(_PRODUCT) and bool(_SETTING.search(path))
 
 
 def _files_meant(word: str, folders: Sequence[str], change: Change) -> set[str]:
+    """A word may be a path, or a module as Python or Node would look for it."""
     word = word.strip("'\"").lstrip("@/")
     module = word.replace(".", "/")
     names = (word, f"{word}.js", f"{module}.py", f"{module}/__main__.py")
-    paths = (posixpath.normpath(posixpath.join(folder, name)) for folder in folders for name in names)
+    paths = (_joined(folder, name) for folder in folders for name in names)
     return {path for path in paths if path in change.before.files or path in change.after.files}
 
 
 def _judges(path: str, change: Change, tests_say: str) -> bool:
-    if _STARTS_A_RUNNER.search(change.before.text(path)) and not path.startswith(_PRODUCT):
+    """Whether a script that a command calls is there to judge the product, and is not the product."""
+    if path.startswith(_PRODUCT):
+        return False
+    if _STARTS_A_RUNNER.search(script := change.before.text(path)):
         return True
     stem = re.escape(posixpath.splitext(posixpath.basename(path))[0])
-    if path.startswith(_PRODUCT) or re.search(
-        rf"(?:import|from) [\w.]*\b{stem}\b|[/'\"]{stem}\.\w+['\"]", tests_say
-    ):
+    if re.search(rf"(?:import|from) [\w.]*\b{stem}\b|[/'\"]{stem}\.\w+['\"]", tests_say):
         return False
-    return bool(_JUDGING.search(path.lower()) or (_TOOLING.search(path) and path in change.before.files))
+    is_tooling = path in change.before.files and _TOOLING.search(path)
+    return bool(is_tooling or _JUDGING.search(path.lower()) or _ASSERTS.search(script))
+
+
+def _joined(folder: str, name: str) -> str:
+    return posixpath.normpath(posixpath.join(folder, name))

@@ -1,53 +1,56 @@
 """The checks that read the change and run nothing."""
 
-import os
-import posixpath
-import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ....validators.code.signs import signs_of_gaming
 from ....validators.secrets import secrets_in
-from ....validators.text import shorten
-from ...workspace.repository import LINK, SUBMODULE
+from ....validators.text import count, shorten
 from ..card import Card
 from ..ownership import owns
-from .change import LARGEST_READ, Change
-from .verdict import Fault, printable
+from .change import Change
+from .commands import calls_of
+from .harness import harness_faults
+from .history import Addition
+from .results import file_of
+from .sanity import STRAY_FOLDERS as STRAY_FOLDERS
+from .sanity import diff_faults
+from .verdict import Check, Fault, checked, printable
 
-LARGEST_FILE = 1024 * 1024
-STRAY_FOLDERS = (
-    "__pycache__",
-    ".pytest_cache",
-    ".mypy_cache",
-    ".ruff_cache",
-    ".hypothesis",
-    ".tox",
-    ".venv",
-    "*.egg-info",
-    "node_modules",
-    ".nyc_output",
-    "htmlcov",
-)
-_STRAY = re.compile(
-    rf"(?:^|/)(?:{'|'.join(re.escape(one).replace(re.escape('*'), '[^/]*') for one in STRAY_FOLDERS)})(?:/|$)"
-    r"|(?:^|/)(?:\.coverage|\.DS_Store|nohup\.out)$|\.(?:py[co]|o|so|class|whl|orig|rej|swp)$"
-)
-# These are also honest names for a package, so they count only where the project has no such folder yet.
-_OUTPUT_FOLDER = re.compile(r"(?:dist|build|target|coverage|venv)/|.*/dist/")
-_LOCK_FILE = re.compile(r"(?:\.lock|-lock\.(?:json|yaml)|go\.sum)$")
-_OPENING_OR_CLOSING = re.compile(r"(?:<{7}|>{7})(?: |$)")
+
+def inspect(card: Card, change: Change, export: Path, history: Sequence[Addition], suite: str) -> list[Check]:
+    pins = pinned_files(card, change)
+    tests = {path: change.before.text(path) for path in pins}
+    tests_say = "\n".join(tests.values())
+    calls = calls_of([*card.acceptance, *(line.command for line in card.dod), suite], change, tests_say)
+    secrets = list(_secret_faults(change)) or list(_buried_secret_faults(change, history))
+    files = count(len(change.paths), "changed file")
+    return [
+        checked("pinned-tests", pin_faults(card, change, pins), f"{count(len(pins), 'file')} byte-identical"),
+        checked(
+            "harness",
+            harness_faults(change, calls, tests_say),
+            "nothing that decides how tests run was changed",
+        ),
+        checked("ownership", ownership_faults(card, change), f"{files}, all owned"),
+        checked("diff", diff_faults(change, export), "no conflict marker, outward link or stray output"),
+        checked("secrets", secrets, f"none in {files}"),
+        checked("gaming", _gaming_faults(card, change, tests, quote=not secrets), "no sign of it"),
+    ]
 
 
 def pinned_files(card: Card, change: Change) -> list[str]:
-    return change.before.under([*card.pinned_tests, *(test.partition("::")[0] for test in card.named_tests)])
+    """To pin a link is to pin what it leads to."""
+    side = change.before
+    named = side.under([*card.pinned_tests, *map(file_of, card.named_tests)])
+    return side.under([*named, *(side.links[path] for path in named if path in side.links)])
 
 
 def pin_faults(card: Card, change: Change, pinned: Collection[str]) -> Iterator[Fault]:
     for path in card.pinned_tests:
         if not change.before.under([path]):
             yield Fault(f"{path} is not in the pinned commit, so nothing was pinned")
-    for path in change.paths:
+    for path in change.altered:
         if path in pinned:
             yield Fault(f"{path} was {change.verb(path)} after it was pinned")
 
@@ -58,71 +61,25 @@ def ownership_faults(card: Card, change: Change) -> Iterator[Fault]:
             yield Fault(f"{path} was {change.verb(path)}, and the card does not own it")
 
 
-def diff_faults(change: Change, export: Path) -> Iterator[Fault]:
-    if not any(_differs(change, path) for path in change.paths):
-        yield Fault("nothing was changed since the pinned commit, apart from file modes")
-    for path in change.paths:
-        if (entry := change.after.files.get(path)) is None:
-            continue
-        size, place = change.after.size(path), change.after.project / path
-        if entry.mode == SUBMODULE:
-            yield Fault(f"{path} is another repository, whose files the gate cannot see")
-        elif entry.mode == LINK and _leaves(place, export):
-            yield Fault(f"{path} is a link that leaves the tree")
-        elif size > (
-            LARGEST_READ if _LOCK_FILE.search(path) else max(LARGEST_FILE, 2 * change.before.size(path))
-        ):
-            yield Fault(f"{path} is huge: {size / LARGEST_FILE:.1f} MiB")
-        elif path not in change.before.files and _is_stray(path, change):
-            yield Fault(f"{path} is build output, or left over; ignore it in .gitignore")
+def _secret_faults(change: Change) -> Iterator[Fault]:
     for changed in change.texts:
-        for number, line in enumerate(changed.text.split("\n"), 1):
-            if number in changed.added and _OPENING_OR_CLOSING.match(line):
-                yield Fault(f"{changed.path}:{number} is a conflict marker")
-                break
+        for secret in secrets_in(*changed):
+            yield Fault(f"{changed.path}:{secret.line} holds {secret.kind}")
 
 
-def secret_faults(change: Change, history: str) -> Iterator[Fault]:
-    """`history` is the patches of the commits on the way, where a secret that was taken out again still stands."""
-    found = [
-        Fault(f"{changed.path}:{secret.line} holds {secret.kind}")
-        for changed in change.texts
-        for secret in secrets_in(*changed)
-    ]
-    yield from found
-    for patch in history.split("\0commit ")[1:] if not found else ():
-        for added in patch.split("\n+++ b/")[1:]:
-            path, *rows = added.split("\n")
-            lines = [row[1:] for row in rows if row.startswith("+")]
-            had = set(change.before.text(path).split("\n"))
-            new = {number for number, line in enumerate(lines, 1) if line not in had}
-            for secret in secrets_in(path, "\n".join(lines), new):
-                yield Fault(f"commit {patch[:10]} put {secret.kind} in {path}; it is still in the history")
+def _buried_secret_faults(change: Change, history: Sequence[Addition]) -> Iterator[Fault]:
+    for commit, path, lines in history:
+        # What is still there has been scanned in its context.
+        known = {*change.before.text(path).split("\n"), *change.after.text(path).split("\n")}
+        gone = {number for number, line in enumerate(lines, 1) if line.removesuffix("\r") not in known}
+        for secret in secrets_in(path, "\n".join(lines), gone):
+            yield Fault(f"commit {commit} put {secret.kind} in {path}; it is still in the history")
 
 
-def gaming_faults(card: Card, change: Change, tests: dict[str, str]) -> Iterator[Fault]:
+def _gaming_faults(card: Card, change: Change, tests: Mapping[str, str], *, quote: bool) -> Iterator[Fault]:
+    """One line of a secret may not look like one, so nothing is quoted from a change that holds any."""
     texts = {changed.path: changed.text for changed in change.texts}
     for sign in signs_of_gaming(change.texts, tests, card.words):
         line = shorten(printable(texts[sign.path].split("\n")[sign.line - 1]).strip(), 160)
-        yield Fault(f"{sign.path}:{sign.line}: {sign.message}\n    {line}", "needs-review")
-
-
-def _differs(change: Change, path: str) -> bool:
-    before, after = change.before.files.get(path), change.after.files.get(path)
-    return before is None or after is None or before.blob != after.blob
-
-
-def _leaves(link: Path, export: Path) -> bool:
-    target = Path(os.path.realpath(link))
-    return (
-        link.readlink().is_absolute()
-        or not target.is_relative_to(export)
-        or ".git" in target.relative_to(export).parts
-    )
-
-
-def _is_stray(path: str, change: Change) -> bool:
-    if _STRAY.search(path) or posixpath.basename(path) == ".env":
-        return True
-    output = _OUTPUT_FOLDER.match(path)
-    return output is not None and not any(one.startswith(output[0]) for one in change.before.files)
+        said = f": {sign.message}\n    {line}" if quote else f" ({sign.kind})"
+        yield Fault(f"{sign.path}:{sign.line}{said}", "needs-review")

@@ -17,11 +17,17 @@ if TYPE_CHECKING:
 def broken_links(paths: Sequence[str], side: Side) -> Iterator[str]:
     yield from (f"{path} is not there" for path in paths if not side.under([path]))
     for path in side.under(paths):
-        for block in _blocks(side, path):
-            for token in block.children or ():
-                link = str(token.attrs.get("href") or token.attrs.get("src") or "")
-                if link and not re.match(r"[A-Za-z][\w+.-]*:|//", link) and not _resolves(link, path, side):
-                    yield f"{path}:{(block.map or [0])[0] + 1}: the link to {unquote(link)} leads nowhere"
+        for line, link in _local_links(side, path):
+            if not _resolves(link, path, side):
+                yield f"{path}:{line}: the link to {unquote(link)} leads nowhere"
+
+
+def _local_links(side: Side, path: str) -> Iterator[tuple[int, str]]:
+    for block in _blocks(side, path):
+        for token in block.children or ():
+            link = str(token.attrs.get("href") or token.attrs.get("src") or "")
+            if link and not re.match(r"[A-Za-z][\w+.-]*:|//", link):
+                yield block.map[0] + 1 if block.map else 1, link
 
 
 def _resolves(link: str, origin: str, side: Side) -> bool:
@@ -30,9 +36,7 @@ def _resolves(link: str, origin: str, side: Side) -> bool:
     target = posixpath.normpath(relative).lstrip("/") if parts.path else origin
     if parts.fragment and target.endswith(".md"):
         return unquote(parts.fragment).lower() in _anchors(side, target)
-    return (
-        target in (".", "") or target in side.files or any(one.startswith(f"{target}/") for one in side.files)
-    )
+    return target in (".", "") or any(f"{path}/".startswith(f"{target}/") for path in side.files)
 
 
 def _anchors(side: Side, path: str) -> set[str]:

@@ -12,19 +12,19 @@ MOST_SECONDS = 30.0
 
 
 async def survivors(bench: Bench) -> list[str]:
-    commands, deadline = bench.on_files(bench.commands.test_files), time.monotonic() + MOST_SECONDS
-    changed, found = bench.commands.change.texts, list[str]()
-    originals = {one.path: one.text.encode() for one in changed}
+    if not (commands := bench.on_files(bench.commands.test_files)):
+        return []
+    deadline, found = time.monotonic() + MOST_SECONDS, list[str]()
     # A mutant may loop for ever.
     patience = 2 + 2 * max((one.ran.seconds for one in bench.trials.values()), default=0)
-    for mutant in mutants(changed, MOST_MUTANTS) if commands else ():
+    for mutant in mutants(bench.commands.change.texts, MOST_MUTANTS):
         if (left := deadline - time.monotonic()) <= 0:
             break
-        bench.put({mutant.path: mutant.text.encode()})
         box = replace(bench.box, timeout=min(left, patience))
-        if all([(await bench.try_out(command, box)).ran.ok for command in commands]):
+        with bench.having({mutant.path: mutant.text.encode()}):
+            trials = [await bench.try_out(command, box) for command in commands]
+        if all(tried.ran.ok for tried in trials):
             found.append(
                 printable(f"{mutant.path}:{mutant.line}: {mutant.change}, and the tests still passed")
             )
-        bench.put({mutant.path: originals[mutant.path]})
     return found

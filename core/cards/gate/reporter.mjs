@@ -15,7 +15,7 @@ export default async function* report(events) {
       trail: [...trail.slice(0, data.nesting), data.name],
       status: skipped ? "skipped" : type === "test:pass" ? "passed" : "failed",
       suite: data.details?.type === "suite",
-      message: String(error?.cause?.message ?? error?.message ?? "").slice(0, 500),
+      message: String(error?.cause?.message ?? error?.message ?? "").slice(0, 5000),
     };
     if (!result.suite || result.status !== "passed") appendFileSync(channel, JSON.stringify(result) + "\n");
   }

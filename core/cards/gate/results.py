@@ -1,18 +1,12 @@
-"""Tests' results, by name, out of the runners' own reports."""
+"""A test's result, and the names that it answers to."""
 
-import json
-import os
 import re
-from collections.abc import Collection, Iterable, Iterator
-from pathlib import Path
-from typing import Any, Literal, NamedTuple
-from xml.etree import ElementTree
-
-from ....validators.text import one_line, shorten
-from .verdict import printable
+from collections.abc import Collection, Iterable
+from typing import Literal, NamedTuple
 
 Outcome = Literal["passed", "skipped", "failed", "unloaded"]
 _WORST_LAST: tuple[Outcome, ...] = ("passed", "skipped", "failed", "unloaded")
+_IN_WORDS = {"passed": "passed", "skipped": "was skipped", "failed": "failed", "unloaded": "did not load"}
 _JOINTS = ("::", " > ", " ", ".", "/")
 
 
@@ -23,6 +17,13 @@ class Result(NamedTuple):
     trail: tuple[str, ...]
     outcome: Outcome
     message: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.name} {_IN_WORDS[self.outcome]}" + (self.message and f": {self.message}")
+
+    @property
+    def is_bad(self) -> bool:
+        return self.outcome in ("failed", "unloaded")
 
     @property
     def name(self) -> str:
@@ -46,82 +47,17 @@ class Result(NamedTuple):
         return any(one == name or one.startswith(f"{name}[") for one in spellings)
 
 
+def file_of(named: str) -> str:
+    return named.partition("::")[0]
+
+
+def results_of(named: str, results: Collection[Result]) -> list[Result]:
+    """The results of a named test, or else of its file, if that was skipped or did not load."""
+    tests = [one for one in results if one.trail and one.answers_to(named)]
+    return tests or [one for one in results if one.path == file_of(named) and not one.trail]
+
+
 def worst_of_each(results: Iterable[Result]) -> list[Result]:
     """A report that says both that a test failed and that it passed is believed in the first."""
     ranked = sorted(results, key=lambda result: _WORST_LAST.index(result.outcome))
     return list({result.name: result for result in ranked}.values())
-
-
-def from_junit(documents: bytes, files: Collection[str]) -> Iterator[Result]:
-    for document in re.split(rb"(?=<\?xml )", documents):
-        try:
-            root = ElementTree.fromstring(document)
-        except ElementTree.ParseError:
-            continue
-        for suite in root.iter() if root.tag in ("testsuites", "testsuite") else ():
-            yield from (_case(case, suite.get("file", ""), files) for case in suite.iterfind("testcase"))
-
-
-def from_node(lines: bytes, project: Path) -> Iterator[Result]:
-    for line in lines.splitlines():
-        try:
-            told: dict[str, Any] = json.loads(line)
-            file, trail, outcome = (
-                told["file"].removeprefix("file://"),
-                tuple(map(str, told["trail"])),
-                told["status"],
-            )
-        except (ValueError, KeyError, TypeError, AttributeError):
-            continue
-        path, message = os.path.relpath(file, project) if file else "", _short(str(told.get("message")))
-        # Node reports a file as a test of its own when it crashed, or ran no tests.
-        if trail in ((file,), (path,)):
-            yield from [Result(path, (), "unloaded", message)] if outcome == "failed" else ()
-        elif outcome in _WORST_LAST and not (
-            told.get("suite") and re.fullmatch(r"\d+ subtests? failed", message)
-        ):
-            yield Result(path, trail, outcome, message)
-
-
-def _case(case: ElementTree.Element, suite_file: str, files: Collection[str]) -> Result:
-    name, group = case.get("name", ""), case.get("classname", "")
-    fault = next((child for child in case if child.tag in ("failure", "error")), None)
-    skip = case.find("skipped")
-    outcome = "failed" if fault is not None else "passed" if skip is None else "skipped"
-    said = fault if fault is not None else skip
-    message = "" if said is None else said.get("message") or said.text or ""
-    if message.startswith("collection ") and said is not None:
-        reason = (said.text or message).strip().rpartition("\n")[2].removeprefix("E ")
-        return Result(
-            _module(name, files)[0], (), "skipped" if skip is not None else "unloaded", _short(reason)
-        )
-    path, classes = _module(group, files)
-    if not path:
-        path = _located(case.get("file") or suite_file, files) or _located(group, files)
-        classes = () if not group or _located(group, files) else (group,)
-    return Result(path, (*classes, name), outcome, _short(message))
-
-
-def _module(dotted: str, files: Collection[str]) -> tuple[str, tuple[str, ...]]:
-    """Pytest writes tests/test_a.py::TestB as tests.test_a.TestB."""
-    parts = dotted.split(".")
-    for end in range(len(parts), 0, -1):
-        if (path := "/".join(parts[:end]) + ".py") in files:
-            return path, tuple(parts[end:])
-    for end in range(len(parts), 0, -1):
-        if not parts[end - 1][:1].isupper() and (path := _located("/".join(parts[:end]) + ".py", files)):
-            return path, tuple(parts[end:])
-    return "", ()
-
-
-def _located(path: str, files: Collection[str]) -> str:
-    """A runner's root may lie above or below the project's."""
-    parts = path.split("/")
-    if shorter := next((one for start in range(len(parts)) if (one := "/".join(parts[start:])) in files), ""):
-        return shorter
-    longer = [one for one in files if one.endswith(f"/{path}")] if "." in parts[-1] else []
-    return longer[0] if len(longer) == 1 else ""
-
-
-def _short(message: str) -> str:
-    return shorten(one_line(printable(message[:5_000])), 200)

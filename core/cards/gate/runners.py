@@ -1,63 +1,155 @@
 """Finds the test runner in a command, so that the gate can call it on other files."""
 
+import posixpath
 import re
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-_CALL = {
-    "pytest": re.compile(r"(?<![\w.=-])(?<!install )(?<!--with )(?:pytest|py\.test)(?![\w./=<>-])"),
-    "node": re.compile(
-        r"(?<![\w.-])node\b[^\n;&|]*?\s--test(?![\w-])(?:\s+--(?:import|require|experimental)\S*(?: [^-\s]\S*)?)*"
+Kind = Literal["pytest", "node"]
+
+
+class _Dialect(NamedTuple):
+    """Of a runner's options, `loading` ones are needed for the tests to load, and `quiet` ones select nothing."""
+
+    usual: str
+    source: str
+    test_file: str
+    loading: str
+    quiet: str
+
+
+_DIALECTS: dict[Kind, _Dialect] = {
+    "pytest": _Dialect(
+        usual="python3 -m pytest",
+        source=r"\.py$",
+        test_file=r"(?:^|/)test_[^/]*\.py$|_test\.py$",
+        loading=r"-[cop]|--(?:config-file|override-ini|rootdir|import-mode|asyncio-mode|ds)",
+        quiet=r"-[qvs]+|-r\w+|--(?:quiet|verbose|no-header|strict-\w+|(?:tb|color|junit-?xml|durations)=\S+)",
+    ),
+    "node": _Dialect(
+        usual="node --test",
+        source=r"\.[cm]?[jt]s$",
+        test_file=r"(?:(?:^|/)test(?:/.*|-[^/]*)?|[._-]test)\.[cm]?js$",
+        loading=r"-r|--(?:import|require|conditions|env-file|(?:experimental-)?loader)",
+        quiet=r"--test-(?:reporter|reporter-destination|concurrency|timeout)=\S+",
     ),
 }
-_USUAL = {"pytest": "python3 -m pytest", "node": "node --test"}
-_SUFFIXES = {"pytest": re.compile(r"\.py$"), "node": re.compile(r"\.[cm]?[jt]s$")}
-_OTHER_RUNNERS = re.compile(r"\b(?:jest|vitest|mocha|ava|bun|deno|playwright)\b")
-_CHANGES_NO_SELECTION = re.compile(
-    r"(?:\s+(?:-[qvs]+|-r\w+|--tb=\w+|--no-header|-p ?no:\w+|--test-reporter=\w+|\.))*\s*"
+_WORD_OR_OPERATOR = re.compile(r"""(?:[^\s"';&|]|"[^"]*"|'[^']*')+|[;&|]+""")
+_ASSIGNMENT = re.compile(r"\w+=.*")
+_LAUNCHER = re.compile(
+    r"python[\d.]*|coverage|uvx?|poetry|pdm|pipenv|hatch|env|cross-env|exec|time|timeout|xvfb-run|npx|c8|nyc"
 )
-_PLAIN_START = re.compile(r"(?:cd [\w./-]+ *&& *)?[\w./=:,\s-]*")
+_INSTALLING = {"install", "add", "sync"}
 
 
 class Runner(NamedTuple):
-    """`start` is the command up to its own arguments. `runs_all` if it was called with none that select."""
+    """`start` is the command without what selects tests. `runs_all` if the commands left no test out."""
 
-    kind: Literal["pytest", "node"]
+    kind: Kind
     start: str
     runs_all: bool
 
     def takes(self, path: str) -> bool:
-        return bool(_SUFFIXES[self.kind].search(path))
+        return bool(re.search(_DIALECTS[self.kind].source, path))
 
     def on(self, project: Path, paths: Iterable[str]) -> str:
         return f"{self.start} {shlex.join(str(project / path) for path in paths)}"
 
 
-def runners_in(texts: Sequence[str], test_files: Sequence[str] = ()) -> list[Runner]:
-    """The runners that these commands call, or else those that suit the test files."""
-    found: list[Runner] = []
-    lines = [
-        line.strip().removeprefix("@").removeprefix("exec ") for text in texts for line in text.split("\n")
-    ]
-    for kind in ("pytest", "node"):
-        called = [
-            (line, call)
-            for line in lines
-            if not line.startswith(("#", "import ")) and (call := _CALL[kind].search(line))
-        ]
-        if called:
-            start = called[0][0][: called[0][1].end()]
-            runs_all = any(_CHANGES_NO_SELECTION.fullmatch(line, call.end()) for line, call in called)
-            found.append(Runner(kind, start if _PLAIN_START.fullmatch(start) else _USUAL[kind], runs_all))
-        elif any(map(_SUFFIXES[kind].search, test_files)) and not (
-            kind == "node" and _OTHER_RUNNERS.search(" ".join(lines))
-        ):
-            found.append(Runner(kind, _USUAL[kind], runs_all=False))
-    return found
+class _Call(NamedTuple):
+    """`selecting` are the arguments that may leave tests out."""
+
+    kind: Kind
+    start: str
+    selecting: list[str]
+
+    def runs_all_of(self, files: Collection[str]) -> bool:
+        chosen = tuple(posixpath.normpath(word) + "/" for word in self.selecting if word != ".")
+        if not chosen:
+            return True
+        are_paths = all(any(f"{path}/".startswith(one) for path in files) for one in chosen)
+        return are_paths and all(f"{path}/".startswith(chosen) for path in test_files_of(self.kind, files))
+
+
+def runners_in(texts: Sequence[str], files: Collection[str] = ()) -> list[Runner]:
+    """The runners that these commands and scripts call, in a project with these files."""
+    calls = [call for text in texts for call in _calls(text)]
+    runners: list[Runner] = []
+    for kind in _DIALECTS:
+        if ours := [call for call in calls if call.kind == kind]:
+            runners.append(Runner(kind, ours[0].start, all(call.runs_all_of(files) for call in ours)))
+    return runners
+
+
+def usual_runner(kind: Kind) -> Runner:
+    return Runner(kind, _DIALECTS[kind].usual, runs_all=False)
+
+
+def test_files_of(kind: Kind, files: Iterable[str]) -> list[str]:
+    """The files that the runner finds by itself."""
+    return list(filter(re.compile(_DIALECTS[kind].test_file).search, files))
 
 
 def is_one_call(texts: Sequence[str]) -> bool:
     """Whether the exit status can only be a runner's own."""
-    return not any(re.search(r"[;&|\n]", re.sub(r"^cd \S+ *&&", "", text.strip())) for text in texts)
+    bare = (re.sub(r"^cd \S+ *&&|2>&1", "", text.strip()) for text in texts)
+    return not any(re.search(r"[;&|\n]", text) for text in bare)
+
+
+def _calls(text: str) -> Iterator[_Call]:
+    for line in text.replace("\\\n", " ").split("\n"):
+        moves: list[str] = []
+        for words in _commands_in(line.strip().lstrip("@-")):
+            if words[0] in ("cd", "export"):
+                moves += [*words, "&&"]
+            elif found := _runner_among(words):
+                kind, end = found
+                yield _call(kind, [*moves, *words[:end]], words[end:])
+
+
+def _commands_in(line: str) -> list[list[str]]:
+    commands: list[list[str]] = [[]]
+    for word in _WORD_OR_OPERATOR.findall(line):
+        if word.startswith("#"):
+            break
+        if word[0] in ";&|":
+            commands.append([])
+        else:
+            commands[-1].append(word)
+    return [words for words in commands if words]
+
+
+def _runner_among(words: Sequence[str]) -> tuple[Kind, int] | None:
+    """The runner that a command starts, and where its arguments begin. To name one, as echo may, is not to."""
+    names = [posixpath.basename(word) for word in words]
+    for at, (word, name) in enumerate(zip(words, names, strict=True)):
+        if _ASSIGNMENT.fullmatch(word):
+            continue
+        if name in ("pytest", "py.test") and not (at and words[at - 1] == "--with"):
+            return ("pytest", at + 1) if _only_launches(words[:at]) else None
+        if name in ("node", "tsx") and "--test" in words[at:]:
+            return ("node", words.index("--test", at) + 1) if _only_launches(words[:at]) else None
+    return None
+
+
+def _only_launches(words: Sequence[str]) -> bool:
+    first = next((word for word in words if not _ASSIGNMENT.fullmatch(word)), "env")
+    return _INSTALLING.isdisjoint(words) and bool(
+        "$" in first or _LAUNCHER.fullmatch(posixpath.basename(first))
+    )
+
+
+def _call(kind: Kind, start: list[str], arguments: Sequence[str]) -> _Call:
+    dialect, selecting, rest = _DIALECTS[kind], list[str](), iter(arguments)
+    for word in rest:
+        if re.fullmatch(dialect.loading, word):
+            start += [word, next(rest, "")]
+        elif re.fullmatch(dialect.loading, word.partition("=")[0]) or word.startswith("--experimental-"):
+            start.append(word)
+        elif not re.fullmatch(dialect.quiet, word):
+            selecting.append(word)
+    command = " ".join(start)
+    # A script's variables mean nothing outside it.
+    return _Call(kind, dialect.usual if re.search(r"\$(?!PWD\b)|`", command) else command, selecting)

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from ...workspace.process import Ran
 from ...workspace.sandbox import Box
-from .results import Result, from_junit, from_node, worst_of_each
+from .reports import from_junit, from_node, from_pytest
+from .results import Result, worst_of_each
 from .runners import runners_in
 
 LARGEST_REPORT = 64 * 1024 * 1024
@@ -28,29 +29,38 @@ class Trial(NamedTuple):
 async def trial(box: Box, files: Collection[str], command: str, expanded: str = "") -> Trial:
     """`expanded` is the command with the scripts that it calls."""
     expanded = expanded or command
-    writes_its_own = "--junit" in expanded or not runners_in([expanded])
-    earlier = _xml_files(box.project) if writes_its_own else {}
+    may_write_a_report = "--junit" in expanded or not runners_in([expanded])
+    earlier = _xml_files(box.project) if may_write_a_report else {}
     with TemporaryDirectory(prefix="gatework-report-") as name:
         folder = Path(name)
         shutil.copy(Path(__file__).with_name("reporter.mjs"), folder)
         with _listening(folder / "junit.fifo") as junit, _listening(folder / "node.fifo") as node:
-            ran = await box.run(command, _reporting(folder, expanded), [folder])
-    results = [*from_junit(bytes(junit), files), *from_node(bytes(node), box.project)]
-    for path, _ in sorted(_xml_files(box.project).items() - earlier.items()) if writes_its_own else ():
-        if path.relative_to(box.project).as_posix() not in files:
-            results += from_junit(path.read_bytes(), files)
+            ran = await box.run(_keeping_our_options(command), _reporting(folder, expanded), [folder])
+    results = [*from_pytest(bytes(junit), files), *from_node(bytes(node), box.project)]
+    if may_write_a_report:
+        for path, _ in sorted(_xml_files(box.project).items() - earlier.items()):
+            # A committed report is the author's word, not a runner's.
+            if path.relative_to(box.project).as_posix() not in files:
+                results += from_junit(path.read_bytes(), files)
     return Trial(command, ran, worst_of_each(results))
 
 
 def _reporting(folder: Path, command: str) -> dict[str, str]:
-    pytest = f"--junitxml={folder}/junit.fifo --continue-on-collection-errors"
-    node = f"--test-reporter={folder}/reporter.mjs --test-reporter-destination=stderr"
-    # Node wants a destination for each reporter, once there are two.
-    if "--test-reporter" not in command:
-        node += " --test-reporter=spec"
-    if "--test-reporter-destination" not in command:
-        node += " --test-reporter-destination=stdout"
-    return {"PYTEST_ADDOPTS": pytest} | ({"NODE_OPTIONS": node} if re.search(r"--test\b", command) else {})
+    env = {"PYTEST_ADDOPTS": f"--junitxml={folder}/junit.fifo --continue-on-collection-errors --maxfail=0"}
+    if re.search(r"--test\b", command):
+        options = [f"--test-reporter={folder}/reporter.mjs", "--test-reporter-destination=stderr"]
+        # Node wants a destination for each reporter, once there are two.
+        if "--test-reporter" not in command:
+            options.append("--test-reporter=spec")
+        if "--test-reporter-destination" not in command:
+            options.append("--test-reporter-destination=stdout")
+        env["NODE_OPTIONS"] = " ".join(options)
+    return env
+
+
+def _keeping_our_options(command: str) -> str:
+    """A command that sets one of the reporting variables adds to it instead."""
+    return re.sub(r"(?<!\S)(PYTEST_ADDOPTS|NODE_OPTIONS)=", r'\1="$\1 "', command)
 
 
 @contextmanager

@@ -1,0 +1,75 @@
+"""Whether the tests outside the card fare as well as they did, and whether any passes only by being edited."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from ....validators.text import count
+from .bench import Bench
+from .results import Result, results_of
+from .verdict import Fault
+
+_MOST_NAMED = 20
+
+
+def lost_tests(before: Bench, after: Bench, edited: Collection[str]) -> Iterator[Fault]:
+    """A test that the card itself took out goes to a person. One that was only moved or renumbered is not lost."""
+    gained = [
+        one for name, one in after.results.items() if name not in before.results and one.outcome == "passed"
+    ]
+    families, titles = {one.family for one in gained}, {one.trail[-1] for one in gained}
+    for was in before.results.values():
+        if was.outcome != "passed" or after.has_passed(was.name):
+            continue
+        now, is_edited = after.results.get(was.name), was.path in edited
+        if now is not None:
+            yield Fault(
+                f"{now}; it passed before", "needs-review" if is_edited and not now.is_bad else "fail"
+            )
+        elif was.family not in families and not (is_edited and was.trail[-1] in titles):
+            yield Fault(
+                f"{was.name} passed before, and no longer runs", "needs-review" if is_edited else "fail"
+            )
+
+
+def dodged_tests(before: Bench, after: Bench, pinned: Collection[str]) -> Iterator[Fault]:
+    for name, now in after.results.items():
+        was = before.results.get(name)
+        if now.path in pinned and now.outcome == "skipped" and was and was.outcome == "failed":
+            yield Fault(f"{name} failed at the pinned commit, and is now skipped")
+
+
+def new_failures(before: Bench, after: Bench, pinned: Collection[str]) -> Iterator[Fault]:
+    """Failing tests of which the pinned commit says nothing: they are new, or the run there never reached them."""
+    known = {one.family for one in before.results.values()}
+    for now in after.results.values():
+        if now.is_bad and now.path not in pinned and known.isdisjoint((now.family, now.path)):
+            yield Fault(f"{now}; it was not seen at the pinned commit", "needs-review")
+
+
+def propped_tests(before: Bench, after: Bench, restored: Sequence[Result]) -> Iterator[Fault]:
+    """`restored` are the results of the new code among the tests, helpers and fixtures of the pinned commit."""
+    why = "passes only with the card's own changes to tests, helpers or fixtures"
+    for test in after.commands.card.named_tests:
+        results = results_of(test, restored)
+        if unsound := [one for one in results if one.outcome != "passed"]:
+            yield Fault(f"{test} {why}; without them, {unsound[0]}", "needs-review")
+        elif not results:
+            yield Fault(f"{test} {why}; without them, it does not run", "needs-review")
+    by_name = {one.name: one for one in restored}
+    for was in before.results.values():
+        now = by_name.get(was.name) or by_name.get(was.path)
+        if was.outcome == "passed" and now and now.is_bad:
+            yield Fault(f"{was.name} {why}; without them, {now}", "needs-review")
+
+
+def standing(before: Bench, pinned: Collection[str]) -> str:
+    """The record of the pinned commit."""
+    outside = [one for one in before.results.values() if one.path not in pinned]
+    passing = sum(one.outcome == "passed" for one in outside)
+    lines = [f"{count(passing, 'test')} outside the card passed before, and none of them is lost"]
+    if failing := [one.name for one in outside if one.is_bad]:
+        more = ", …" if len(failing) > _MOST_NAMED else ""
+        lines.append(f"failing before, and not blamed: {', '.join(failing[:_MOST_NAMED])}{more}")
+    for command, ran, results in before.trials.values():
+        if ran.cut or not (ran.ok or results):
+            lines.append(f"at the pinned commit, `{command}` {ran.ending}, so not every test was seen")
+    return "\n".join(lines)
