@@ -28,7 +28,7 @@ class _Dumper(yaml.SafeDumper):
 
     def represent_ids_inline(self, items: list[object]) -> yaml.Node:
         inline = all(isinstance(item, str) and ANY_ID.fullmatch(item) for item in items)
-        return self.represent_sequence("tag:yaml.org,2002:seq", items, flow_style=inline)
+        return self.represent_sequence("tag:yaml.org,2002:seq", items, inline or self.default_flow_style)
 
 
 _Dumper.add_representer(list, _Dumper.represent_ids_inline)
@@ -68,14 +68,14 @@ def put(text: str, keys: Keys, value: object) -> str:
 
 
 def add(text: str, keys: Keys, ids: Sequence[str]) -> str:
-    """Adds the IDs that a list lacks, in the style in which it is written."""
+    """Adds the entries that a list lacks, in the style in which it is written."""
     listed: list[str] = get(text, keys) or []
     if not (missing := [one for one in ids if one not in listed]):
         return text
     offset, node = _node(text, keys)
     if not listed or node.flow_style:
         return put(text, keys, [*listed, *missing])
-    return _with_lines_after(text, offset, node, [f"- {one}" for one in missing])
+    return _with_lines_after(text, offset, node, [f"- {_inline(one)}" for one in missing])
 
 
 def discard(text: str, keys: Keys, entry: str) -> str:

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from gatework.core.sdlc.front_matter import add, document, put
+from gatework.core.sdlc.front_matter import add, document, get, put
 from gatework.core.sdlc.markdown import carry_over, paragraph, with_lines
 from gatework.validators.document import parse
 from gatework.validators.text import one_line
@@ -77,3 +77,10 @@ def test_lines_take_the_place_of_any_form_of_nothing(empty):
 )
 def test_an_edit_is_carried_over_to_a_text_generated_anew(edited, regenerated, merged):
     assert carry_over(*("\n".join(text) for text in ("abc", edited, regenerated))) == "\n".join(merged)
+
+
+@pytest.mark.parametrize("before", ["", "tests: []\n", "tests:\n  - old\n"])
+def test_entries_that_are_not_ids_can_be_added_to_any_list(before):
+    entries = ["tests/a.js::adds: 1, [2] #3", "src/a.py"]
+    text = add(f"---\nid: FR-001\n{before}---\n", ["tests"], entries)
+    assert get(text, ["tests"])[-2:] == entries
