@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from ..validators.document import Document, parse
 from ..validators.problems import describe_all
 
-Slot = Literal["weak", "mid", "strong"]
+Slot = Literal["weak", "mid", "strong", "strong_alt"]
 In = TypeVar("In", bound=BaseModel)
 Out = TypeVar("Out", bound=BaseModel)
 
@@ -30,18 +30,26 @@ class Role(Generic[In, Out]):
     input: type[In]
     output: type[Out]
     check: Callable[[In, Out], Iterable[str]]
+    folder: str = "."
 
     @cached_property
     def _prompt(self) -> Document:
-        return parse(_read(self.name))
+        return parse(_read(f"{self.folder}/{self.name}"))
 
     @property
     def slot(self) -> Slot:
         return self._prompt.fields["slot"]
 
+    @property
+    def post(self) -> str:
+        """Whose job this is: the planner also checks coverage, and replans."""
+        return self._prompt.fields.get("part_of", self.name)
+
     @cached_property
     def instructions(self) -> str:
-        shared = [_read(f"shared/{name}") for name in self._prompt.fields["includes"]]
+        shared = [
+            _read(name if "/" in name else f"shared/{name}") for name in self._prompt.fields["includes"]
+        ]
         return "\n\n".join(part.strip() for part in (self._prompt.body, *shared))
 
     def accept(self, task: In, reply: str) -> Out:

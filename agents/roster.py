@@ -1,4 +1,4 @@
-"""The nineteen spec roles in their fixed order, under their stage numbers."""
+"""The nineteen spec roles in their fixed order, under their stage numbers, and the card roles."""
 
 from typing import Literal, NamedTuple
 
@@ -44,3 +44,5 @@ ROSTER: dict[StageName, tuple[Post, ...]] = {
         Post("7", "qa-formatter", "code"),
     ),
 }
+
+CARD_ROLES = ("card-splitter", "planner", "test-author", "builder", "qa", "reviewer")

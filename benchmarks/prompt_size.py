@@ -1,4 +1,4 @@
-"""All prompt files of the three stages, together."""
+"""All prompt files of the three spec stages, together."""
 
 import sys
 
@@ -6,7 +6,8 @@ from .common import REPOSITORY, report
 
 
 def main() -> bool:
-    sizes = [path.stat().st_size for path in (REPOSITORY / "agents/prompts").rglob("*.md")]
+    prompts = (REPOSITORY / "agents/prompts").rglob("*.md")
+    sizes = [path.stat().st_size for path in prompts if path.parent.name != "cards"]
     return report("prompts, KB", sum(sizes) / 1000, 50, f"{len(sizes)} files")
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from ..validators.kinds import STAGES
 
 _BACKENDS = ("anthropic", "host", "offline")
+_CARD_STAGES = ("plan", "tests", "build", "gate", "review")
 
 
 def parse(argv: Sequence[str]) -> Namespace:
@@ -25,7 +26,7 @@ def parse(argv: Sequence[str]) -> Namespace:
 def _parser() -> ArgumentParser:
     parser = ArgumentParser(
         prog="gatework",
-        description="From an idea to a signed-off spec. With no command, opens the workbench.",
+        description="From an idea to verified code. With no command, opens the workbench.",
         epilog="Exit status: 0 done, 1 a check failed, 2 bad usage or input, 3 waiting for a person or an agent.",
     )
     parser.add_argument("--version", action="store_true", help="show the version and exit")
@@ -64,6 +65,8 @@ def _parser() -> ArgumentParser:
     reply.add_argument("text", nargs="?", metavar="TEXT", help="the answer, in words")
     reply.add_argument("--pick", type=int, metavar="N", help="take option N")
     reply.add_argument("--defer", action="store_true", help="leave it as an open question")
+    reply.add_argument("--accept", action="store_true", help="accept the plan on show")
+    answer.add_argument("--card", metavar="CARD", help="which card's question, if several wait")
 
     _command(commands, "status", "status:status", "show the set, the run and its spend")
 
@@ -96,7 +99,9 @@ def _parser() -> ArgumentParser:
     agent = commands.add_parser("agent", help=about, description=about).add_subparsers(
         metavar="COMMAND", required=True
     )
-    _command(agent, "next", "replies:next_packets", "hand out the packets that wait for a reply")
+    _running_code(
+        _command(agent, "next", "replies:next_packets", "hand out the packets that wait for a reply")
+    )
     submit = _command(agent, "submit", "replies:submit", "take the reply to one packet")
     submit.add_argument("step", metavar="STEP", help="the packet's step")
     submit.add_argument("file", metavar="FILE", help="the reply as JSON, or - for standard input")
@@ -104,6 +109,39 @@ def _parser() -> ArgumentParser:
 
 
 def _card_commands(commands: Any) -> None:
+    plan = _command(commands, "plan", "runs:plan", "split the spec into cards, and preview them")
+    build = _command(commands, "build", "runs:build", "build cards test-first, behind the gate")
+    build.add_argument("cards", nargs="*", metavar="CARD", help="default: all")
+    stage = _command(
+        commands, "run", "runs:run_stage", "run one stage on a card, a branch, a range or the diff"
+    )
+    stage.add_argument(
+        "stage", choices=(*_CARD_STAGES[:4], "qa", "review", "check"), help="check is the last three"
+    )
+    stage.add_argument("target", metavar="TARGET", help="a card's ID, a branch, A..B, or diff")
+    stage.add_argument("--dod", action="append", default=[], metavar="TEXT", help="what the change must do")
+    for command in (plan, build, stage):
+        command.add_argument(
+            "--yes", action="store_true", help="take each recommendation that needs no person"
+        )
+        _dispatching(command)
+
+    board = _command(commands, "cards", "cards:cards", "show the hand-back: each card, with its evidence")
+    board.add_argument("card", nargs="?", metavar="CARD", help="show one card in full")
+    board.add_argument("--yaml", action="store_true", help="print it as YAML")
+    steer = _command(commands, "steer", "cards:steer", "give a card's agents a note that binds them")
+    rerun = _command(commands, "rerun", "cards:rerun", "take a card back to a stage")
+    park = _command(commands, "park", "cards:park", "stop work on a card, and keep it")
+    for command in (steer, rerun, park):
+        command.add_argument("card", metavar="CARD")
+    steer.add_argument("note", metavar="TEXT")
+    rerun.add_argument("stage", nargs="?", choices=_CARD_STAGES, help="default: its current step")
+
+    _running_code(_command(commands, "verify", "gate:verify", "run the evidence of every built card again"))
+    land = _command(commands, "land", "cards:land", "merge the finished cards into your branch; never pushes")
+    land.add_argument("--yes", action="store_true", help="land without asking")
+    _running_code(land)
+
     gate = _command(commands, "gate", "gate:gate", "judge the work on a card; needs no .sdlc and no model")
     gate.add_argument("card", type=Path, metavar="CARD.yaml")
     gate.add_argument(
@@ -139,6 +177,7 @@ def _command(commands: Any, name: str, run: str, about: str, *, reports: bool = 
 
 
 def _dispatching(command: ArgumentParser) -> None:
+    _running_code(command)
     command.add_argument(
         "--backend", choices=_BACKENDS, help="default: anthropic if you have a credential, else offline"
     )

@@ -1,4 +1,4 @@
-"""gatework gate"""
+"""gatework gate, and gatework verify"""
 
 import asyncio
 from argparse import Namespace
@@ -32,6 +32,16 @@ def gate(arguments: Namespace) -> Exit:
         for line in verdict.hollow:
             say(f"  {'hollow':<14}{line}")
         say(f"\n{verdict.card}: {verdict.verdict} (sandbox: {verdict.sandbox})")
+    return EXITS[verdict.verdict]
+
+
+def verify(arguments: Namespace) -> Exit:
+    verdict = asyncio.run(Workbench(arguments.project, sandbox=arguments.sandbox).verify())
+    if arguments.json:
+        say_json(verdict.model_dump(mode="json", exclude={"card", "pinned", "hollow"}) | {"of": verdict.card})
+    else:
+        say_checks(verdict.checks)
+        say(f"\n{verdict.verdict}, on {verdict.card} (sandbox: {verdict.sandbox})")
     return EXITS[verdict.verdict]
 
 

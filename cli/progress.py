@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from ..core.cards.events import CardJudged, CardMoved
 from ..core.engine.events import (
     AgentFinished,
     AgentRejected,
@@ -11,6 +12,7 @@ from ..core.engine.events import (
     Metered,
     Notice,
     RunStarted,
+    ToolUsed,
 )
 from ..core.spec.events import Critiqued, StageStarted
 from ..validators.kinds import STAGE_TITLES
@@ -35,6 +37,18 @@ class Progress:
                 return f"{'Resuming' if event.resumed else 'Starting'} “{event.goal}” ({how})"
             case StageStarted():
                 return f"\n{STAGE_TITLES[event.stage]}"
+            case CardMoved():
+                return f"{event.card} ▸ {'parked' if event.parked else event.stage}" + (
+                    event.why and f": {event.why}"
+                )
+            case CardJudged():
+                return f"  {event.card} gate: {event.verdict}" + f" ({', '.join(event.failed)})" * bool(
+                    event.failed
+                )
+            case ToolUsed() if event.state == "running":
+                return f"    {event.step.partition('/')[0]} {event.role}: {event.tool} {shorten(event.subject, 80)}"
+            case AgentStarted() if "/turn-" in event.step and not event.step.endswith("/turn-1"):
+                return None
             case AgentStarted() if event.model:
                 return f"  … {event.role} ({event.model})"
             case AgentFinished() if event.tokens and self._meter:

@@ -1,13 +1,16 @@
 """A run's questions as plain prompts, on standard error."""
 
-import signal
+import asyncio
+import sys
 
 from rich.console import Console
 from rich.text import Text
 
+from ..core.cards.preview import Preview
 from ..core.engine.questions import (
     Accept,
     Answer,
+    Answerer,
     Back,
     Choice,
     Correct,
@@ -25,6 +28,7 @@ from ..core.errors import GateworkError
 from ..core.spec.review import ReviewItem, SignOff
 from ..core.workspace.editor import edited
 from ..validators.text import count, shorten, visible
+from . import preview
 
 _SIGN_OFF_HELP = (
     "show ID · diff · unused · accept ID · correct ID WORDS · edit ID · drop ID · sign · draft · quit"
@@ -33,12 +37,22 @@ _DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
 _console = Console(stderr=True, highlight=False, soft_wrap=True)
 
 
-def ask(question: Question) -> Answer:
+def one_at_a_time() -> Answerer:
+    turn = asyncio.Lock()
+
+    async def in_turn(question: Question) -> Answer:
+        async with turn:
+            return await ask(question)
+
+    return in_turn
+
+
+async def ask(question: Question) -> Answer:
     show(question)
     while True:
-        typed = _read()
+        typed = await _read()
         try:
-            answer = _decision(question, typed) if isinstance(question, SignOff) else _choice(question, typed)
+            answer = _meant(question, typed)
         except GateworkError as error:
             _print(str(error), "red")
             continue
@@ -54,17 +68,28 @@ def show(question: Question) -> None:
         _show_sign_off(question)
     elif isinstance(question, Choice):
         _show_choice(question)
+    elif isinstance(question, Preview):
+        _console.print(preview.shown(question))
 
 
-def _read() -> str:
-    # asyncio's own handler would hold ctrl+c back until the line was entered.
-    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+def _meant(question: Question, typed: str) -> Answer | None:
+    if isinstance(question, Preview):
+        return preview.decision(question, typed, _print)
+    return _decision(question, typed) if isinstance(question, SignOff) else _choice(question, typed)
+
+
+async def _read() -> str:
+    """Other cards go on while this waits."""
+    loop, has_line = asyncio.get_running_loop(), asyncio.Event()
+    _console.print("> ", end="")
+    loop.add_reader(sys.stdin, has_line.set)
     try:
-        return _console.input("> ").strip()
-    except (EOFError, KeyboardInterrupt):
-        raise Waiting from None
+        await has_line.wait()
     finally:
-        signal.signal(signal.SIGINT, handler)
+        loop.remove_reader(sys.stdin)
+    if not (line := sys.stdin.readline()):
+        raise Waiting
+    return line.strip()
 
 
 def _show_choice(question: Choice) -> None:

@@ -7,7 +7,8 @@ from argparse import Namespace
 from contextlib import nullcontext, suppress
 from pathlib import Path
 
-from ..core.engine.questions import Answer, Choice, Defer, Pick, Say
+from ..core.cards.preview import Preview
+from ..core.engine.questions import Answer, Choice, Defer, Pick, Question, Say
 from ..core.engine.stops import Waiting
 from ..core.errors import GateworkError, disk_errors_explained
 from ..core.workbench import Workbench
@@ -18,7 +19,7 @@ LARGEST_REPLY = 2 * 1024 * 1024
 
 
 def next_packets(arguments: Namespace) -> Exit:
-    workbench = Workbench(arguments.project, on_event=Progress())
+    workbench = Workbench(arguments.project, on_event=Progress(), sandbox=arguments.sandbox)
     packets, run = asyncio.run(workbench.packets()), asyncio.run(workbench.status()).run
     assert run, "there are no packets without a run"
     if arguments.json:
@@ -61,29 +62,39 @@ def answer(arguments: Namespace) -> Exit:
 
     workbench = Workbench(arguments.project)
     waiting = asyncio.run(workbench.questions())
+    if arguments.card:
+        prefixes = (f"{arguments.card}/", f"{arguments.card}-merge/")
+        waiting = {step: question for step, question in waiting.items() if step.startswith(prefixes)}
     if not waiting:
-        raise GateworkError("no question is waiting")
+        raise GateworkError("no question is waiting" + f" on {arguments.card}" * bool(arguments.card))
     step, question = next(iter(waiting.items()))
-    given = _from_flags(arguments)
+    given = _from_flags(arguments, question)
+    if given and len(waiting) > 1:
+        cards = ", ".join(step.partition("/")[0] for step in waiting)
+        raise GateworkError(f"questions wait on {cards}; say which with --card")
     if given is None and sys.stdin.isatty() and not arguments.json:
         with suppress(Waiting):
-            given = prompts.ask(question)
+            given = asyncio.run(prompts.ask(question))
     elif given is None and arguments.json:
         say_json({"step": step, "question": question.model_dump(mode="json")})
     elif given is None:
         prompts.show(question)
-        remark(
-            "Answer with TEXT, --pick N or --defer."
-            if isinstance(question, Choice)
-            else "Sign in a terminal."
-        )
+        ways: dict[type, str] = {
+            Choice: "Answer with TEXT, --pick N or --defer.",
+            Preview: "Answer with --accept, or in a terminal.",
+        }
+        remark(ways.get(type(question), "Sign in a terminal."))
     if given is None:
         return Exit.WAITING
     asyncio.run(workbench.answer(step, given))
     return _taken(arguments, step, "An open run goes on by itself, and a stopped one with `gatework resume`.")
 
 
-def _from_flags(arguments: Namespace) -> Answer | None:
+def _from_flags(arguments: Namespace, question: Question) -> Answer | None:
+    if arguments.accept:
+        if not isinstance(question, Preview):
+            raise GateworkError("no plan is on show")
+        return question.recommended
     if arguments.pick is not None:
         return Pick(option=arguments.pick)
     if arguments.text is not None:

@@ -1,4 +1,4 @@
-"""gatework spec, and gatework resume"""
+"""The commands that start or continue a run: spec, plan, build, run and resume."""
 
 import asyncio
 import sys
@@ -9,12 +9,19 @@ from ..core.reports import Outcome
 from ..core.spec.brief import LARGEST_BRIEF
 from ..core.workbench import Workbench
 from ..validators.kinds import STAGE_TITLES
+from .cards import say_board
 from .diagnostics import say_findings
+from .gate import EXITS
 from .output import Exit, remark, say, say_json
 from .progress import Progress
 from .status import say_spend
 
 _EXITS = {"done": Exit.DONE, "failed": Exit.CHECK_FAILED, "waiting": Exit.WAITING, "paused": Exit.WAITING}
+_WHEN_DONE = {
+    "spec": "The spec is in .sdlc. `gatework` opens it, `gatework check` checks it, and `gatework plan` makes cards.",
+    "plan": "The cards are in .sdlc/gatework/cards. `gatework build` builds them.",
+    "build": "`gatework verify` checks it all again, and `gatework land` merges it into your branch.",
+}
 
 
 def spec(arguments: Namespace) -> Exit:
@@ -32,22 +39,42 @@ def spec(arguments: Namespace) -> Exit:
     return _report(arguments, asyncio.run(run))
 
 
+def plan(arguments: Namespace) -> Exit:
+    return _report(arguments, asyncio.run(_workbench(arguments).plan(answer=_person(), yes=arguments.yes)))
+
+
+def build(arguments: Namespace) -> Exit:
+    run = _workbench(arguments).build(*arguments.cards, answer=_person(), yes=arguments.yes)
+    return _report(arguments, asyncio.run(run))
+
+
+def run_stage(arguments: Namespace) -> Exit:
+    run = _workbench(arguments).run_stage(
+        arguments.stage, arguments.target, dod=arguments.dod, answer=_person(), yes=arguments.yes
+    )
+    return _report(arguments, asyncio.run(run))
+
+
 def resume(arguments: Namespace) -> Exit:
     return _report(arguments, asyncio.run(_workbench(arguments).resume(answer=_person(), yes=arguments.yes)))
 
 
 def _workbench(arguments: Namespace) -> Workbench:
     return Workbench(
-        arguments.project, backend=arguments.backend, budget=arguments.budget, on_event=Progress()
+        arguments.project,
+        backend=arguments.backend,
+        budget=arguments.budget,
+        on_event=Progress(),
+        sandbox=arguments.sandbox,
     )
 
 
 def _person() -> Answerer | None:
     if not (sys.stdin and sys.stdin.isatty()):
         return None
-    from .prompts import ask
+    from .prompts import one_at_a_time
 
-    return ask
+    return one_at_a_time()
 
 
 def _report(arguments: Namespace, outcome: Outcome) -> Exit:
@@ -57,15 +84,20 @@ def _report(arguments: Namespace, outcome: Outcome) -> Exit:
         remark("")
         for stage in outcome.stages:
             say(f"{STAGE_TITLES[stage.stage]:<14}{stage.summary}")
+        if outcome.hand_back:
+            say_board(outcome.hand_back)
+        if outcome.report:
+            say(outcome.report.markdown())
         say_findings(outcome.findings, {}, arguments.project)
         say_spend(outcome.spend, outcome.spend_by_role)
-    remark(_way_on(outcome))
-    return _EXITS[outcome.status]
+    if way_on := _way_on(outcome):
+        remark(way_on)
+    return EXITS[outcome.report.verdict] if outcome.report else _EXITS[outcome.status]
 
 
 def _way_on(outcome: Outcome) -> str:
     if outcome.status == "done":
-        return "The spec is in .sdlc. `gatework` opens it, and `gatework check` lists what the rules found."
+        return _WHEN_DONE.get(outcome.job, "")
     if outcome.status == "failed":
         return f"Stopped: {outcome.reason}."
     if outcome.status == "paused":
@@ -73,9 +105,11 @@ def _way_on(outcome: Outcome) -> str:
             "" if "resume" in outcome.reason else " `gatework resume` goes on."
         )
     if questions := [pending for pending in outcome.waiting if pending.kind == "question"]:
+        asked = "".join(f"Waiting for you: {question.summary}\n" for question in questions)
+        if not any(question.step.startswith("plan/") for question in questions) and outcome.job != "spec":
+            return f"{asked}Go on with `gatework resume` in a terminal, or `gatework answer`."
         return (
-            f"Waiting for you: {questions[0].summary}\n"
-            "Go on with `gatework resume` in a terminal, `gatework answer`, or `gatework resume --yes` to take "
+            f"{asked}Go on with `gatework resume` in a terminal, `gatework answer`, or `gatework resume --yes` to take "
             "the recommended answers."
         )
     return (

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from .cards.preview import Preview as Preview
     from .engine.events import Event as Event
     from .engine.questions import Accept as Accept
     from .engine.questions import Answer as Answer
@@ -41,6 +42,7 @@ _HOMES = {
     "GateworkError": ".errors",
     "Outcome": ".reports",
     "Event": ".engine.events",
+    "Preview": ".cards.preview",
     "SignOff": ".spec.review",
     **dict.fromkeys(("Question", "Choice", *_ANSWERS), ".engine.questions"),
 }

@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-from pydantic import TypeAdapter
-
 from ..agents.backends.host import Packet, unfenced
 from ..agents.registry import ROLES
 from ..agents.role import UnfitReply
 from ..validators.text import clean, one_line
+from .cards.preview import Preview
 from .engine.inbox import Inbox, Slip
 from .engine.questions import Answer, Choice, Given, Question
 from .errors import GateworkError
@@ -58,4 +57,5 @@ class Replies:
 
 
 def _question(slip: Slip) -> Question:
-    return TypeAdapter[Choice | SignOff](Choice | SignOff).validate_python(slip.content)
+    kinds: dict[str, type[Question]] = {"choice": Choice, "sign_off": SignOff, "preview": Preview}
+    return kinds[slip.content["kind"]].model_validate(slip.content)

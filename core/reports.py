@@ -1,9 +1,11 @@
 """What the workbench reports."""
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 
 from ..validators.findings import Finding
 from ..validators.kinds import StageName
+from .cards.events import StageReported
+from .cards.reports import HandBack
 from .engine.budget import Spend
 from .engine.events import Status
 from .spec.events import StageFinished
@@ -18,14 +20,22 @@ class Pending(BaseModel):
 
 
 class Outcome(BaseModel):
-    """Where a run stopped. `findings` are those that failed a gate."""
+    """Where a run stopped. `findings` are those that failed a gate.
+
+    A build gives its `hand_back`, and a single stage its `report`.
+    """
+
+    model_config = ConfigDict(defer_build=True)
 
     run_id: str
+    job: str
     status: Status
     reason: str = ""
     stages: list[StageFinished] = []
     waiting: list[Pending] = []
     findings: list[Finding] = []
+    hand_back: HandBack | None = None
+    report: StageReported | None = None
     spend: Spend
     spend_by_role: dict[str, Spend]
 
@@ -34,6 +44,7 @@ class RunStatus(BaseModel):
     """`state` is how the run last stopped, or `running`, or `interrupted` if it was killed or quit."""
 
     run_id: str
+    job: str
     goal: str
     backend: str
     through: StageName

@@ -7,8 +7,8 @@ from platformdirs import user_config_path
 from pydantic import ConfigDict, Field, ValidationError, field_validator
 
 from ..agents.backends.connect import BackendName
-from ..agents.role import AnyRole
-from ..agents.roster import ROSTER
+from ..agents.role import AnyRole, Slot
+from ..agents.roster import CARD_ROLES, ROSTER
 from ..validators.document import Unparseable, load_mapping
 from ..validators.problems import describe_all
 from .engine.budget import Dollars, Price
@@ -38,8 +38,8 @@ class Settings(Versioned):
     @classmethod
     def _names_a_slot_or_role(cls, models: dict[str, str]) -> dict[str, str]:
         roles = {post.role for posts in ROSTER.values() for post in posts if post.played_by == "model"}
-        if unknown := sorted(models.keys() - _SLOTS.keys() - roles):
-            raise ValueError(f"'{unknown[0]}' is neither a slot (weak, mid, strong) nor a role")
+        if unknown := sorted(models.keys() - {*_SLOTS, "strong_alt", *roles, *CARD_ROLES}):
+            raise ValueError(f"'{unknown[0]}' is neither a slot (weak, mid, strong, strong_alt) nor a role")
         return models
 
     @classmethod
@@ -56,5 +56,5 @@ class Settings(Versioned):
         except ValidationError as error:
             raise GateworkError(f"{path}: {describe_all(error)[0]}") from None
 
-    def model_for(self, role: AnyRole) -> str:
-        return self.models.get(role.name) or self.models.get(role.slot) or _SLOTS[role.slot]
+    def model_for(self, role: AnyRole, slot: Slot) -> str:
+        return self.models.get(role.post) or self.models.get(slot) or _SLOTS[slot]

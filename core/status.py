@@ -89,6 +89,7 @@ def _run_status(project: Path, folder: RunFolder) -> RunStatus:
     calls, options = Journal(folder.journal_path).calls, folder.options
     return RunStatus(
         run_id=folder.id,
+        job=options.job,
         goal=folder.manifest.goal,
         backend=options.backend,
         through=options.through,

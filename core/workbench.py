@@ -6,7 +6,7 @@ Each method imports what it needs, so that a quick command does not load the pip
 from __future__ import annotations
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
@@ -21,14 +21,18 @@ if TYPE_CHECKING:
     from ..agents.backends.host import Packet
     from ..validators.findings import Finding
     from .cards.gate.verdict import Verdict
+    from .cards.landing import Landing
+    from .cards.progress import Rerun
+    from .cards.reports import HandBack
     from .checking import CheckReport
     from .engine.events import Listener
     from .engine.questions import Answer, Answerer, Question
     from .repairs import Migration
     from .reports import Outcome, ProjectStatus
-    from .rstack.runs import RunFolder
+    from .rstack.runs import Options, RunFolder
     from .spec.brief import Brief
     from .spec.review import ReviewItem
+    from .starting import CardJob
 
 
 class Workbench:
@@ -70,27 +74,103 @@ class Workbench:
         With neither, the run stops as waiting. `wait` keeps it open while `host` packets are out.
         An unfinished run on the same brief is continued; `fresh` sets aside any unfinished run.
         """
-        from ..agents.backends.connect import default_backend
-        from .rstack.runs import Options, RunFolder
-        from .settings import Settings
+        from .starting import spec_run
 
         if through not in STAGES:
             raise GateworkError(f"there is no stage '{through}'; choose from {', '.join(STAGES)}")
-        given, settings = await self._brief(brief, idea), Settings.load()
+        given, options = await self._brief(brief, idea), self._options(yes)
         with held(self.project):
-            folder = None if fresh else self._unfinished_run_on(given)
-            if folder is None:
-                options = Options(
-                    brief=given and given.origin,
-                    through=through,
-                    backend=self._chosen_backend() or settings.backend or default_backend(),
-                    budget=settings.budget if self._budget is None else self._budget,
-                    unattended=yes,
-                )
-                goal = given.title if given else f"Continue the spec of {self.project.name}"
-                folder = RunFolder.create(self.project, goal, options, given and given.text)
+            folder = spec_run(self.project, given, options, fresh=fresh)
             folder.options.through = through
             return await self._drive(folder, answer, yes, wait)
+
+    async def plan(self, *, answer: Answerer | None = None, yes: bool = False, wait: bool = False) -> Outcome:
+        """Splits what no card covers yet into cards, and asks a `Preview` of all that are not begun."""
+        from .starting import CardJob
+
+        return await self._start_cards(CardJob("plan"), answer, yes, wait)
+
+    async def build(
+        self, *cards: str, answer: Answerer | None = None, yes: bool = False, wait: bool = False
+    ) -> Outcome:
+        """Builds these cards and what they depend on, or all. It plans first if it must.
+
+        A parked card that is named resumes. `yes` never answers what the gate or a reviewer has sent to a person.
+        """
+        from .starting import CardJob
+
+        return await self._start_cards(CardJob("build", cards), answer, yes, wait)
+
+    async def run_stage(
+        self,
+        stage: str,
+        target: str,
+        *,
+        dod: Sequence[str] = (),
+        answer: Answerer | None = None,
+        yes: bool = False,
+        wait: bool = False,
+    ) -> Outcome:
+        """One stage on a card, a branch, a range, or "diff". `dod` is what a change that has no card must do."""
+        from .starting import CardJob
+
+        return await self._start_cards(CardJob("stage", (), stage, target, dod), answer, yes, wait)
+
+    async def cards(self) -> HandBack:
+        from .cards.handback import hand_back
+
+        with reading(self.project):
+            return await hand_back(self.project)
+
+    async def card_diff(self, card: str) -> str:
+        from .cards.handback import code_diff
+
+        with reading(self.project):
+            return await code_diff(self.project, card)
+
+    async def steer(self, card: str, note: str) -> None:
+        """A note that binds the card's agents. Its current step starts again with it."""
+        from ..validators.text import one_line
+        from .engine.questions import objection_to_words
+
+        if objection := objection_to_words(one_line(note)):
+            raise GateworkError(objection)
+        self._order(card=card, kind="steer", note=one_line(note))
+
+    async def rerun(self, card: str, stage: Rerun | None = None) -> None:
+        """Takes the card back to a stage, or its current step again. `plan` starts afresh from the card's file."""
+        from .cards.progress import Rerun
+
+        if stage not in (None, *get_args(Rerun)):
+            raise GateworkError(f"there is no stage '{stage}'; choose from {', '.join(get_args(Rerun))}")
+        self._order(card=card, kind="rerun", stage=stage)
+
+    async def park(self, card: str) -> None:
+        self._order(card=card, kind="park")
+
+    async def unpark(self, card: str) -> None:
+        self._order(card=card, kind="unpark")
+
+    async def verify(self) -> Verdict:
+        """Runs every built card's evidence again, and writes nothing."""
+        from .cards.verifying import verify
+
+        with reading(self.project):
+            return await verify(self.project, self._sandbox)
+
+    async def landing(self) -> Landing:
+        """Verifies the finished cards on top of your branch as it now is. Your checkout is not touched."""
+        from .cards.landing import propose
+
+        with reading(self.project), held(self.project):
+            return await propose(self.project, self._sandbox)
+
+    async def land(self, landing: Landing) -> None:
+        """Moves your branch to the commit that `landing` verified."""
+        from .cards.landing import land
+
+        with held(self.project):
+            await land(self.project, landing)
 
     async def resume(
         self, *, answer: Answerer | None = None, yes: bool | None = None, wait: bool = False
@@ -220,23 +300,31 @@ class Workbench:
             raise GateworkError("there is no spec set here to go on from; give a brief")
         return None
 
-    def _unfinished_run_on(self, brief: Brief | None) -> RunFolder | None:
-        from .engine.journal import Journal
-        from .rstack.runs import RunFolder
-        from .running import brief_of
+    async def _start_cards(self, wanted: CardJob, answer: Answerer | None, yes: bool, wait: bool) -> Outcome:
+        from .starting import card_run, check_ready
 
-        folder = RunFolder.pinned(self.project)
-        if folder is None or folder.options.stopped == "done":
-            return None
-        theirs = brief_of(folder)
-        if brief is None or (theirs and theirs.key == brief.key):
-            return folder
-        if folder.options.stopped != "failed" and Journal(folder.journal_path).calls:
-            raise GateworkError(
-                f"the run on “{folder.manifest.goal}” is unfinished; "
-                "go on with `gatework resume`, or set it aside with --fresh"
-            )
-        return None
+        await check_ready(self.project, wanted)
+        with held(self.project):
+            return await self._drive(card_run(self.project, wanted, self._options(yes)), answer, yes, wait)
+
+    def _options(self, yes: bool) -> Options:
+        from ..agents.backends.connect import default_backend
+        from .rstack.runs import Options
+        from .settings import Settings
+
+        settings = Settings.load()
+        return Options(
+            backend=self._chosen_backend() or settings.backend or default_backend(),
+            budget=settings.budget if self._budget is None else self._budget,
+            unattended=yes,
+        )
+
+    def _order(self, **order: object) -> None:
+        from .cards.orders import give
+        from .cards.progress import Order
+
+        with reading(self.project):
+            give(self.project, Order.model_validate(order))
 
     async def _drive(
         self, folder: RunFolder, answer: Answerer | None, yes: bool | None, wait: bool
@@ -248,7 +336,9 @@ class Workbench:
         options.backend = self._chosen_backend() or options.backend
         options.budget = options.budget if self._budget is None else self._budget
         options.unattended = options.unattended if yes is None else yes
-        return await drive(self.project, folder, Settings.load(), FrontEnd(self._on_event, answer, wait))
+        return await drive(
+            self.project, folder, Settings.load(), FrontEnd(self._on_event, answer, wait, self._sandbox)
+        )
 
     def _chosen_backend(self) -> BackendName | None:
         from ..agents.backends.connect import BackendName

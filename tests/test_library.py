@@ -30,7 +30,7 @@ def test_the_public_names_are_these_and_all_resolve():
         "Say",
         "Sign",
     }
-    others = {"Workbench", "GateworkError", "Outcome", "Event", "Question", "Choice", "SignOff"}
+    others = {"Workbench", "GateworkError", "Outcome", "Event", "Question", "Choice", "SignOff", "Preview"}
     assert {name for name in dir(gatework.core) if getattr(gatework.core, name)} == answers | others
 
 

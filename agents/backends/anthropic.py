@@ -1,14 +1,16 @@
 """The Messages API through the official SDK. Importing this takes seconds, so do it off the UI thread."""
 
 import asyncio
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, cast
 
 import anthropic
 import httpx2
-from anthropic.types import Message, TextBlockParam
+from anthropic.types import Message, MessageParam, TextBlockParam, ToolParam, ToolResultBlockParam
 from anthropic.types import Usage as ApiUsage
 
 from ...validators.text import one_line, shorten
+from ..tools import TOOLS, ToolCall
 from .base import BackendError, Progress, Request, Turn, Usage, quoted, rough_tokens
 
 LONGEST_RETRY_WAIT = 30.0
@@ -20,6 +22,7 @@ _RESEND = {
     "tool_use": "there are no tools here; reply with the JSON object",
     "pause_turn": "the turn was paused before the reply was complete",
 }
+_SENT_BACK = {"type", "text", "thinking", "signature", "data", "id", "name", "input"}
 _ADVICE = {
     401: "Anthropic rejected the credential; check ANTHROPIC_API_KEY",
     402: "Anthropic wants payment; check the account's billing",
@@ -47,7 +50,7 @@ class AnthropicBackend:
         else:
             warm = self._cache_warm[prefix] = asyncio.Event()
         try:
-            return _turn_of(await self._stream(request, progress, warm))
+            return _turn_of(await self._stream(request, progress, warm), bool(request.tools))
         except (anthropic.AnthropicError, httpx2.HTTPError) as error:
             raise BackendError(self._without_secrets(_reason(error))) from None
         finally:
@@ -65,7 +68,8 @@ class AnthropicBackend:
             model=request.model,
             max_tokens=request.max_tokens,
             system=[_cached(request.role.instructions)],
-            messages=[{"role": "user", "content": _content(request)}],
+            messages=list(_messages(request)),
+            **_tool_options(request),
             output_config={
                 "format": {"type": "json_schema", "schema": anthropic.transform_schema(request.role.output)}
             },
@@ -87,6 +91,33 @@ class AnthropicBackend:
         for secret in filter(None, (self._client.api_key, self._client.auth_token)):
             text = text.replace(secret, "[key removed]")
         return shorten(one_line(text), 400)
+
+
+def _tool_options(request: Request) -> dict[str, Any]:
+    tools: list[ToolParam] = [
+        {
+            "name": name,
+            "description": TOOLS[name].__doc__ or "",
+            "input_schema": anthropic.transform_schema(TOOLS[name]),
+            "strict": True,
+        }
+        for name in request.tools
+    ]
+    choice = {"type": "auto" if request.may_call else "none"}
+    return {"tools": tools, "tool_choice": choice, "cache_control": {"type": "ephemeral"}} if tools else {}
+
+
+def _messages(request: Request) -> Iterator[MessageParam]:
+    """Only ever appended to, since an edited history would invalidate its thinking blocks."""
+    yield {"role": "user", "content": _content(request)}
+    for turn, results, problems in request.history:
+        answers: list[ToolResultBlockParam] = [
+            {"type": "tool_result", "tool_use_id": call.id, "content": result.text, "is_error": result.failed}
+            for call, result in zip(turn.calls, results, strict=True)
+        ]
+        complaint = f"{quoted('problems', problems)}\nMend these problems and give the whole reply again."
+        yield {"role": "assistant", "content": cast("Any", turn.blocks)}
+        yield {"role": "user", "content": answers or [{"type": "text", "text": complaint}]}
 
 
 def _content(request: Request) -> list[TextBlockParam]:
@@ -116,7 +147,7 @@ def _usage(usage: ApiUsage) -> Usage:
     )
 
 
-def _turn_of(message: Message | None) -> Turn:
+def _turn_of(message: Message | None, has_tools: bool) -> Turn:
     if message is None or message.stop_reason is None:
         raise BackendError("the stream ended before the reply was complete")
     if message.stop_reason == "refusal":
@@ -125,9 +156,18 @@ def _turn_of(message: Message | None) -> Turn:
         raise BackendError(f"the model refused: {one_line(why or 'it gave no reason')}")
     if message.stop_reason == "model_context_window_exceeded":
         raise BackendError("the input does not fit the model's context window; choose a larger model")
-    if message.stop_reason in _RESEND:
+    if message.stop_reason in _RESEND and not (has_tools and message.stop_reason == "tool_use"):
         return Turn(text="", problems=[_RESEND[message.stop_reason]])
-    return Turn(text="".join(block.text for block in message.content if block.type == "text"))
+    text = "".join(block.text for block in message.content if block.type == "text")
+    if not has_tools:
+        return Turn(text=text)
+    uses = (block for block in message.content if block.type == "tool_use")
+    said = (block for block in message.content if block.type != "text" or block.text.strip())
+    return Turn(
+        text=text,
+        calls=[ToolCall(id=use.id, name=use.name, input=use.input) for use in uses],
+        blocks=[block.model_dump(mode="json", include=_SENT_BACK, exclude_none=True) for block in said],
+    )
 
 
 def _reason(error: Exception) -> str:

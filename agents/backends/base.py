@@ -1,12 +1,14 @@
 """The protocol that every back end follows."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from pydantic import BaseModel, ConfigDict
 
 from ..role import AnyRole
+from ..tools import ToolCall, ToolResult
 
 
 class Usage(BaseModel):
@@ -23,10 +25,23 @@ class Usage(BaseModel):
 
 
 class Turn(BaseModel):
-    """What came back. With `problems`, it is of no use, and they say why."""
+    """What came back. With `problems`, it is of no use, and they say why.
+
+    `blocks` is the turn in the back end's own form, to be sent back unchanged while the conversation goes on.
+    """
 
     text: str
     problems: list[str] = []
+    calls: list[ToolCall] = []
+    blocks: list[dict[str, Any]] = []
+
+
+class Exchange(NamedTuple):
+    """An earlier turn, and what it was answered with: its tools' results, or why its reply did not fit."""
+
+    turn: Turn
+    results: Sequence[ToolResult]
+    problems: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -36,6 +51,16 @@ class Request:
     model: str
     max_tokens: int
     rejected: Turn | None = None
+    slot: str = ""
+    tools: Sequence[str] = ()
+    history: Sequence[Exchange] = ()
+    may_call: bool = True
+
+    @property
+    def rough_tokens(self) -> int:
+        said = (f"{one.turn.blocks}{one.results}" for one in self.history)
+        rejected = self.rejected.text if self.rejected else ""
+        return rough_tokens("".join([self.role.instructions, self.task.model_dump_json(), rejected, *said]))
 
 
 class Progress(Protocol):

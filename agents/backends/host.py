@@ -6,23 +6,40 @@ from typing import Any
 from pydantic import BaseModel
 
 from ..role import AnyRole
+from ..tools import Workplace
 
 _FENCED = re.compile(r"\s*```(?:json)?[ \t]*\r?\n(.*)\n```\s*", re.DOTALL)
 
 
+_IN_A_WORKTREE = (
+    "## Your worktree\n\nWork with your own tools in {folder}, and nowhere else. Paths are relative to it. "
+    "If it has a .venv/bin or node_modules/.bin, put that first on PATH. "
+)
+_MAY_WRITE = "Leave your changes there, uncommitted."
+_READ_ONLY = "Change nothing there: whatever you change is thrown away."
+
+
 class Packet(BaseModel):
+    """`worktree` is the folder to work in, for a role that has one."""
+
     step: str
     role: str
     instructions: str
     input: dict[str, Any]
     reply_schema: dict[str, Any]
+    worktree: str = ""
 
 
-def packet_for(step: str, role: AnyRole, task: BaseModel) -> Packet:
+def packet_for(step: str, role: AnyRole, task: BaseModel, workplace: Workplace | None) -> Packet:
+    instructions = role.instructions
+    if workplace:
+        rights = _MAY_WRITE if "write" in workplace.tools else _READ_ONLY
+        instructions += f"\n\n{_IN_A_WORKTREE.format(folder=workplace.folder)}{rights}"
     return Packet(
         step=step,
         role=role.name,
-        instructions=role.instructions,
+        instructions=instructions,
+        worktree=str(workplace.folder) if workplace else "",
         input=task.model_dump(mode="json"),
         reply_schema=role.output.model_json_schema(),
     )

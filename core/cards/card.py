@@ -16,28 +16,26 @@ from pydantic import (
 )
 
 from ...validators.document import Unparseable, line_at, load_mapping
+from ...validators.patterns import path_fault, pattern_fault
 from ...validators.problems import describe_all
 from ...validators.text import clean, one_line, unix
 from ..engine.files import Versioned
 from ..errors import GateworkError, disk_errors_explained
-from .ownership import compiled
 
 LARGEST_CARD = 256 * 1024
 _STRICT = ConfigDict(extra="forbid", frozen=True, defer_build=True, coerce_numbers_to_str=True)
 
 
 def _inside(path: str) -> str:
-    if path.startswith(("/", "~")) or ".." in path.split("/"):
-        raise ValueError(f"'{path}' leaves the project; give a path inside it")
-    if "\\" in path:
-        raise ValueError(f"'{path}' has a backslash; separate folders with /")
+    if fault := path_fault(path):
+        raise ValueError(fault)
     return posixpath.normpath(path)
 
 
 def _pattern(pattern: str) -> str:
     pattern = pattern.removeprefix(".") if pattern.startswith("./") else pattern
-    _inside(pattern.lstrip("!/") or ".")
-    compiled((pattern,))
+    if fault := pattern_fault(pattern):
+        raise ValueError(fault)
     return pattern
 
 
@@ -96,6 +94,7 @@ class Card(Versioned):
     skeleton: bool = False
     depends_on: Lines = []
     needs: Lines = []
+    builds: Lines = []
     files_owned: Annotated[
         list[Annotated[Filled, AfterValidator(_pattern)]], BeforeValidator(_listed), Field(min_length=1)
     ]

@@ -4,14 +4,14 @@ import asyncio
 import time
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import NoReturn
 
-from pydantic import BaseModel
-
-from ...agents.backends.base import Backend, BackendError, Request, Turn, Usage, rough_tokens
+from ...agents.backends.base import Backend, BackendError, Request, Turn, Usage
 from ...agents.backends.connect import BackendName, connect
 from ...agents.backends.host import packet_for
-from ...agents.role import AnyRole, In, Out, Role, UnfitReply
+from ...agents.role import AnyRole, In, Out, Role, Slot, UnfitReply
+from ...agents.tools import Workplace
 from ...validators.text import clean, shorten
 from .budget import Meter
 from .events import AgentFinished, AgentRejected, AgentStarted, AgentStreamed, AgentWaiting, Event
@@ -19,6 +19,7 @@ from .files import digest
 from .inbox import Inbox, Slip
 from .journal import Call, Journal, Record
 from .stops import Paused, Waiting
+from .tool_loop import ToolLoop
 
 ATTEMPTS = 3
 MAX_TOKENS = 32_000
@@ -32,7 +33,7 @@ class Dispatcher:
     meter: Meter
     emit: Callable[[Event], None]
     backend_name: BackendName
-    model_for: Callable[[AnyRole], str]
+    model_for: Callable[[AnyRole, Slot], str]
     patient: bool
     # Who gave each accepted reply. A run may be resumed on another back end.
     players: dict[str, Call] = field(default_factory=dict[str, Call])
@@ -46,49 +47,63 @@ class Dispatcher:
     def is_paid(self) -> bool:
         return self.backend_name == "anthropic"
 
-    async def dispatch(self, key: str, role: Role[In, Out], task: In) -> Out:
+    async def dispatch(
+        self, key: str, role: Role[In, Out], task: In, workplace: Workplace | None, slot: Slot | None
+    ) -> Out:
+        slot = slot or role.slot
+        request = Request(
+            role, task, self.model_for(role, slot) if self.is_paid else "", MAX_TOKENS, slot=slot
+        )
+        if workplace and self.is_paid:
+            return await ToolLoop(self, key, workplace).run(role, task, request, ATTEMPTS)
         input_hash = digest(task.model_dump_json())
         steps = [key, *(f"{key}/attempt-{number}" for number in range(2, ATTEMPTS + 1))]
-        rejected: Turn | None = None
         for step in steps:
-            record = self.journal.result(step, input_hash)
-            record = record or await self._take_turn(step, input_hash, role, task, rejected)
-            turn, call = Turn.model_validate(record.result), record.call
-            assert call, "every turn is journalled with its call"
+            turn, call = await self.turn(step, input_hash, request, workplace)
             try:
-                if turn.problems:
-                    raise UnfitReply(turn.problems)
-                output = role.accept(task, turn.text)
+                return self.accepted(key, step, role, task, turn, call)
             except UnfitReply as unfit:
-                rejected = Turn(text=turn.text, problems=unfit.problems)
-                self.emit(AgentRejected(step=step, role=role.name, problems=unfit.problems))
-            else:
-                self.players[key] = call
-                self.emit(
-                    AgentFinished(step=step, role=role.name, seconds=call.seconds, tokens=call.usage.tokens)
-                )
-                return output
+                request = replace(request, rejected=Turn(text=turn.text, problems=unfit.problems))
+        return self.give_up(steps, role, request.rejected.problems if request.rejected else [])
+
+    async def turn(
+        self, step: str, input_hash: str, request: Request, workplace: Workplace | None = None
+    ) -> tuple[Turn, Call]:
+        record = self.journal.result(step, input_hash)
+        if record is None and self.backend_name == "host":
+            record = await self._hand_out(step, input_hash, request, workplace)
+        elif record is None:
+            call = Call(
+                role=request.role.name, backend=self.backend_name, model=request.model, slot=request.slot
+            )
+            worst = Usage(cache_write=request.rough_tokens, output=MAX_TOKENS)
+            at_most = self.meter.priced(call, worst) if self.is_paid else call
+            async with self._slots[request.role.name], self.meter.reserve(at_most):
+                record = await self._call(step, input_hash, request, _Watch(self, step, call))
+        assert record.call, "every turn is journalled with its call"
+        return Turn.model_validate(record.result), record.call
+
+    def accepted(self, key: str, step: str, role: Role[In, Out], task: In, turn: Turn, call: Call) -> Out:
+        try:
+            if turn.problems:
+                raise UnfitReply(turn.problems)
+            output = role.accept(task, turn.text)
+        except UnfitReply as unfit:
+            self.emit(AgentRejected(step=step, role=role.name, problems=unfit.problems))
+            raise
+        self.players[key] = call
+        self.emit(AgentFinished(step=step, role=role.name, seconds=call.seconds, tokens=call.usage.tokens))
+        return output
+
+    def give_up(self, steps: list[str], role: AnyRole, problems: list[str]) -> NoReturn:
+        """These steps are taken again on resume."""
         self.journal.supersede(steps)
-        why = shorten("; ".join(rejected.problems if rejected else ()), 300)
+        why = shorten("; ".join(problems), 300)
         raise Paused(f"{role.name} gave {ATTEMPTS} replies that did not fit; the last: {why}")
 
     async def close(self) -> None:
         if self._backend:
             await self._backend.close()
-
-    async def _take_turn(
-        self, step: str, input_hash: str, role: AnyRole, task: BaseModel, rejected: Turn | None
-    ) -> Record:
-        if self.backend_name == "host":
-            return await self._hand_out(step, input_hash, role, task)
-        model = self.model_for(role) if self.is_paid else ""
-        request = Request(role, task, model, MAX_TOKENS, rejected)
-        call = Call(role=role.name, backend=self.backend_name, model=model)
-        prompt = role.instructions + task.model_dump_json() + (rejected.text if rejected else "")
-        worst = Usage(cache_write=rough_tokens(prompt), output=MAX_TOKENS)
-        at_most = self.meter.priced(call, worst) if self.is_paid else call
-        async with self._slots[role.name], self.meter.reserve(at_most):
-            return await self._call(step, input_hash, request, _Watch(self, step, call))
 
     async def _call(self, step: str, input_hash: str, request: Request, watch: "_Watch") -> Record:
         self.emit(AgentStarted(step=step, role=request.role.name, model=request.model))
@@ -101,7 +116,7 @@ class Dispatcher:
             if isinstance(error, BackendError):
                 raise Paused(clean(str(error))) from None
             raise
-        result = Turn(text=clean(turn.text), problems=turn.problems)
+        result = turn.model_copy(update={"text": clean(turn.text)})
         record = self.journal.append(
             Record(kind="step", key=step, input=input_hash, result=result, call=watch.stop())
         )
@@ -113,17 +128,19 @@ class Dispatcher:
             self._backend = self._backend or await asyncio.to_thread(connect, self.backend_name)
             return self._backend
 
-    async def _hand_out(self, step: str, input_hash: str, role: AnyRole, task: BaseModel) -> Record:
-        slip = Slip(
-            step=step, input=input_hash, kind="packet", content=packet_for(step, role, task).model_dump()
-        )
+    async def _hand_out(
+        self, step: str, input_hash: str, request: Request, workplace: Workplace | None
+    ) -> Record:
+        role = request.role
+        packet = packet_for(step, role, request.task, workplace)
+        slip = Slip(step=step, input=input_hash, kind="packet", content=packet.model_dump())
         if (reply := await self.inbox.reply(slip)) is None:
             self.inbox.open(slip)
             self.emit(AgentWaiting(step=step, role=role.name))
             if not self.patient:
                 raise Waiting
             reply = await self.inbox.wait_for(slip)
-        call = Call(role=role.name, backend="host")
+        call = Call(role=role.name, backend="host", slot=request.slot)
         record = self.journal.append(
             Record(kind="step", key=step, input=input_hash, result=Turn(text=reply), call=call)
         )

@@ -73,6 +73,14 @@ class AgentFinished(Event):
     summary: str = ""
 
 
+class ToolUsed(Event):
+    step: str
+    role: str
+    tool: str
+    subject: str
+    state: Literal["running", "done", "failed"] = "running"
+
+
 class Metered(Event):
     logged = "never"
     tokens: int

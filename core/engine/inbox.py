@@ -42,10 +42,11 @@ class Inbox:
         for folder in (self._waiting, self._replies):
             (folder / slip.name).unlink(missing_ok=True)
 
-    def forget_slips(self) -> None:
+    def forget_slips(self, under: str = "") -> None:
         """A run that starts again opens anew whatever it still waits for."""
-        for path in self._waiting.glob("*.json"):
-            path.unlink()
+        for slip in self._slips():
+            if slip.step.startswith(under):
+                (self._waiting / slip.name).unlink()
 
     def post(self, slip: Slip, reply: str) -> None:
         replace(self._replies / slip.name, reply)

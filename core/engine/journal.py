@@ -19,6 +19,7 @@ class Call(BaseModel):
     role: str
     backend: str
     model: str = ""
+    slot: str = ""
     usage: Usage = Usage()
     usd: float | None = 0.0
     seconds: float = 0.0

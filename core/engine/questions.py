@@ -92,7 +92,10 @@ class Given(_Frozen):
 
 
 class Question(_Frozen):
+    """With `needs_person`, an unattended run waits for the answer too."""
+
     prompt: str
+    needs_person: bool = False
 
     @property
     @abstractmethod

@@ -8,7 +8,8 @@ from typing import NoReturn, TypeVar
 
 from pydantic import TypeAdapter
 
-from ...agents.role import In, Out, Role
+from ...agents.role import In, Out, Role, Slot
+from ...agents.tools import Workplace
 from ...validators.text import shorten
 from ..errors import GateworkError
 from .dispatch import Dispatcher
@@ -38,8 +39,15 @@ class Run:
     def tell(self, key: str, text: str) -> None:
         self.emit(Notice(step=key, text=text))
 
-    async def dispatch(self, key: str, role: Role[In, Out], task: In) -> Out:
-        return await self.agents.dispatch(key, role, task)
+    async def dispatch(
+        self,
+        key: str,
+        role: Role[In, Out],
+        task: In,
+        workplace: Workplace | None = None,
+        slot: Slot | None = None,
+    ) -> Out:
+        return await self.agents.dispatch(key, role, task, workplace, slot)
 
     async def ask(self, key: str, question: Question) -> Given:
         """`Back` is never journalled: the caller answers it with `take_back`."""
@@ -90,7 +98,7 @@ class Run:
     async def _answer(self, slip: Slip, question: Question) -> Given:
         if posted := await self.inbox.reply(slip):
             given = Given.model_validate_json(posted)
-        elif self.unattended:
+        elif self.unattended and not question.needs_person:
             given = Given(answer=question.recommended, unattended=True)
         else:
             self.inbox.open(slip.model_copy(update={"content": question.model_dump(mode="json")}))

@@ -14,19 +14,27 @@ from ...validators.text import slug
 from ..engine.events import Status, timestamp
 from ..engine.files import Versioned, replace
 
+Job = Literal["spec", "plan", "build", "stage"]
 _RSTACK_STATUS = {"done": "DONE", "waiting": "CLARIFYING", "paused": "BLOCKED", "failed": "BLOCKED"}
 
 
 class Options(Versioned):
-    """What a run was asked to do, and how it last stopped."""
+    """What a run was asked to do, and how it last stopped. `displaced` is the unfinished run whose pin it took."""
 
-    brief: str | None
-    through: StageName
+    job: Job = "spec"
+    brief: str | None = None
+    through: StageName = "qa"
+    cards: list[str] = []
+    stage: str = ""
+    target: str = ""
+    dod: list[str] = []
     backend: BackendName
     budget: float
     unattended: bool
     stopped: Status | None = None
     reason: str = ""
+    seconds: float = 0.0
+    displaced: str = ""
 
 
 class Manifest(Versioned):
@@ -82,7 +90,17 @@ class RunFolder:
         """None too for a pin on a run that is gone, or that RStack itself made."""
         if not (pin := project / ".rstack/session.json").exists():
             return None
-        path = project / ".rstack/runs" / Path(_Pin.read(pin).run_id).name
+        return cls.named(project, _Pin.read(pin).run_id)
+
+    @classmethod
+    def latest(cls, project: Path, job: Job) -> Self | None:
+        names = sorted((path.name for path in project.glob(".rstack/runs/*")), reverse=True)
+        runs = (cls.named(project, name) for name in names)
+        return next((run for run in runs if run and run.options.job == job), None)
+
+    @classmethod
+    def named(cls, project: Path, run_id: str) -> Self | None:
+        path = project / ".rstack/runs" / Path(run_id).name
         manifest = Manifest.read(path / "manifest.json") if (path / "manifest.json").exists() else None
         return cls(path, manifest, manifest.gatework) if manifest and manifest.gatework else None
 
@@ -111,7 +129,8 @@ class RunFolder:
         self.manifest.write(self.path / "manifest.json")
 
     def write_context(self, sections: list[str]) -> None:
-        facts = (
-            f"- Goal: {self.manifest.goal}\n- Mode: {self.manifest.mode}\n- Through: {self.options.through}"
+        scope = (
+            f"Through: {self.options.through}" if self.options.job == "spec" else f"Job: {self.options.job}"
         )
+        facts = f"- Goal: {self.manifest.goal}\n- Mode: {self.manifest.mode}\n- {scope}"
         replace(self.path / "context.md", "\n\n".join(["# Run context", facts, *sections]) + "\n")

@@ -19,7 +19,7 @@ OURS = f"{ROOT}/gatework"
 SignedAs = Literal["approved", "draft", "unattended"]
 
 
-class _Record(Versioned):
+class Stored(Versioned):
     folder: ClassVar[str]
 
     @classmethod
@@ -52,7 +52,7 @@ class _Record(Versioned):
 
 # A sign-off renders every sidecar again after each decision.
 @lru_cache(maxsize=8192)
-def _dumped(kind: type[_Record], json: str) -> str:
+def _dumped(kind: type[Stored], json: str) -> str:
     record = kind.model_validate_json(json)
     return dump({"format": record.format} | record.model_dump(mode="json", exclude_defaults=True))
 
@@ -73,7 +73,7 @@ class Source(BaseModel):
         return f"{'recommended ' * self.unattended}answer to “{shorten(self.question, 50)}”"
 
 
-class Sidecar(_Record):
+class Sidecar(Stored):
     folder = "sidecars"
 
     id: str
@@ -94,7 +94,7 @@ class Reply(BaseModel):
     unattended: bool = False
 
 
-class Interview(_Record):
+class Interview(Stored):
     folder = "interviews"
 
     stage: StageName
@@ -111,7 +111,7 @@ class Unused(BaseModel):
     fate: str
 
 
-class SignOffRecord(_Record):
+class SignOffRecord(Stored):
     folder = "sign-offs"
 
     stage: StageName | Literal["migrate"]

@@ -22,7 +22,7 @@ def likely_usage(statements: int, stages: int) -> Usage:
 
 
 async def confirm_spend(run: Run, statements: int, stages: int) -> bool:
-    meter, model = run.agents.meter, run.agents.model_for(CRITIC)
+    meter, model = run.agents.meter, run.agents.model_for(CRITIC, CRITIC.slot)
     call = meter.priced(Call(role="", backend="", model=model), likely_usage(statements, stages))
     tokens = f"{call.usage.tokens // 1000:,}k to {call.usage.tokens * _AT_WORST // 1000:,}k tokens"
     if call.usd is None:

@@ -6,6 +6,7 @@ import threading
 import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import pairwise
 
 from gatework.agents.backends.offline.backend import PLAYERS
 from gatework.agents.registry import ROLES
@@ -20,6 +21,8 @@ _FIELDS = {
     "stream",
     "thinking",
     "cache_control",
+    "tools",
+    "tool_choice",
 }
 _KEYWORDS = {"type", "properties", "required", "additionalProperties", "items", "minItems", "enum", "const"}
 _KEYWORDS |= {"anyOf", "$ref", "$defs", "title", "description"}
@@ -58,19 +61,39 @@ def request_faults(body):
     broken = {
         "a field that current models reject": body.keys() - _FIELDS,
         "an assistant prefill": body["messages"][-1]["role"] != "user",
-        "more than 4 cache breakpoints": sum("cache_control" in block for block in blocks) > 4,
-        "an empty text block": not all(block["text"].strip() for block in blocks),
+        "more than 4 cache breakpoints": sum("cache_control" in block for block in (body, *blocks)) > 4,
+        "an empty text block": not all(block["text"].strip() for block in blocks if block["type"] == "text"),
+        "forced tool use": body.get("tool_choice", {}).get("type") in ("any", "tool"),
+        "a tool call with no result right after it": any(
+            _ids(said, "tool_use", "id") != _ids(answer, "tool_result", "tool_use_id")
+            for said, answer in pairwise(body["messages"])
+        ),
+        "a turn without its thinking block": any(
+            message["content"][0] != {"type": "thinking", "thinking": "", "signature": "s"}
+            for message in body["messages"][1::2]
+        ),
         "max_tokens out of range": not 0 < body["max_tokens"] <= 128_000,
         "a long reply without streaming": body["max_tokens"] > 21_333 and not body.get("stream"),
     }
-    return [fault for fault, found in broken.items() if found] + schema_faults(
-        body["output_config"]["format"]["schema"]
-    )
+    schemas = [
+        body["output_config"]["format"]["schema"],
+        *(tool["input_schema"] for tool in body.get("tools", ())),
+    ]
+    return [fault for fault, found in broken.items() if found] + [
+        fault for schema in schemas for fault in schema_faults(schema)
+    ]
+
+
+def _ids(message, kind, key):
+    return [block[key] for block in message["content"] if block["type"] == kind]
 
 
 @dataclass
 class Reply:
-    """What to do in place of the usual reply. `cut` is "drop", "end" or "error", in mid-stream."""
+    """What to do in place of the usual reply. `cut` is "drop", "end" or "error", in mid-stream.
+
+    `calls` are tool calls, as pairs of name and input.
+    """
 
     text: str | None = None
     stop_reason: str = "end_turn"
@@ -79,6 +102,7 @@ class Reply:
     message: str = "it went wrong"
     headers: dict = field(default_factory=dict)
     cut: str = ""
+    calls: list = field(default_factory=list)
 
 
 @dataclass
@@ -93,6 +117,7 @@ class LoopbackApi:
     def __init__(self):
         self.requests, self.violations, self.script = [], [], {}
         self.before_reply = lambda role: None
+        self.play = lambda role, task, body: Reply()
         self.cached = set()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.api, self._server.handle_error = self, lambda *_: None
@@ -129,13 +154,13 @@ class _Handler(BaseHTTPRequestHandler):
             return self._fail(Reply(status=400, error="invalid_request_error", message=faults[0]))
         role = next(role for role in ROLES.values() if role.instructions == body["system"][0]["text"])
         api.requests.append(seen := Seen(role.name, body, time.monotonic()))
-        reply = api.script[role.name].pop(0) if api.script.get(role.name) else Reply()
-        if reply.status != 200:
-            return self._fail(reply)
         task = {}
         for block in body["messages"][0]["content"]:
             if quoted := re.fullmatch(r"<input>\n(.*)\n</input>", block["text"], re.DOTALL):
                 task |= json.loads(quoted[1])
+        reply = api.script[role.name].pop(0) if api.script.get(role.name) else api.play(role.name, task, body)
+        if reply.status != 200:
+            return self._fail(reply)
         return self._stream(
             seen, reply, lambda: PLAYERS[role.name](role.input.model_validate(task)).model_dump_json()
         )
@@ -189,10 +214,21 @@ class _Handler(BaseHTTPRequestHandler):
                 "content_block_delta", index=1, delta={"type": "text_delta", "text": text[len(text) // 2 :]}
             )
             self._event("content_block_stop", index=1)
+            for index, (name, given) in enumerate(reply.calls, 2):
+                use = {
+                    "type": "tool_use",
+                    "id": f"toolu_{len(api.requests)}_{index}",
+                    "name": name,
+                    "input": {},
+                }
+                self._event("content_block_start", index=index, content_block=use)
+                delta = {"type": "input_json_delta", "partial_json": json.dumps(given)}
+                self._event("content_block_delta", index=index, delta=delta)
+                self._event("content_block_stop", index=index)
             details = (
                 {"type": "refusal", "explanation": reply.message} if reply.stop_reason == "refusal" else None
             )
-            delta = {"stop_reason": reply.stop_reason, "stop_details": details}
+            delta = {"stop_reason": "tool_use" if reply.calls else reply.stop_reason, "stop_details": details}
             self._event("message_delta", delta=delta, usage={"output_tokens": len(text) // 4})
             self._event("message_stop")
         self.wfile.write(b"0\r\n\r\n")

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from ..base import Progress, Request, Turn
-from . import design, interview, qa, requirements, sorting
+from . import cards, design, interview, qa, requirements, sorting
 
 PLAYERS: dict[str, Callable[[Any], BaseModel]] = {
     "requirements-analyst": interview.plan,
@@ -24,6 +24,11 @@ PLAYERS: dict[str, Callable[[Any], BaseModel]] = {
     "behavioural-test-specialist": qa.behaviours,
     "quality-attribute-test-specialist": qa.measurements,
     "qa-critic": qa.critique,
+    "card-splitter": cards.split,
+    "planner": cards.plan,
+    "planner-coverage": cards.coverage,
+    "qa": cards.qa,
+    "reviewer": cards.review,
 }
 
 

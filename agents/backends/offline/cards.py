@@ -1,0 +1,74 @@
+"""The card roles with no model. The person writes the tests and the code, and these judge nothing."""
+
+from itertools import groupby
+
+from ....validators.text import shorten
+from ...contracts.cards import Coverage, CoverageTask, Judged, Plan, PlanTask, QaReport, Review, ReviewTask
+from ...contracts.common import Summary
+from ...contracts.splitting import Demand, DraftCard, DraftLine, Split, SplitTask
+
+LINES_PER_CARD = 6
+_UNJUDGED = "no model was used"
+
+
+def split(task: SplitTask) -> Split:
+    """Requirements in their own order, a few to a card. Rules cannot tell which files a card needs."""
+    places: list[int] = []
+    lines = 0
+    for demand in task.requirements:
+        is_full = bool(lines) and lines + len(demand.criteria) > (1 if task.redo else LINES_PER_CARD)
+        places.append((places[-1] if places else 0) + is_full)
+        lines = len(demand.criteria) + (0 if is_full else lines)
+    groups = groupby(zip(places, task.requirements, strict=True), lambda pair: pair[0])
+    cards = [_card(task, place, [demand for _, demand in group]) for place, group in groups]
+    return Split(setup=task.setup, cards=cards, left_out=[])
+
+
+def _card(task: SplitTask, place: int, demands: list[Demand]) -> DraftCard:
+    is_skeleton = task.project_is_empty and not place
+    is_node = "package.json" in task.files
+    more = f", and {len(demands) - 1} more" * (len(demands) > 1)
+    return DraftCard(
+        key=f"part-{place}",
+        title=shorten(demands[0].title, 80) + more,
+        objective=" ".join(demand.description for demand in demands),
+        size="M" if len(demands) > 1 else "S",
+        risk="low",
+        kind="swe",
+        skeleton=is_skeleton,
+        depends_on=[],
+        needs=[],
+        builds=[],
+        files_owned=["**"],
+        reading=[],
+        acceptance=[task.test_command or ("npm test" if is_node else "python3 -m pytest -q")],
+        dod=[
+            _line(criterion, demand.verified_by == "test" or (is_skeleton and demand is demands[0]))
+            for demand in demands
+            for criterion in demand.criteria
+        ],
+    )
+
+
+def _line(criterion: Summary, by_tests: bool) -> DraftLine:
+    proof, check = ("tests", "") if by_tests else ("inspect", "that this holds")
+    return DraftLine(text=criterion.text, traces=[criterion.id], proof=proof, check=check, preserves=False)
+
+
+def plan(task: PlanTask) -> Plan:
+    checks = [Summary(id=line.id, text=line.other_proof or "tests") for line in task.context.dod]
+    return Plan(steps=[], interfaces=[], checks=checks, failure_cases=[], risks=[], exclusions=[], doubts=[])
+
+
+def coverage(task: CoverageTask) -> Coverage:
+    return Coverage(gaps=[])
+
+
+def qa(task: ReviewTask) -> QaReport:
+    extras = [Judged(id=one.id, result="unverified", evidence=_UNJUDGED) for one in task.extra_checks]
+    return QaReport(findings=[], extra_checks=extras, unverified=[f"all beyond the gate: {_UNJUDGED}"])
+
+
+def review(task: ReviewTask) -> Review:
+    lines = [Judged(id=line.id, result="unverified", evidence=_UNJUDGED) for line in task.context.dod]
+    return Review(lines=lines, findings=[], extra_checks=qa(task).extra_checks, escalate="")

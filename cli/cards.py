@@ -1,0 +1,120 @@
+"""gatework cards, steer, rerun, park and land"""
+
+import asyncio
+import sys
+from argparse import Namespace
+from collections.abc import Coroutine
+from textwrap import indent
+from typing import Any
+
+from ..core.cards.reports import CardReport, HandBack
+from ..core.errors import GateworkError
+from ..core.workbench import Workbench
+from ..validators.text import count, shorten
+from .gate import say_checks
+from .output import Exit, remark, say, say_json, write
+
+_MARKS = {"done": "✓", "needs-input": "?", "blocked": "✗", "pending": "·"}
+
+
+def cards(arguments: Namespace) -> Exit:
+    handed = asyncio.run(Workbench(arguments.project).cards())
+    if arguments.card:
+        handed.cards = [card for card in handed.cards if card.id == arguments.card]
+        if not handed.cards:
+            raise GateworkError(f"there is no card {arguments.card}")
+    if arguments.json:
+        say_json(handed.model_dump(mode="json"))
+    elif arguments.yaml:
+        write(handed.yaml())
+    elif arguments.card:
+        _say_card(handed.cards[0])
+    elif handed.cards:
+        say_board(handed)
+    else:
+        say("No cards yet. `gatework plan` makes them from the spec.")
+    return Exit.DONE
+
+
+def steer(arguments: Namespace) -> Exit:
+    return _ordered(arguments, Workbench(arguments.project).steer(arguments.card, arguments.note))
+
+
+def rerun(arguments: Namespace) -> Exit:
+    return _ordered(arguments, Workbench(arguments.project).rerun(arguments.card, arguments.stage))
+
+
+def park(arguments: Namespace) -> Exit:
+    return _ordered(arguments, Workbench(arguments.project).park(arguments.card))
+
+
+def land(arguments: Namespace) -> Exit:
+    workbench = Workbench(arguments.project, sandbox=arguments.sandbox)
+    landing = asyncio.run(workbench.landing())
+    what = f"{', '.join(landing.cards)} ({count(len(landing.files), 'file')}) on {landing.branch}"
+    if not arguments.json:
+        say_checks(
+            check for check in landing.verdict.checks if check.name != "coverage" or not landing.unbuilt
+        )
+    if landing.unbuilt:
+        remark(f"Not built yet: {', '.join(landing.unbuilt)}.")
+    if landing.objections:
+        status, said = Exit.CHECK_FAILED, "Not landed: the merged work does not hold."
+    elif arguments.yes or _agrees(f"Land {what}?"):
+        asyncio.run(workbench.land(landing))
+        status, said = Exit.DONE, f"Landed {what}. Nothing was pushed."
+    else:
+        status, said = Exit.WAITING, f"Not landed. `gatework land --yes` lands {what}."
+    if arguments.json:
+        say_json({"landed": status == Exit.DONE, **landing.model_dump(mode="json")})
+    remark(said)
+    return status
+
+
+def say_board(handed: HandBack) -> None:
+    for card in handed.cards:
+        say(_headline(card))
+        for line in (*card.blockers[:1], *card.open_should_fix):
+            say(f"      {shorten(line.partition(chr(10))[0], 200)}")
+    for criterion, why in handed.left_out.items():
+        say(f"  left out: {criterion}: {why}")
+    if handed.unlanded:
+        say(f"\nFinished cards are on {handed.unlanded}. `gatework cards ID` shows a card's evidence.")
+
+
+def _headline(card: CardReport) -> str:
+    stage = "parked" if card.parked else card.stage
+    remarks = [
+        f"{sum(bool(line.met) for line in card.dod)} of {len(card.dod)} DoD lines met",
+        *[count(card.replans, "replan")] * bool(card.replans),
+        *["signed off unattended"] * card.signoff_needed,
+    ]
+    return (
+        f"{_MARKS[card.status]} {card.mending or card.id:<5} {stage:<8} {card.title} ({', '.join(remarks)})"
+    )
+
+
+def _say_card(card: CardReport) -> None:
+    say(_headline(card) + "".join(f"\n  {place}" for place in (card.branch, card.worktree) if place) + "\n")
+    for line in card.dod:
+        say(f"{'✓' if line.met else '·'} {line.line} {line.text}\n{indent(line.evidence, '      ')}")
+    say("")
+    say_checks(check for check in card.checks if check.name != "dod")
+    for line in (*card.blockers, *card.open_should_fix, *card.notes):
+        say(f"\n{line}")
+
+
+def _ordered(arguments: Namespace, order: Coroutine[Any, Any, None]) -> Exit:
+    asyncio.run(order)
+    if arguments.json:
+        say_json({"card": arguments.card, "accepted": True})
+    else:
+        say("Accepted. An open run takes it at once, and a stopped one on `gatework resume`.")
+    return Exit.DONE
+
+
+def _agrees(question: str) -> bool:
+    if not sys.stdin.isatty():
+        return False
+    write(f"{question} [y/N] ", sys.stderr)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")

@@ -1,0 +1,75 @@
+"""The pipelines that a run of cards follows."""
+
+from collections.abc import Collection
+
+from ...validators.kinds import ROOT
+from ...validators.team import TEAM_SETTINGS
+from ...validators.text import count
+from ..engine.questions import Choice, Option, Pick
+from ..engine.run import Run
+from ..sdlc.store import read_set
+from ..settings import Settings
+from ..workspace.consent import NoSandbox, sandbox_or_consent
+from ..workspace.repository import Repository
+from ..workspace.sandbox import why_no_sandbox
+from ..workspace.worktree import Worktree
+from .gate.judge import Gate
+from .integration import Integration
+from .job import Site
+from .planning import plan
+from .progress import Ledger
+from .records import evidence_in
+from .scheduler import Scheduler
+from .team import team_settings
+
+
+async def build(
+    run: Run, repository: Repository, settings: Settings, wanted: Collection[str], sandbox: bool
+) -> None:
+    await plan(run, repository, settings, only_if_needed=True)
+    site = await open_site(run, repository, settings, sandbox)
+    await catch_up(site)
+    await Scheduler(site, wanted).run()
+
+
+async def open_site(run: Run, repository: Repository, settings: Settings, sandbox: bool) -> Site:
+    spec = read_set(repository.project).parsed()
+    team = team_settings(spec.text(TEAM_SETTINGS))
+    try:
+        walls = sandbox_or_consent(sandbox)
+    except NoSandbox:
+        walls = await _consent(run, repository)
+    return Site(run, Gate(repository, walls, team.timeout, team.setup, team.tests), spec, team, settings)
+
+
+async def catch_up(site: Site) -> None:
+    """Brings the integration branch up to date. A card whose merge is no longer on it is merged again."""
+    repository, ledger = site.repository, Ledger(site.repository.project)
+    integration = Integration(repository)
+    proved = evidence_in(await integration.spec_at(await integration.sync())) | evidence_in(site.spec)
+    for card_id, progress in ledger.all().items():
+        if progress.stage == "done" and card_id not in proved:
+            progress.go("merge")
+            ledger.save(progress)
+    others = (f":(exclude,literal){repository.prefix}{folder}" for folder in (ROOT, ".rstack"))
+    if dirty := await repository.git("status", "--porcelain", "--", f"./{repository.prefix}", *others):
+        paths = count(len(dirty.split("\n")), "uncommitted path")
+        site.run.tell("uncommitted", f"Cards are built on your last commit, without your {paths}.")
+
+
+async def _consent(run: Run, repository: Repository) -> str:
+    question = Choice(
+        topic="sandbox",
+        prompt=f"There is no sandbox: {why_no_sandbox()}. Go on without one?",
+        why="Agents' commands and the tests would run with your own rights: your files, keys and network.",
+        # This binds the answer to one machine, so that a cloned run cannot bring its own consent.
+        facts=[("They would run in", str(Worktree(repository, "C1").folder.parent))],
+        options=[
+            Option(label="Stop"),
+            Option(label="Go on with no sandbox", consequence="The evidence records it."),
+        ],
+        needs_person=True,
+    )
+    if (await run.ask("sandbox", question)).answer == Pick(option=1):
+        run.stop_at("sandbox", "there is no sandbox; install bubblewrap")
+    return f"none, with a person's consent: {why_no_sandbox()}"

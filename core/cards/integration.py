@@ -1,0 +1,109 @@
+"""The integration branch: the user's HEAD and signed spec, then each passed card with its evidence."""
+
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ...validators.kinds import ROOT
+from ...validators.specset import SpecSet
+from ..errors import GateworkError
+from ..sdlc.store import read_set
+from ..workspace.git import GitError
+from ..workspace.repository import Merge, Repository
+from ..workspace.worktree import branch_name
+
+_SPEC_COMMIT = "Add the spec and its cards"
+
+
+@dataclass(frozen=True)
+class Integration:
+    repository: Repository
+
+    @property
+    def branch(self) -> str:
+        return branch_name(self.repository, "integration")
+
+    @property
+    def _start_ref(self) -> str:
+        return f"refs/{branch_name(self.repository, 'start')}"
+
+    async def tip(self) -> str | None:
+        """None too once the user's branch holds all of it."""
+        tip, head = (
+            await self.repository.find(f"refs/heads/{self.branch}"),
+            await self.repository.find("HEAD"),
+        )
+        return None if tip and head and await self.repository.contains(head, tip) else tip
+
+    async def start(self) -> str:
+        """The commit that stands for the user's side: their HEAD, with .sdlc as it was on disk."""
+        return await self.repository.commit_of(self._start_ref)
+
+    async def sync(self) -> str:
+        """Brings in whatever the user has committed, or changed under .sdlc, since the last time. Gives the tip."""
+        repository = self.repository
+        if f"branch refs/heads/{self.branch}" in (
+            await repository.git("worktree", "list", "--porcelain")
+        ).split("\n"):
+            raise GateworkError(f"{self.branch} is checked out; switch back to your own branch first")
+        tip, was, head = (
+            await self.tip(),
+            await repository.find(self._start_ref),
+            await repository.find("HEAD"),
+        )
+        tree = await self._with_live_spec(head)
+        if was and tip and not await repository.changed(was, tree) and head in await self._heads_behind(was):
+            return tip
+        start = head
+        if not start or await repository.changed(start, tree):
+            start = await repository.commit(tree, [head] if head else [], _SPEC_COMMIT)
+        if tip and was:
+            merged = await self.merged(was, tip, start)
+            if merged.conflicts:
+                raise GateworkError(
+                    f"your changes to {', '.join(merged.conflicts[:5])} conflict with the cards built so far; "
+                    f"merge {self.branch} into your branch yourself, then go on"
+                )
+            # After a rebase or a switch of branch, the old history must not come back with the cards.
+            old_head = (await self._heads_behind(was))[-1]
+            is_same_line = old_head is None or await repository.contains(start, old_head)
+            tip = await repository.commit(
+                merged.tree, [tip, start] if is_same_line else [start], "Take in the project's own changes"
+            )
+        await repository.point(self.branch, tip or start)
+        await repository.git("update-ref", self._start_ref, start)
+        return tip or start
+
+    async def merged(self, base: str, ours: str, theirs: str) -> Merge:
+        """A merge on a base of our choice, which git itself offers only from 2.40."""
+        sides = [await self.repository.commit(side, [base], "One side of a merge") for side in (ours, theirs)]
+        return await self.repository.merge(*sides)
+
+    async def spec_at(self, commit: str) -> SpecSet:
+        with TemporaryDirectory() as scratch:
+            with suppress(GitError):
+                await self.repository.export(f"{commit}:{self.repository.prefix}{ROOT}", Path(scratch, ROOT))
+            return read_set(Path(scratch)).parsed()
+
+    async def forget(self) -> None:
+        for ref in (f"refs/heads/{self.branch}", self._start_ref):
+            await self.repository.git("update-ref", "-d", ref)
+
+    async def _heads_behind(self, commit: str) -> list[str | None]:
+        """The HEADs that a start commit may have been made from. None is a repository with no commits."""
+        subject, _, parents = (await self.repository.git("log", "-1", "--format=%s%n%P", commit)).partition(
+            "\n"
+        )
+        return [commit, parents or None] if subject == _SPEC_COMMIT else [commit]
+
+    async def _with_live_spec(self, head: str | None) -> str:
+        repository = self.repository
+        with TemporaryDirectory() as scratch:
+            index, folder = f"{scratch}/index", f":(literal){repository.prefix}{ROOT}"
+            await repository.git("read-tree", head or "--empty", GIT_INDEX_FILE=index)
+            if os.path.lexists(repository.project / ROOT):
+                # Status 1 is a project that ignores .sdlc.
+                await repository.git("add", "--all", "--", folder, tolerate=1, GIT_INDEX_FILE=index)
+            return await repository.git("write-tree", GIT_INDEX_FILE=index)
