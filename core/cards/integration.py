@@ -72,8 +72,8 @@ class Integration:
             tip = await repository.commit(
                 merged.tree, [tip, start] if is_same_line else [start], "Take in the project's own changes"
             )
-        await repository.point(self.branch, tip or start)
-        await repository.git("update-ref", self._start_ref, start)
+        both_at_once = f"update refs/heads/{self.branch} {tip or start}\nupdate {self._start_ref} {start}\n"
+        await repository.git("update-ref", "--stdin", stdin=both_at_once)
         return tip or start
 
     async def merged(self, base: str, ours: str, theirs: str) -> Merge:

@@ -75,7 +75,7 @@ class Progress(Versioned):
 
     def reopen_tests(self, to_mend: list[str]) -> None:
         """The test author never sees the builder's code."""
-        if self.commits.head != self.commits.pinned and not self.shelved:
+        if self.commits.pinned not in ("", self.commits.head) and not self.shelved:
             self.shelved = self.commits
         self.put_at, self.gaps_found_by = self.commits.pinned, []
         self.go("tests", to_mend)

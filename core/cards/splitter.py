@@ -1,5 +1,6 @@
 """Puts criteria to the card splitter, and turns its drafts into cards."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count as counting
@@ -19,6 +20,7 @@ from .criteria import artifact_of, demands, design_for, strategies_for, traces_o
 from .records import card_text
 
 REQUIREMENTS_AT_ONCE = 40
+_BARE_NAME = re.compile(r"[\w.-]+/?")
 
 
 class Landscape(BaseModel):
@@ -137,6 +139,8 @@ def replaced(cards: Sequence[Card], old: str, new: Sequence[Card], instead: Sequ
 def _card(draft: DraftCard, named: dict[str, str], skeleton: list[str], setup: str) -> Card:
     needed = [] if draft.skeleton else [*skeleton, *(named.get(one, one) for one in draft.depends_on)]
     fields = draft.model_dump(exclude={"key", "dod", "depends_on"})
+    # As a pattern, a bare name would own a file in every folder, and so clash with every other card.
+    fields["files_owned"] = [f"/{one}" if _BARE_NAME.fullmatch(one) else one for one in draft.files_owned]
     dod = [_line(f"DoD-{number}", line) for number, line in enumerate(draft.dod, 1)]
     return Card(**fields, id=named[draft.key], depends_on=list(dict.fromkeys(needed)), setup=setup, dod=dod)
 

@@ -5,12 +5,14 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-from gatework.core import Workbench
+import yaml
+
+from gatework.core import Pick, Workbench
 from gatework.core.engine.events import AgentWaiting
 from gatework.core.replies import Replies
 from tests.support.api import Reply
 from tests.support.repos import commit, init, write
-from tests.support.runs import Person, run
+from tests.support.runs import Person, git, run
 
 FUNCTIONS = {"double": "2 * number", "square": "number * number", "negate": "-number", "halve": "number / 2"}
 IDEA = "# Sums\n\n" + "".join(f"- The system shall {name} a number.\n" for name in list(FUNCTIONS)[:3])
@@ -53,7 +55,7 @@ def draft(name, criterion, **fields):
         "depends_on": [],
         "needs": [],
         "builds": [],
-        "files_owned": [f"/{name}.py"],
+        "files_owned": [f"{name}.py"],
         "reading": [],
         "acceptance": ["python -m pytest -q"],
         "dod": [line | fields.pop("line", {})],
@@ -66,6 +68,24 @@ def finding(problem, kind="blocking"):
 
 def wrong(name="double"):
     return Act(code(name, "number + 100"))
+
+
+def merged(project, path):
+    return git(project, "show", f"gatework/integration:{path}")
+
+
+def evidence(project, card="C1"):
+    return yaml.safe_load(merged(project, f".sdlc/gatework/evidence/{card}.yaml"))
+
+
+def pick(label):
+    return lambda question: Pick(
+        option=next(number for number, one in enumerate(question.options, 1) if label in one.label)
+    )
+
+
+def team(project, **settings):
+    write(project, {".sdlc/gatework/settings.yaml": yaml.safe_dump(settings)})
 
 
 async def specified(project, files=None):
@@ -84,7 +104,7 @@ class Crew:
         self.project, self.acts = project, defaultdict(list, acts or {})
         self.cards = cards if isinstance(cards, dict) else {name: {} for name in cards}
         self.tasks, self.events = defaultdict(list), []
-        self.holds = lambda step: False
+        self.holds, self.held = lambda step: False, []
         self._replying = {}
 
     def workbench(self, **options):
@@ -96,15 +116,17 @@ class Crew:
 
     def listen(self, event):
         self.events.append(event)
-        if isinstance(event, AgentWaiting) and not self.holds(event.step):
-            self.answer(event.step)
+        self.held += [event.step] if isinstance(event, AgentWaiting) else []
+        for step in [one for one in self.held if not self.holds(one)]:
+            self.held.remove(step)
+            self.answer(step)
 
     def answer(self, step):
         replies = Replies(self.project)
-        packet = next(one for one in replies.packets() if one.step == step)
-        files, reply = self.play(packet.role, packet.input)
-        write(Path(packet.worktree), files)
-        replies.submit(step, json.dumps(reply))
+        for packet in (one for one in replies.packets() if one.step == step):
+            files, reply = self.play(packet.role, packet.input)
+            write(Path(packet.worktree), files)
+            replies.submit(step, json.dumps(reply))
 
     def on_api(self, role, task, body):
         """The same work through tool calls: a turn that writes, and then the reply."""

@@ -24,6 +24,8 @@ def lean_python(folder):
             shutil.copytree(origin.parent, packages / name)
         else:
             shutil.copy2(origin, packages)
+    for metadata in origin.parent.glob("pluggy-*.dist-info"):
+        shutil.copytree(metadata, packages / metadata.name)
     script = folder / "bin/pytest"
     script.write_text(f"#!{folder}/bin/python\nimport pytest\nraise SystemExit(pytest.console_main())\n")
     script.chmod(0o755)

@@ -1,33 +1,14 @@
 """Every path of the card loop, with scripted roles on real git and a real runner."""
 
 import pytest
-import yaml
 
 from gatework.core import Pick, Say
-from tests.support.crew import Act, Crew, code, draft, finding, pinned, wrong
+from tests.support.crew import Act, Crew, code, draft, evidence, finding, merged, pick, pinned, team, wrong
 from tests.support.repos import write
 from tests.support.runs import Person, git
 
 TO_THE_GATE = ["plan", "tests", "build", "gate"]
 FROM_THE_GATE = ["review", "merge", "done"]
-
-
-def merged(project, path):
-    return git(project, "show", f"gatework/integration:{path}")
-
-
-def evidence(project, card="C1"):
-    return yaml.safe_load(merged(project, f".sdlc/gatework/evidence/{card}.yaml"))
-
-
-def pick(label):
-    return lambda question: Pick(
-        option=next(number for number, one in enumerate(question.options, 1) if label in one.label)
-    )
-
-
-def team(project, **settings):
-    write(project, {".sdlc/gatework/settings.yaml": yaml.safe_dump(settings)})
 
 
 async def test_a_card_goes_from_plan_to_the_integration_branch_and_the_checkout_is_untouched(sums):
@@ -144,22 +125,10 @@ async def test_a_wrong_test_is_changed_by_its_author_and_the_work_is_kept(sums):
     ],
 )
 async def test_tests_that_do_not_fail_for_the_right_reason_go_back(sums, act, gap):
-    crew = Crew(sums, acts={"C1 test-author": [act]})
-    crew.holds = lambda step: "3-tests" in step
-    workbench = crew.workbench()
-    while not (packets := await _until_held(workbench)):
-        pass
-    assert gap in packets[0].input["mend"][0]
-    assert not crew.tasks["C1 planner-coverage"]
-
-
-async def _until_held(workbench):
-    await workbench.build(yes=True)
-    return (
-        []
-        if not await workbench.status()
-        else [one for one in await workbench.packets() if "3-tests" in one.step]
-    )
+    crew = Crew(sums, acts={"C1 test-author": [act, act]})
+    outcome = await crew.build(person=Person({"still have gaps": pick("Park")}))
+    assert gap in crew.tasks["C1 test-author"][1]["mend"][0]
+    assert (outcome.status, crew.tasks["C1 planner-coverage"]) == ("paused", [])
 
 
 async def test_a_second_round_of_gaps_goes_to_a_person(sums):
@@ -234,32 +203,11 @@ async def test_a_conflict_becomes_a_small_card(sums):
 
 
 async def test_cards_that_pass_alone_but_not_together_are_not_merged_as_they_are(sums):
-    def alone(name, other):
-        return Act(
-            code(
-                name,
-                f"0 if __import__('os').path.exists('{other}.py') else {code(name)[f'{name}.py'].split('return ')[1]}",
-            )
-        )
-
-    acts = {"C1 builder": [alone("double", "nothing")], "C2 builder": [alone("square", "double")]}
-    acts["C2-merge builder"] = [Act(code("square"))]
-    crew = Crew(sums, ("double", "square"), acts)
-    crew.holds = lambda step: (
-        step.startswith("C2/") and step.endswith("/qa") and "done" not in crew.stages("C1")
+    clashing = Act(code("square", "0 if __import__('os').path.exists('double.py') else number * number"))
+    crew = Crew(
+        sums, ("double", "square"), {"C2 builder": [clashing], "C2-merge builder": [Act(code("square"))]}
     )
-    listen = crew.listen
-
-    def release(event):
-        listen(event)
-        if getattr(event, "stage", "") == "done" and event.card == "C1":
-            for step in [
-                one.step for one in crew.events if type(one).__name__ == "AgentWaiting" and one.role == "qa"
-            ]:
-                if step.startswith("C2/") and not crew.tasks["C2 qa"]:
-                    crew.answer(step)
-
-    crew.listen = release
+    crew.holds = lambda step: step.startswith("C2/5-review") and "done" not in crew.stages("C1")
     await crew.build()
     assert "test_square failed" in "".join(crew.tasks["C2-merge builder"][0]["mend"])
     assert merged(sums, "square.py") == code("square")["square.py"]
@@ -287,7 +235,7 @@ async def test_the_project_s_expectations_reach_qa_and_the_reviewer(sums, settin
     ]
     team(
         sums,
-        checks=["test -f double.py"],
+        checks=["grep -q def double.py"],
         hard_stops=["Add no dependency"],
         extra_checks=extras,
         sensitive=["double.py"],
@@ -301,7 +249,7 @@ async def test_the_project_s_expectations_reach_qa_and_the_reviewer(sums, settin
         ["Add no dependency"],
         "Prefer small functions.",
     )
-    assert "`test -f double.py` exited 0" in "".join(reviewer["gate"])
+    assert "`grep -q def double.py` exited 0" in "".join(reviewer["gate"])
     assert [one["result"] for one in evidence(sums)["review"]["extra_checks"]] == ["met", "unverified"]
     assert (len(person.choices("sensitive")), evidence(sums)["card"]["risk"]) == (1, "high")
 
