@@ -9,8 +9,7 @@ from pathlib import Path
 from ..validators.findings import Finding
 from .cards.events import StageReported
 from .cards.reports import HandBack
-from .engine.budget import PRICES, Meter, by_role, total
-from .engine.dispatch import Dispatcher
+from .engine.budget import by_role, total
 from .engine.events import Event, EventLog, Listener, RunStarted, RunStopped, Status
 from .engine.files import replace
 from .engine.inbox import Inbox
@@ -25,6 +24,7 @@ from .settings import Settings
 from .spec.brief import Brief
 from .spec.events import StageFinished
 from .status import pending
+from .wiring import dispatcher_for
 from .workspace.repository import Repository
 
 
@@ -59,15 +59,14 @@ async def drive(project: Path, folder: RunFolder, settings: Settings, front: Fro
         Inbox(folder.path),
         EventLog(folder.path / "events.jsonl", listen),
     )
-    meter = Meter(journal, PRICES | settings.prices, options.budget, settings.token_cap)
-    agents = Dispatcher(journal, inbox, meter, log.emit, options.backend, settings.model_for, front.patient)
+    agents = dispatcher_for(journal, inbox, log.emit, options, settings, front.patient)
     run = Run(folder.id, journal, inbox, log, agents, front.answerer, options.unattended)
 
     folder.mark(None)
     folder.pin()
     inbox.forget_slips()
     run.emit(RunStarted(run_id=run.id, goal=folder.manifest.goal, backend=options.backend, resumed=resumed))
-    run.emit(meter.reading())
+    run.emit(agents.meter.reading())
     try:
         pipeline = asyncio.sleep(0) if is_over else _pipeline(run, project, folder, settings, front.sandbox)
         status, reason, findings = await _until_it_stops(pipeline)

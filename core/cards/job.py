@@ -185,13 +185,13 @@ class Job:
 
     async def discard_changes(self) -> None:
         """Where no sandbox held a read-only role to it."""
-        if (
-            self.site.run.agents.backend_name == "host"
-            or not self.site.gate.box(self.worktree.folder).sandboxed
-        ):
-            commits = self.progress.commits
-            if not self.site.is_by_hand:
-                await self.effect("discard", bool, lambda: self.put_at(commits.head or commits.base))
+        commits, has_own_tools = (
+            self.progress.commits,
+            self.site.run.agents.backend_name in ("host", "command"),
+        )
+        is_walled = self.site.gate.box(self.worktree.folder).sandboxed and not has_own_tools
+        if not (is_walled or self.site.is_by_hand):
+            await self.effect("discard", bool, lambda: self.put_at(commits.head or commits.base))
 
     async def commit(self, parent: str, message: str) -> str:
         """The worktree as one commit. A lock file that set-up wrote, and the card does not own, is left out."""

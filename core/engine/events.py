@@ -95,6 +95,13 @@ class Metered(Event):
         )
 
 
+class Asked(Event):
+    """A question has begun to wait for a person."""
+
+    step: str
+    question: str
+
+
 class Answered(Event):
     step: str
     question: str

@@ -6,14 +6,14 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from typing import NoReturn, TypeVar
 
-from pydantic import TypeAdapter
+from pydantic import BaseModel, TypeAdapter
 
-from ...agents.role import In, Out, Role, Slot
+from ...agents.role import AnyRole, In, Out, Role, Slot
 from ...agents.tools import Workplace
 from ...validators.text import shorten
 from ..errors import GateworkError
 from .dispatch import Dispatcher
-from .events import Answered, Event, EventLog, Notice
+from .events import Answered, Asked, Event, EventLog, Notice
 from .files import digest
 from .inbox import Inbox, Slip
 from .journal import Journal, Record
@@ -32,6 +32,8 @@ class Run:
     agents: Dispatcher
     answerer: Answerer | None
     unattended: bool
+    # Gives the role as this project would have it played on this task.
+    briefed: Callable[[AnyRole, BaseModel], AnyRole] = lambda role, task: role
 
     def emit(self, event: Event) -> None:
         self.log.emit(event)
@@ -47,7 +49,7 @@ class Run:
         workplace: Workplace | None = None,
         slot: Slot | None = None,
     ) -> Out:
-        return await self.agents.dispatch(key, role, task, workplace, slot)
+        return await self.agents.dispatch(key, self.briefed(role, task), task, workplace, slot)
 
     async def ask(self, key: str, question: Question) -> Given:
         """`Back` is never journalled: the caller answers it with `take_back`."""
@@ -102,6 +104,7 @@ class Run:
             given = Given(answer=question.recommended, unattended=True)
         else:
             self.inbox.open(slip.model_copy(update={"content": question.model_dump(mode="json")}))
+            self.emit(Asked(step=slip.step, question=question.prompt))
             if self.answerer is None:
                 raise Waiting
             given = await _first(_call(self.answerer, question), self._posted(slip))

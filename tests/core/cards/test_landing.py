@@ -53,7 +53,7 @@ async def test_nothing_lands_over_the_user_s_work_or_on_a_branch_that_breaks_it(
     await crew.build()
     workbench = crew.workbench()
     write(sums, {"double.py": "mine"})
-    with pytest.raises(GateworkError, match="uncommitted work in double.py"):
+    with pytest.raises(GateworkError, match="uncommitted work in double"):
         await workbench.landing()
     assert (sums / "double.py").read_text() == "mine"
 

@@ -1,0 +1,31 @@
+"""Every command and flag."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+
+from . import assets, cards, checks, hosts, lifecycle, services, spec
+
+
+def parse(argv: Sequence[str]) -> Namespace:
+    # With no command, the workbench opens, and takes the flags of `open`.
+    if not argv or (argv[0].startswith("-") and argv[0] not in ("-h", "--help", "--version")):
+        argv = ["open", *argv]
+    if argv[0] == "--version":
+        from importlib.metadata import version
+
+        print(f"gatework {version('gatework')}")
+        raise SystemExit(0)
+    return _parser().parse_args(argv)
+
+
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="gatework",
+        description="From an idea to verified code. With no command, opens the workbench.",
+        epilog="Exit status: 0 done, 1 a check failed, 2 bad usage or input, 3 waiting for a person or an agent.",
+    )
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for group in (spec, checks, cards, lifecycle, assets, hosts, services):
+        group.add(commands)
+    return parser

@@ -1,0 +1,1 @@
+"""Decisions, readiness, approvals, rollback, release and memory."""
