@@ -45,4 +45,4 @@ ROSTER: dict[StageName, tuple[Post, ...]] = {
     ),
 }
 
-CARD_ROLES = ("card-splitter", "planner", "test-author", "builder", "qa", "reviewer")
+CARD_ROLES = ("card-splitter", "planner", "test-author", "builder", "qa", "reviewer", "security-reviewer")

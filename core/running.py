@@ -109,10 +109,11 @@ async def _pipeline(run: Run, project: Path, folder: RunFolder, settings: Settin
 
     repository = await Repository.of(project)
     if options.job == "plan":
-        return await planning.plan(run, repository, settings, only_if_needed=False)
+        return await planning.plan(run, repository, settings, options.leg, only_if_needed=False)
     if options.job == "build":
-        return await building.build(run, repository, settings, options.cards, sandbox)
-    site = await building.open_site(run, repository, settings, sandbox)
+        await building.build(run, folder, repository, settings, sandbox)
+        return None
+    site = await building.open_site(run, folder, repository, settings, sandbox)
     return await single.single_stage(
         site, options.stage, options.target, options.dod, folder.path / "report.md"
     )

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..validators.schemas import Requirement
-from ..validators.text import one_line
+from ..validators.text import one_line, shorten
 from .engine.journal import Journal
 from .errors import GateworkError
-from .rstack.runs import Job, Options, RunFolder
+from .rstack.runs import SIDE_JOBS, Job, Options, RunFolder
 from .running import brief_of
 from .sdlc.store import read_set
 from .spec.brief import Brief
@@ -27,7 +27,12 @@ class CardJob(NamedTuple):
 
 
 def spec_run(project: Path, brief: Brief | None, options: Options, *, fresh: bool) -> RunFolder:
-    folder = _unfinished(project)
+    try:
+        folder = _unfinished(project)
+    except GateworkError as error:
+        if not fresh:
+            raise GateworkError(f"{error}. With --fresh, a new run starts beside it") from None
+        folder = None
     if folder and folder.options.job != "spec":
         options.displaced = folder.id
     elif folder and not fresh:
@@ -53,7 +58,11 @@ async def check_ready(project: Path, wanted: CardJob) -> None:
     cards = cards_in(spec)
     if unknown := [one for one in wanted.cards if one not in cards]:
         raise GateworkError(f"there is no card {one_line(unknown[0])}; `gatework cards` lists them")
-    if wanted.job != "stage":
+    if wanted.job == "delegate":
+        from .lifecycle.delegation import check_role
+
+        check_role(project, wanted.stage)
+    elif wanted.job != "stage":
         if not cards and not spec.live(Requirement) and not spec.broken:
             raise GateworkError(
                 "there are no requirements to make cards from; start with `gatework spec BRIEF`"
@@ -71,31 +80,38 @@ async def check_ready(project: Path, wanted: CardJob) -> None:
 
 
 def card_run(project: Path, wanted: CardJob, options: Options) -> RunFolder:
-    """An unfinished run of the same kind goes on, and so keeps its spend."""
+    """The feature's run goes on, and so keeps its spend, until it is released."""
     from .cards.progress import Ledger
 
     ledger = Ledger(project)
     for progress in ledger.all().values():
         if progress.parked and progress.card.id in wanted.cards:
             ledger.save(progress.model_copy(update={"parked": False}))
-    folder, pinned = RunFolder.latest(project, wanted.job), _unfinished(project)
-    asked = (wanted.stage, wanted.target, list(wanted.dod))
-    if folder is None or folder.options.stopped in ("done", "failed") or asked != _asked(folder.options):
-        options.job, (options.stage, options.target, options.dod) = wanted.job, asked
-        goal = (
-            f"{wanted.stage} of {wanted.target}"
-            if wanted.stage
-            else f"{wanted.job} the cards of {project.name}"
-        )
-        folder = RunFolder.create(project, one_line(goal[0].upper() + goal[1:]), options, None)
-    if pinned and pinned.id != folder.id and pinned.options.displaced != folder.id:
-        folder.options.displaced = pinned.id
-    folder.options.cards = list(wanted.cards)
+    if wanted.job in SIDE_JOBS:
+        return _side_run(project, wanted, options)
+    folder = RunFolder.current(project)
+    is_in_spec = folder and folder.options.job == "spec" and folder.options.stopped != "done"
+    if folder is None or is_in_spec or (folder.options.released and folder.options.stopped == "done"):
+        options.job, options.displaced = wanted.job, folder.id if folder and is_in_spec else ""
+        folder = RunFolder.create(project, one_line(f"Build the cards of {project.name}"), options, None)
+    elif folder.options.stopped == "done":
+        folder.options.leg, folder.options.stopped = folder.options.leg + 1, None
+    folder.options.job, folder.options.cards = wanted.job, list(wanted.cards)
     return folder
 
 
-def _asked(options: Options) -> tuple[str, str, list[str]]:
-    return options.stage, options.target, options.dod
+def _side_run(project: Path, wanted: CardJob, options: Options) -> RunFolder:
+    asked, pinned = (wanted.job, wanted.stage, wanted.target, list(wanted.dod)), _unfinished(project)
+    if pinned and pinned.options.stopped != "failed" and asked == _asked(pinned.options):
+        return pinned
+    options.job, options.stage, options.target, options.dod = asked
+    options.displaced = current.id if (current := RunFolder.current(project)) else ""
+    goal = shorten(one_line(f"{wanted.stage.capitalize()}: {wanted.target}"), 100)
+    return RunFolder.create(project, goal, options, None)
+
+
+def _asked(options: Options) -> tuple[Job, str, str, list[str]]:
+    return options.job, options.stage, options.target, options.dod
 
 
 def _unfinished(project: Path) -> RunFolder | None:

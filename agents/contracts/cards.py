@@ -188,7 +188,7 @@ class Rulings(Shape):
     rulings: list[Ruling]
 
 
-def _one_each(given: Iterable[str], wanted: Iterable[str], where: str) -> Iterator[str]:
+def one_each(given: Iterable[str], wanted: Iterable[str], where: str) -> Iterator[str]:
     given, wanted = list(given), list(wanted)
     yield from unknown(given, wanted, where)
     yield from (f"{where}: give {one} exactly once" for one in wanted if given.count(one) != 1)
@@ -199,13 +199,13 @@ def _check_doubts(doubts: list[Doubt]) -> Iterator[str]:
 
 
 def _check_plan(task: PlanTask, plan: Plan) -> Iterator[str]:
-    yield from _one_each((one.id for one in plan.checks), (line.id for line in task.context.dod), "checks")
+    yield from one_each((one.id for one in plan.checks), (line.id for line in task.context.dod), "checks")
     yield from _check_doubts(plan.doubts)
 
 
 def _check_tests(task: TestsTask, tests: Tests) -> Iterator[str]:
     wanted = (line.id for line in task.context.dod if not line.other_proof)
-    yield from _one_each((one.line for one in tests.named), wanted, "named")
+    yield from one_each((one.line for one in tests.named), wanted, "named")
     for named in tests.named:
         if not named.tests or not all("::" in test for test in named.tests):
             yield f"{named.line} needs one or more tests, each named as path::name"
@@ -213,24 +213,25 @@ def _check_tests(task: TestsTask, tests: Tests) -> Iterator[str]:
 
 
 def _check_qa(task: ReviewTask, report: QaReport | Review) -> Iterator[str]:
-    return _one_each(
+    return one_each(
         (one.id for one in report.extra_checks), (one.id for one in task.extra_checks), "extra_checks"
     )
 
 
 def _check_review(task: ReviewTask, review: Review) -> Iterator[str]:
-    yield from _one_each((one.id for one in review.lines), (line.id for line in task.context.dod), "lines")
+    yield from one_each((one.id for one in review.lines), (line.id for line in task.context.dod), "lines")
     yield from _check_qa(task, review)
 
 
 def _check_rulings(task: RulingTask, reply: Rulings) -> Iterator[str]:
-    return _one_each((one.id for one in reply.rulings), (one.id for one in task.blockers), "rulings")
+    return one_each((one.id for one in reply.rulings), (one.id for one in task.blockers), "rulings")
 
 
 PLANNER = Role("planner", PlanTask, Plan, _check_plan, "cards")
 TEST_AUTHOR = Role("test-author", TestsTask, Tests, _check_tests, "cards")
 COVERAGE = Role("planner-coverage", CoverageTask, Coverage, lambda task, reply: (), "cards")
 BUILDER = Role("builder", BuildTask, Built, lambda task, reply: (), "cards")
+DOCUMENTER = Role("documenter", BuildTask, Built, lambda task, reply: (), "cards")
 REPLANNER = Role(
     "planner-replan", ReplanTask, Delta, lambda task, reply: _check_doubts(reply.doubts), "cards"
 )

@@ -1,12 +1,11 @@
 """The pipelines that a run of cards follows."""
 
-from collections.abc import Collection
-
 from ...validators.kinds import ROOT
 from ...validators.team import TEAM_SETTINGS
 from ...validators.text import count
 from ..engine.questions import Choice, Option, Pick
 from ..engine.run import Run
+from ..rstack.runs import RunFolder
 from ..sdlc.store import read_set
 from ..settings import Settings
 from ..workspace.consent import NoSandbox, sandbox_or_consent
@@ -24,22 +23,27 @@ from .team import team_settings
 
 
 async def build(
-    run: Run, repository: Repository, settings: Settings, wanted: Collection[str], sandbox: bool
-) -> None:
-    await plan(run, repository, settings, only_if_needed=True)
-    site = await open_site(run, repository, settings, sandbox)
+    run: Run, folder: RunFolder, repository: Repository, settings: Settings, sandbox: bool
+) -> Site:
+    await plan(run, repository, settings, folder.options.leg, only_if_needed=True)
+    site = await open_site(run, folder, repository, settings, sandbox)
     await catch_up(site)
-    await Scheduler(site, wanted).run()
+    await Scheduler(site, folder.options.cards).run()
+    return site
 
 
-async def open_site(run: Run, repository: Repository, settings: Settings, sandbox: bool) -> Site:
+async def open_site(
+    run: Run, folder: RunFolder, repository: Repository, settings: Settings, sandbox: bool
+) -> Site:
     spec = read_set(repository.project).parsed()
     team = team_settings(spec.text(TEAM_SETTINGS))
     try:
         walls = sandbox_or_consent(sandbox)
     except NoSandbox:
         walls = await _consent(run, repository)
-    return Site(run, Gate(repository, walls, team.timeout, team.setup, team.tests), spec, team, settings)
+    return Site(
+        run, Gate(repository, walls, team.timeout, team.setup, team.tests), spec, team, settings, folder
+    )
 
 
 async def catch_up(site: Site) -> None:

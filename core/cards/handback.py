@@ -30,7 +30,7 @@ async def hand_back(project: Path) -> HandBack:
     integration = Integration(repository)
     tip, landed = await integration.tip(), evidence_in(spec)
     proved = landed | (evidence_in(await integration.spec_at(tip)) if tip else {})
-    progress, cards, folder = Ledger(project).all(), cards_in(spec), RunFolder.latest(project, "build")
+    progress, cards, folder = Ledger(project).all(), cards_in(spec), RunFolder.current(project)
     questions = _questions(folder)
     asking = {one.step.partition("/")[0].removesuffix("-merge") for one in questions}
     reports = {
@@ -125,7 +125,11 @@ def _questions(folder: RunFolder | None) -> list[NeedsInput]:
         if folder
         else ()
     )
-    choices = {slip.step: Choice.model_validate(slip.content) for slip in slips}
+    choices = {
+        slip.step: Choice.model_validate(slip.content)
+        for slip in slips
+        if folder and folder.options.job != "spec"
+    }
     return [
         NeedsInput(
             step=step,

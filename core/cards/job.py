@@ -14,6 +14,8 @@ from ..engine.files import digest
 from ..engine.questions import Choice, Option, Pick
 from ..engine.run import Run
 from ..engine.stops import Paused
+from ..rstack.checkpoints import take_checkpoint
+from ..rstack.runs import RunFolder
 from ..settings import Settings
 from ..workspace.repository import Repository
 from ..workspace.tools import Toolbox
@@ -62,6 +64,7 @@ class Site:
     spec: SpecSet
     team: TeamSettings
     settings: Settings
+    folder: RunFolder
     asking: set[str] = field(default_factory=set[str])
     merging: asyncio.Lock = field(default_factory=asyncio.Lock)
     # Git reads every worktree's files when it adds one.
@@ -70,6 +73,9 @@ class Site:
     @property
     def repository(self) -> Repository:
         return self.gate.repository
+
+    async def on_merged(self, progress: Progress) -> None:
+        await take_checkpoint(self.repository.project, self.folder, progress.card.id, progress)
 
     @property
     def is_by_hand(self) -> bool:

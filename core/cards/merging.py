@@ -145,6 +145,8 @@ async def _evidence(job: Job, tree: str, found: Recheck, spec: SpecSet, order: i
         review=own.review,
         hollow=own.verdict.hollow,
         decisions=progress.decisions + [f"A conflict was mended by {job.card.id}."] * bool(progress.mending),
+        steering=progress.steering,
+        diagnoses=progress.diagnoses,
         signoff_needed=progress.signoff_needed,
         replans=progress.replans,
         failing_before=found.failing_before,
@@ -165,3 +167,4 @@ async def _finish(job: Job) -> None:
     async with job.site.adding:
         await job.worktree.remove()
     job.progress.go("done")
+    await job.site.on_merged(job.progress)

@@ -24,7 +24,7 @@ def give(project: Path, order: Order) -> None:
     progress = ledger.all().get(card.id) or Progress(card=card, stage=stage)
     after = obeyed(progress, order, card)
     with suppress(Busy), held(project):
-        if run := RunFolder.latest(project, "build"):
+        if run := RunFolder.current(project):
             Inbox(run.path).forget_slips(f"{progress.work.id}/")
         return ledger.save(after)
     return ledger.post(order)

@@ -50,11 +50,13 @@ class _Start(BaseModel):
     date: str
 
 
-async def plan(run: Run, repository: Repository, settings: Settings, *, only_if_needed: bool) -> None:
+async def plan(
+    run: Run, repository: Repository, settings: Settings, leg: int, *, only_if_needed: bool
+) -> None:
     """A build plans only if a card is not accepted as it stands, or if there is nothing else to build."""
     snapshot = await asyncio.to_thread(read_set, repository.project)
     # A plan is of the files that it was made from, so when they change it starts again.
-    key, spec = f"plan/{digest(json.dumps(snapshot.files))[:6]}", snapshot.parsed()
+    key, spec = f"plan/{digest(json.dumps([leg, snapshot.files]))[:6]}", snapshot.parsed()
     start = await run.effect(f"{key}/start", _Start, lambda: _start(repository, spec))
     records, cards = PlanRecord.all_in(spec), cards_in(spec)
     accepted = {pair for record in records for pair in record.cards.items()}
@@ -215,7 +217,9 @@ class _Planning:
             agents.meter.priced(Call(role=role.name, backend="", model=model), likely_usage(card, role))
             for role, model in zip(ROLES, models, strict=True)
         ]
-        untraced = [line.id for line in card.dod if not line.traces and self.spec.stages]
+        untraced = [
+            line.id for line in card.dod if not line.traces and self.spec.stages and card.kind != "docs"
+        ]
         flags = {
             "you sign it off before it merges": casting.needs_sign_off,
             "XL: better split": card.size == "XL",

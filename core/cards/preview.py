@@ -100,7 +100,10 @@ class Preview(Question):
         if card.id != edit.item:
             return f"the card's id must stay {edit.item}"
         for line in card.dod if self.traceable else ():
-            if not line.traces or set(line.traces) - set(self.traceable):
+            was_untraced = any(
+                not one.traces for row in self.rows if row.card.id == card.id for one in row.card.dod
+            )
+            if not (line.traces or was_untraced) or set(line.traces) - set(self.traceable):
                 return f"{line.id} must trace to criteria or test strategies of the spec, such as {self.traceable[0]}"
         cards = {row.card.id: row.card for row in self.rows} | {card.id: card}
         return dependency_fault(cards | {other: card.but(id=other, depends_on=[]) for other in self.others})

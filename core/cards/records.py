@@ -62,6 +62,8 @@ class Evidence(Stored):
     review: Reviewed
     hollow: list[str] = []
     decisions: list[str] = []
+    steering: list[str] = []
+    diagnoses: list[str] = []
     signoff_needed: bool = False
     replans: int = 0
     failing_before: list[str] = []

@@ -26,7 +26,9 @@ class Call(BaseModel):
 
 
 class Record(Versioned):
-    kind: Literal["step", "intent", "supersede", "spend"]
+    """After a `rewind`, only the first `result` records are in force. What the others spent still counts."""
+
+    kind: Literal["step", "intent", "supersede", "spend", "rewind"]
     key: str
     input: str = ""
     result: Any = None
@@ -39,15 +41,22 @@ class Journal:
         self._steps: dict[str, dict[str, Record]] = {}
         self._intents: set[tuple[str, str]] = set()
         self.superseded: dict[str, Record] = {}
-        self.calls: list[Call] = []
         # A line with no end was torn by a crash, so nobody acted on it.
         whole = b"".join((path.read_bytes() if path.exists() else b"").rpartition(b"\n")[:2])
         self._size = len(whole)
+        records: list[Record] = []
         for number, line in enumerate(whole.splitlines(), 1):
             try:
-                self._index(Record.model_validate_json(line))
+                records.append(Record.model_validate_json(line))
             except ValidationError as error:
                 raise GateworkError(f"{path}:{number} cannot be read: {describe_all(error)[0]}") from None
+        self.length, self.calls = len(records), [record.call for record in records if record.call]
+        for record in _in_force(records):
+            self._index(record)
+
+    @classmethod
+    def rewind(cls, path: Path, length: int) -> None:
+        cls(path).append(Record(kind="rewind", key="", result=length))
 
     def result(self, key: str, input_hash: str) -> Record | None:
         return self._steps.get(key, {}).get(input_hash)
@@ -69,13 +78,12 @@ class Journal:
                 os.fsync(file.fileno())
         except OSError as error:
             raise OSError(error.errno, error.strerror, str(self._path)) from error
-        self._size += len(line)
+        self._size, self.length = self._size + len(line), self.length + 1
+        self.calls += [record.call] if record.call else []
         # Read back, so that a first run sees exactly what a resumed one would.
         return self._index(Record.model_validate_json(line))
 
     def _index(self, record: Record) -> Record:
-        if record.call:
-            self.calls.append(record.call)
         if record.kind == "step":
             self._steps.setdefault(record.key, {})[record.input] = record
         elif record.kind == "intent":
@@ -83,3 +91,14 @@ class Journal:
         elif record.kind == "supersede" and (undone := self._steps.pop(record.key, None)):
             *_, self.superseded[record.key] = undone.values()
         return record
+
+
+def _in_force(records: list[Record]) -> list[Record]:
+    kept, at = list[Record](), len(records)
+    while at > 0:
+        if (record := records[at - 1]).kind == "rewind":
+            at = min(record.result, at - 1)
+        else:
+            kept.append(record)
+            at -= 1
+    return kept[::-1]

@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self
@@ -10,18 +12,25 @@ from pydantic import ConfigDict
 
 from ...agents.backends.connect import BackendName
 from ...validators.kinds import StageName
-from ...validators.text import slug
+from ...validators.text import one_line, slug
 from ..engine.events import Status, timestamp
 from ..engine.files import Versioned, replace
+from ..errors import GateworkError
 
-Job = Literal["spec", "plan", "build", "stage"]
-_RSTACK_STATUS = {"done": "DONE", "waiting": "CLARIFYING", "paused": "BLOCKED", "failed": "BLOCKED"}
+Job = Literal["spec", "plan", "build", "release", "stage", "delegate"]
+SIDE_JOBS = ("stage", "delegate")
+_NAME = re.compile(r"(?!.*\.\.)[A-Za-z0-9][A-Za-z0-9._-]{0,200}")
 
 
 class Options(Versioned):
-    """What a run was asked to do, and how it last stopped. `displaced` is the unfinished run whose pin it took."""
+    """What a run was last asked to do, and how it stopped. `displaced` is the run whose pin it borrows.
+
+    One run goes from brief to release, a job at a time. `leg` counts those jobs.
+    """
 
     job: Job = "spec"
+    leg: int = 1
+    released: bool = False
     brief: str | None = None
     through: StageName = "qa"
     cards: list[str] = []
@@ -57,6 +66,14 @@ class _Pin(Versioned):
     pid: int = 0
 
 
+def pin_of(project: Path) -> str | None:
+    pin = project / ".rstack/session.json"
+    try:
+        return _Pin.read(pin).run_id if pin.exists() else None
+    except GateworkError as error:
+        raise GateworkError(f"{error}; delete it, and the newest run is taken") from None
+
+
 @dataclass
 class RunFolder:
     path: Path
@@ -88,25 +105,47 @@ class RunFolder:
     @classmethod
     def pinned(cls, project: Path) -> Self | None:
         """None too for a pin on a run that is gone, or that RStack itself made."""
-        if not (pin := project / ".rstack/session.json").exists():
-            return None
-        return cls.named(project, _Pin.read(pin).run_id)
+        return cls.named(project, name) if (name := pin_of(project)) else None
 
     @classmethod
-    def latest(cls, project: Path, job: Job) -> Self | None:
-        names = sorted((path.name for path in project.glob(".rstack/runs/*")), reverse=True)
-        runs = (cls.named(project, name) for name in names)
-        return next((run for run in runs if run and run.options.job == job), None)
+    def current(cls, project: Path) -> Self | None:
+        """The run that the feature belongs to, even while a side job has the pin."""
+        folder = cls.pinned(project)
+        if folder and folder.is_side_job:
+            folder = cls.named(project, folder.options.displaced) if folder.options.displaced else None
+        return folder or next((one for one in cls.all(project) if not one.is_side_job), None)
+
+    @classmethod
+    def chosen(cls, project: Path, run_id: str | None) -> Self:
+        if folder := cls.named(project, run_id) if run_id else cls.current(project):
+            return folder
+        if run_id:
+            raise GateworkError(f"there is no run {run_id}; `gatework runs` lists them")
+        raise GateworkError(f"there is no run in {project}; start one with `gatework spec BRIEF`")
+
+    @classmethod
+    def all(cls, project: Path) -> Iterator[Self]:
+        """Newest first. One that cannot be read does not hide the others; `validate` names it."""
+        for path in sorted(project.glob(".rstack/runs/*"), reverse=True):
+            with suppress(GateworkError):
+                if folder := cls.named(project, path.name):
+                    yield folder
 
     @classmethod
     def named(cls, project: Path, run_id: str) -> Self | None:
-        path = project / ".rstack/runs" / Path(run_id).name
+        if not _NAME.fullmatch(run_id):
+            raise GateworkError(f"'{one_line(run_id)}' is not the name of a run")
+        path = project / ".rstack/runs" / run_id
         manifest = Manifest.read(path / "manifest.json") if (path / "manifest.json").exists() else None
         return cls(path, manifest, manifest.gatework) if manifest and manifest.gatework else None
 
     @property
     def id(self) -> str:
         return self.path.name
+
+    @property
+    def is_side_job(self) -> bool:
+        return self.options.job in SIDE_JOBS
 
     @property
     def journal_path(self) -> Path:
@@ -121,8 +160,18 @@ class RunFolder:
 
     def mark(self, stopped: Status | None, reason: str = "") -> None:
         self.options.stopped, self.options.reason = stopped, reason
-        self.manifest.status = _RSTACK_STATUS[stopped] if stopped else "IN_PROGRESS"
+        self.manifest.status = self._status()
         self.save()
+
+    def _status(self) -> str:
+        job, stopped = self.options.job, self.options.stopped
+        if self.options.released or (self.is_side_job and stopped == "done"):
+            return "DONE"
+        if stopped in ("paused", "failed"):
+            return "BLOCKED"
+        return {("spec", "waiting"): "CLARIFYING", ("plan", "done"): "PLANNED"}.get(
+            (job, stopped or ""), "IN_PROGRESS"
+        )
 
     def save(self) -> None:
         self.manifest.updated_at, self.manifest.gatework = timestamp(), self.options

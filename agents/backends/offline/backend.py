@@ -29,6 +29,7 @@ PLAYERS: dict[str, Callable[[Any], BaseModel]] = {
     "planner-coverage": cards.coverage,
     "qa": cards.qa,
     "reviewer": cards.review,
+    "security-reviewer": cards.security,
 }
 
 

@@ -5,6 +5,7 @@ from itertools import groupby
 from ....validators.text import shorten
 from ...contracts.cards import Coverage, CoverageTask, Judged, Plan, PlanTask, QaReport, Review, ReviewTask
 from ...contracts.common import Summary
+from ...contracts.release import SecurityReport, SecurityTask
 from ...contracts.splitting import Demand, DraftCard, DraftLine, Split, SplitTask
 
 LINES_PER_CARD = 6
@@ -72,3 +73,9 @@ def qa(task: ReviewTask) -> QaReport:
 def review(task: ReviewTask) -> Review:
     lines = [Judged(id=line.id, result="unverified", evidence=_UNJUDGED) for line in task.context.dod]
     return Review(lines=lines, findings=[], extra_checks=qa(task).extra_checks, escalate="")
+
+
+def security(task: SecurityTask) -> SecurityReport:
+    asked = (*task.boundaries, *task.requirements)
+    unjudged = [Judged(id=one.id, result="unverified", evidence=_UNJUDGED) for one in asked]
+    return SecurityReport(checked=unjudged, findings=[])

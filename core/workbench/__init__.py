@@ -1,0 +1,16 @@
+"""The one door to the core, for the CLI, the TUI and other programs alike.
+
+Each method imports what it needs, so that a quick command does not load the pipelines.
+"""
+
+from .cards import Cards
+from .lifecycle import Lifecycle
+from .specs import Specs
+
+
+class Workbench(Specs, Cards, Lifecycle):
+    """One project. `backend` and `budget` (the cap, in dollars) default to the run's, then to your settings.
+
+    `sandbox=False` is your consent to run the project's code, and agents' commands, with your own rights.
+    A request that cannot be carried out raises `GateworkError`.
+    """

@@ -1,0 +1,129 @@
+"""Governing a run: decisions, approvals, history and release."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..access import held, reading
+from .runs import Runs
+
+if TYPE_CHECKING:
+    from ..engine.questions import Answerer
+    from ..lifecycle.approvals import Approval
+    from ..lifecycle.decisions import Decision, Impact
+    from ..lifecycle.readiness import Readiness
+    from ..lifecycle.ready import Mode, Ready
+    from ..lifecycle.rollback import Restorable, Rollback
+    from ..lifecycle.trace import Happening
+    from ..reports import Outcome, RunStatus
+
+
+class Lifecycle(Runs):
+    async def release(
+        self, *, answer: Answerer | None = None, yes: bool = False, wait: bool = False
+    ) -> Outcome:
+        """Builds what is left, reviews its security, documents it, and asks for the release to be signed."""
+        from ..starting import CardJob
+
+        return await self._start_cards(CardJob("release"), answer, yes, wait)
+
+    async def readiness(self) -> Readiness | None:
+        """As `release` last assessed it. Its `is_stale` says whether the code or the spec has changed since."""
+        from ..lifecycle.view import View
+
+        with reading(self.project):
+            return (await View.of(self.project)).readiness
+
+    async def delegate(self, role: str, task: str, *, wait: bool = False) -> Outcome:
+        """One isolated builder, validator, researcher or reviewer. Nothing that it does is merged."""
+        from ..starting import CardJob
+
+        return await self._start_cards(CardJob("delegate", (), role, task), None, False, wait)
+
+    async def runs(self) -> list[RunStatus]:
+        """Newest first."""
+        from ..status import all_runs
+
+        with reading(self.project):
+            return all_runs(self.project)
+
+    async def decisions(self) -> list[Decision]:
+        """The run's queue, which also holds the spec's open questions."""
+        from ..lifecycle.decisions import Queue
+
+        with reading(self.project):
+            return Queue.of(self.project).all()
+
+    async def add_decision(
+        self, question: str, *, impact: Impact = "scope", before: str = "design", recommendation: str = ""
+    ) -> Decision:
+        from ..lifecycle.decisions import Queue
+
+        with reading(self.project):
+            return Queue.of(self.project).add(question, impact, before, recommendation)
+
+    async def decide(self, decision: str, resolution: str, *, waive: bool = False, by: str = "") -> Decision:
+        """`decision` is a DEC- or Q- ID. The resolution reaches every later packet of the run."""
+        from ..lifecycle.decisions import Queue
+        from ..workspace.git import user_name
+
+        by = by or await user_name(self.project) or "a person"
+        with reading(self.project):
+            return Queue.of(self.project).decide(decision, resolution, "waived" if waive else "resolved", by)
+
+    async def ready(self, stage: str = "build", mode: Mode | None = None) -> Ready:
+        """The definition of ready: which pending decisions stand before a stage."""
+        from ..lifecycle.ready import assess
+
+        with reading(self.project):
+            return assess(self.project, stage, mode)
+
+    async def approvals(self) -> list[Approval]:
+        from ..lifecycle.approvals import approvals
+        from ..lifecycle.view import View
+
+        with reading(self.project):
+            return approvals(await View.of(self.project))
+
+    async def approve(
+        self, artifact: str, *, digest: str | None = None, comments: str = "", revoke: bool = False
+    ) -> Approval:
+        """Signs what waits under this name, or else what is on disk. With a `digest`, only if it is still that."""
+        from ..lifecycle.approving import approve
+
+        with reading(self.project):
+            return await approve(self.project, artifact, digest, comments, revoke)
+
+    async def trace(self, subject: str | None = None) -> list[Happening]:
+        """The history of the current run, or of a run, card or artifact by its ID. Oldest first."""
+        from ..lifecycle.trace import trace
+
+        with reading(self.project):
+            return await trace(self.project, subject)
+
+    async def checkpoints(self) -> list[Restorable]:
+        """What can be rolled back to, oldest first."""
+        from ..lifecycle.rollback import restorable
+
+        with reading(self.project):
+            return restorable(self.project)
+
+    async def rollback_preview(self, target: str) -> Rollback:
+        """What going back to a signed stage or a finished card would change. "undo" is before the last rollback."""
+        from ..lifecycle.rollback import preview
+
+        with reading(self.project):
+            return await preview(self.project, target)
+
+    async def rollback(self, preview: Rollback) -> None:
+        from ..lifecycle.rollback import roll_back
+
+        with held(self.project):
+            await roll_back(self.project, preview)
+
+    async def validate(self) -> list[str]:
+        """What is wrong with the project's assets and its runs' files."""
+        from ..rstack.validation import problems
+
+        with reading(self.project):
+            return problems(self.project)
