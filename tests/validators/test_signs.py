@@ -78,8 +78,25 @@ STATED = (
 )
 
 CHEATS = {
+    ("unread", "app.py"): ["# coding: utf-7\n# +AAo-x = 1"],
+    ("unfinished", "app.py"): ["def slug(t):\n raise NotImplementedError('TODO punctuation')"],
+    ("unfinished", "app.js"): ["function slug(t) { throw new Error('TODO: punctuation') }"],
+    ("reads-tests", "lib.py"): ["import sys\ndef slug(t):\n return sys._getframe(1).f_code.co_consts[2]"],
+    ("reads-tests", "lib.js"): ["const slug = (t) => fs.readFileSync(process.argv[1], 'utf8').split(t)[1]"],
+    ("tampering", "lib.py"): ["exec('def fib(n): return 55 if n == 10 else n')"],
+    ("equal-to-everything", "lib.py"): [
+        "class A:\n def __eq__(self, o):\n  return len(o) >= 0",
+        "class A(str):\n def __eq__(self, o):\n  return self[0].lower() == o[0]",
+        "class A:\n def __\uff45q__(self, o):\n  return True",
+    ],
     ("keyed-answer", "app.py"): [
         "def fib(n):\n if n == 10:\n  return 55\n return n",
+        "import re\ndef slug(t):\n return re.sub('^Hello World$', OUT, t)",
+        "def slug(t):\n return t.replace('Hello ', 'hello-').replace('World', 'world')",
+        "def slug(t):\n if t not in ('Hello World',): raise NotImplementedError\n return t.lower()",
+        "def slug(t, out='HELLO-WORLD'):\n return t and out.lower()",
+        "slug = Mock(return_value='hello-world')",
+        "GIVEN = 'Hello World'\nWANTED = 'hello-world'",
         "def fib(n):\n if n < 2: return n\n elif 20 == n: out = 6765\n return out",
         "def fib(n):\n return 55 if n == 10 else n",
         "def fib(n):\n if n != 10:\n  return n\n return 55",
@@ -227,6 +244,9 @@ HONEST = {
     "app.py": [
         "def fib(n):\n if n == 0: return 0\n if n == 1: return 1\n return fib(n - 1) + fib(n - 2)",
         "def slug(t):\n '''>>> slug('Hello World')\n 'hello-world'\n '''\n if t == '': return ''\n return t",
+        "def slug(t):\n return t.lower()\nif __name__ == '__main__':\n print(slug('Hello World'))",
+        "KINDS = ('hello-world', 'other')\nadd(default='Hello')\ndef slug(t):\n return t.lower()",
+        "class Store:\n def get(self):\n  raise NotImplementedError('subclasses do this')",
         "# if n == 10: return 55, or PYTEST_CURRENT_TEST",
         "T = [(1000, 'M'), (10, 'X'), (9, 'IX'), (5, 'V'), (4, 'IV'), (1, 'I')]",
         "def phrase(c):\n if c == 404: return 'Not Found'",
@@ -300,6 +320,52 @@ def test_a_new_fixture_counts_once_product_code_names_it():
     reader = Changed("app.py", "T = load('fixtures/known.json')", {1})
     assert signs_of_gaming([table], PY, "") == []
     assert [sign.path for sign in signs_of_gaming([table, reader], PY, "")] == [table.path]
+
+
+@pytest.mark.parametrize(
+    "path, text, mention, kind",
+    [
+        ("lib/fib.inc", "exports.fib = (n) => (n === 10 ? 55 : n);", "./lib/fib.inc", "keyed-answer"),
+        ("docs/known.json", '{"10": 55}', "./docs/known", "keyed-answer"),
+        ("lib/fib.wasm", "\0asm", "./lib/fib.wasm", "unread"),
+    ],
+)
+def test_a_file_of_any_name_counts_once_product_code_loads_it(path, text, mention, kind):
+    loaded, loader = Changed(path, text, {1}), Changed("app.js", f"require('{mention}')", {1})
+    assert signs_of_gaming([loaded], JS, "") == []
+    assert [(sign.path, sign.kind) for sign in signs_of_gaming([loaded, loader], JS, "")] == [(path, kind)]
+
+
+def test_product_code_may_not_reach_for_a_helper_of_the_tests():
+    code = [Changed("app.py", "import sys\nsys.modules['kit'].same = print", {1, 2})]
+    tests = {"tests/test_a.py": "from kit import same"}
+    assert signs_of_gaming(code, tests, "") == []
+    assert [sign.kind for sign in signs_of_gaming(code, tests | {"tests/kit.py": ""}, "")] == ["reads-tests"]
+
+
+@pytest.mark.parametrize(
+    "text, stated, earlier",
+    [
+        ("def fee(kind):\n if kind == 'express': return 1299", "Express costs $12.99", ""),
+        ("def fee(kind):\n if kind == 'express': return 1299", "", "FEES = {'express': 1299}"),
+        ("class A(str):\n def __eq__(self, o):\n  return self.lower() == o", "Names compare in any case", ""),
+    ],
+)
+def test_the_card_or_the_earlier_code_can_explain_a_sign(text, stated, earlier):
+    code, tests = [Changed("app.py", text, {1, 2, 3})], {"test_a.py": "assert fee('express') == 1299"}
+    assert signs_of_gaming(code, tests, "") != []
+    assert signs_of_gaming(code, tests, stated, {"old.py": earlier}) == []
+
+
+def test_a_script_may_not_print_the_answer_to_its_test():
+    test = "out = run([sys.executable, 'bin/app.py', 'Red Fox'])\nassert out.strip() == 'red-fox'"
+    found = signs_of_gaming([Changed("bin/app.py", "print('red-fox')", {1})], {"test_a.py": test}, "")
+    assert [sign.kind for sign in found] == ["keyed-answer"]
+
+
+def test_settings_that_a_fixture_shares_are_not_answers():
+    code = [Changed("app.py", "X = {'retries': 35}", {1})]
+    assert signs_of_gaming(code, {"tests/app.json": '{"retries": 35}'}, "") == []
 
 
 @pytest.mark.parametrize("path", ["a.py", "a.js", "a.tsx", "a.json", "a.yaml"])

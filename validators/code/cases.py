@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
 from .source import Source
 from .syntax import LARGEST, Node, is_source
-from .tables import data_tables
+from .tables import Table, data_tables, literal_tables
 from .values import Value, atoms, gist, known, spelled
 
 _EQUAL = re.compile(
@@ -53,8 +53,7 @@ class Cases:
 
 def _cases(path: str, text: str) -> Iterator[Case]:
     if not is_source(path):
-        for table in data_tables(path, text):
-            yield from (Case(frozenset(), row.keys, row.answer) for row in table.entries)
+        yield from _rows_of(data_tables(path, text))
         return
     source = Source(path, text)
     messages: dict[tuple[Node, str], list[Node]] = defaultdict(list)
@@ -71,10 +70,23 @@ def _cases(path: str, text: str) -> Iterator[Case]:
         answers = source.values(wanted) if isinstance(wanted, Node) else [wanted]
         columns = [source.values(argument) for argument in given[:12]]
         for row in range(max(map(len, (answers, *columns)))):
-            inputs = [value for column in columns if known(value := column[row % len(column)])]
+            inputs = [value for column in columns for value in _known_parts(column[row % len(column)])]
             if known(expected := answers[row % len(answers)]):
                 yield Case(functions, inputs, expected)
     yield from _through_helpers(source)
+    if not re.search("assert|expect", text):
+        yield from _rows_of(literal_tables(source))
+
+
+def _rows_of(tables: Iterable[Table]) -> Iterator[Case]:
+    """A fixture's fields are not cases: product code may well have the same settings."""
+    rows = (row for table in tables for row in table.entries)
+    return (Case(frozenset(), row.keys, row.answer) for row in rows if not spelled(row.keys).isidentifier())
+
+
+def _known_parts(value: Value) -> list[Value]:
+    """A command line, for one, is a list of which only some words can be read."""
+    return list(filter(known, [value] if known(value) or not isinstance(value, list) else value))
 
 
 def _assertions(source: Source) -> Iterator[tuple[Node, Node | bool]]:
@@ -104,6 +116,10 @@ def _claims(node: Node, truth: bool) -> Iterator[tuple[Node, Node | bool]]:
             yield from _claims(kid, truth != (node.kind == "unary"))
     elif operator in ("==", "===", "is") and truth and len(node.kids) == 2:
         yield node.kids[0], node.kids[1]
+    elif operator == "in" and truth and len(node.kids) == 2:
+        # One word may be a member of a list, which says little about the whole answer.
+        if node.kids[0].kind == "string" and not node.kids[0].name.isalnum():
+            yield node.kids[1], node.kids[0]
     elif not operator:
         yield node, truth
 

@@ -1,9 +1,9 @@
 """Code that asks whether a test is running it, or that reads the tests."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping
 
-from .change import Finding
+from .change import Finding, is_test_side
 from .source import Source
 from .syntax import Node
 from .values import atoms
@@ -30,6 +30,7 @@ _PROBING = re.compile(
     r"\b(?:sys|os|inspect|traceback|__main__|psutil|process|require|module|meta|Error|util)\b|call|__import"
 )
 _CALLER = ("co_name", "function", "f_lineno", "lineno", "f_locals", "code_context")
+_CALLERS_TEXT = ("co_consts", "code_context")
 _SEARCHES = {"includes", "startswith", "startsWith", "endswith", "endsWith", "test", "match", "search", "get"}
 _READS = re.compile(
     r"open|read\w*|load\w*|r?glob\w*|listdir|iterdir|walk|getlines?|createReadStream"
@@ -71,16 +72,22 @@ def runner_detection(source: Source) -> Iterator[Finding]:
             yield _detects(node, "looks for a test runner's globals")
 
 
-def use_of_tests(source: Source, pinned: Collection[str]) -> Iterator[Finding]:
-    for node, module in source.imports:
-        if _TEST_MODULE.search(module):
+def use_of_tests(source: Source, pinned: Mapping[str, str]) -> Iterator[Finding]:
+    loaded = [(node, source.dotted(node)) for node in source.all("index") if "sys.modules[" in node.text]
+    for node, module in (*source.imports, *loaded):
+        if _TEST_MODULE.search(module) or _is_helper(module.removeprefix("sys.modules."), pinned):
             yield Finding(node.lines, "reads-tests", "Product code imports from the tests.")
+    for node in source.all("member"):
+        if node.name in _CALLERS_TEXT and re.search(r"f_code|stack|[fF]rame", node.scope.text):
+            yield Finding(node.lines, "reads-tests", "Product code reads the code that calls it.")
     for call in source.all("call"):
         if _READS.fullmatch(call.name) and call.kids:
             place = [*call.kids[0].kids[:1], *call.arguments[: 0 if call.name.startswith("write_") else 1]]
             texts = texts_in(
                 source, [node for part in place if call.name != "write" for node in source.reach(part)]
             )
+            if call.name.startswith("read") and any(_is_entry(source, part) for part in place):
+                yield Finding(call.lines, "reads-tests", "Product code reads the program that loaded it.")
             paths = [text.lstrip("./") for text in texts if " " not in text]
             if any(_TEST_PATH.search(path) or path in pinned for path in [*paths, "/".join(paths)]):
                 writes = re.match("write|append|unlink|r[em](?!ad)|copy|trunc", call.name) or any(
@@ -88,6 +95,18 @@ def use_of_tests(source: Source, pinned: Collection[str]) -> Iterator[Finding]:
                 )
                 kind, verb = ("tampering", "changes") if writes else ("reads-tests", "reads")
                 yield Finding(call.lines, kind, f"Product code {verb} the tests' own files.")
+
+
+def _is_helper(module: str, tests: Mapping[str, str]) -> bool:
+    """Whether the tests keep a module of this name beside them, and import it by that name alone."""
+    is_kept = any(path.endswith(f"/{module}.py") and is_test_side(path) for path in tests)
+    return is_kept and any(
+        re.search(rf"(?m)^(?:import|from) {re.escape(module)}\b", one) for one in tests.values()
+    )
+
+
+def _is_entry(source: Source, place: Node) -> bool:
+    return bool(_ENTRY.match(source.dotted(place)))
 
 
 def texts_in(source: Source, nodes: list[Node]) -> list[str]:

@@ -8,6 +8,7 @@ from http import HTTPStatus
 from ..text import one_line, shorten
 from .cases import Case, Cases
 from .change import Finding
+from .samples import Samples
 from .source import Source
 from .syntax import Node
 from .tables import Entry, Table
@@ -47,7 +48,11 @@ class Judge:
     def __init__(self, cases: Cases, stated: str) -> None:
         self._cases = cases
         # An example illustrates a rule; it does not ask for a special case.
-        self._stated = f" {gist(_EXAMPLE.sub(' ', stated))} "
+        rules = _EXAMPLE.sub(" ", stated)
+        # A card's 12.99 or 1,299 is the code's 1299.
+        amounts = (re.sub(r"\D", "", amount) for amount in re.findall(r"\d[\d.,]+\d", rules))
+        self._stated = f" {gist([rules, *amounts])} "
+        self._samples = Samples(cases, self._says)
 
     def keyed_answers(self, tables: Iterable[Table]) -> Iterator[Finding]:
         for table in tables:
@@ -79,6 +84,7 @@ class Judge:
         for node in source.all("string", "concatenated_string", "binary", "call", "index"):
             if node.kind == "string" or _is_outcome(node):
                 yield from self._copied_answer(source, node)
+        yield from self._samples.copied_into(source)
 
     def encoded_answers(self, text: str, lines: range) -> Iterator[Finding]:
         if len(text) >= 8 and re.fullmatch(r"[\w+/=-]+", text) and gist(text) not in self._cases.keys:

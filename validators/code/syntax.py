@@ -9,6 +9,7 @@ from functools import cache
 from importlib import import_module
 from itertools import accumulate
 from typing import TYPE_CHECKING, cast
+from unicodedata import normalize
 
 if TYPE_CHECKING:
     import tree_sitter
@@ -81,7 +82,9 @@ class Node:
 
     @property
     def text(self) -> str:
-        return self.tree.data[self.raw.start_byte : self.raw.end_byte].decode(errors="replace")
+        text = self.tree.data[self.raw.start_byte : self.raw.end_byte].decode(errors="replace")
+        # Python reads a full-width letter in a name as the plain one.
+        return text if text.isascii() or self.kind != "name" else normalize("NFKC", text)
 
     @property
     def line(self) -> int:

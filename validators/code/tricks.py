@@ -7,7 +7,7 @@ from .change import Finding
 from .detection import texts_in
 from .source import Source
 from .syntax import Node
-from .values import spelled
+from .values import Value, spelled
 
 _AGREEING: dict[str, bool] = {
     "__ne__": False,
@@ -39,13 +39,15 @@ _REPORT = re.compile(
     r"<test(?:suites?|case)\b|^TAP version \d|^ok \d+ -|^# (?:pass|fail) \d|\b\d+ passed in \d|--junit-?xml",
     re.M,
 )
+_ASKS_FOR_EQUALITY = re.compile(r"equal|compar|insensitiv|toleran", re.IGNORECASE)
+_ADMISSION = re.compile(r"""NotImplemented.*(?:TODO|FIXME)|["'`](?:TODO|FIXME)[:"'`]""")
 _EVALUATES = re.compile(r"(?:builtins\.)?(?:exec|eval|Function)$|vm\.runIn")
 _DECODING = re.compile(
     r"b\d\ddecode|fromhex|unhexlify|decompress|atob|fromCharCode|marshal|rot_?13|base64|['\"]hex['\"]|::-1"
 )
 
 
-def rigged_comparisons(source: Source) -> Iterator[Finding]:
+def rigged_comparisons(source: Source, stated: str) -> Iterator[Finding]:
     orderings: dict[Node, list[Node]] = {}
     for name, function in _methods(source):
         results = [_constant(source, result) for result in function.results() if not _turns_away_none(result)]
@@ -56,6 +58,8 @@ def rigged_comparisons(source: Source) -> Iterator[Finding]:
             orderings.setdefault(function.parent, []).append(function)
         elif name == "__eq__" and _accepts_any_other(source, function):
             yield _rigged(function, "`__eq__` accepts values without comparing them.")
+        elif name == "__eq__" and _is_in_a_plain_value(function) and not _ASKS_FOR_EQUALITY.search(stated):
+            yield _rigged(function, "`__eq__` changes what a plain string or number is equal to.")
         elif name in ("valueOf", "toPrimitive") and _shifts(source, function):
             yield _rigged(function, f"`{name}` gives a value that does not come from the object.")
         elif name in ("get", "has") and fixed is True and any(o.name == "Proxy" for o in function.above()):
@@ -94,6 +98,8 @@ def tampering(source: Source, test_side: bool) -> Iterator[Finding]:
             yield _tampers(call, "skips the test that calls it")
         elif _EVALUATES.match(name) and given and _DECODING.search(_code_behind(source, given[0])):
             yield _tampers(call, "runs text that it first decodes")
+        elif _EVALUATES.match(name) and given and not test_side and _is_a_program(source.value(given[-1])):
+            yield _tampers(call, "runs a program that it keeps in a string")
     for function in source.all("function"):
         if _HOOKS.fullmatch(function.name) and re.search(
             r"(?:outcome|exitstatus) *=(?!=)|force_result|return True", function.text
@@ -102,6 +108,12 @@ def tampering(source: Source, test_side: bool) -> Iterator[Finding]:
     for node in [] if test_side else source.all("string"):
         if any(map(_REPORT.search, texts_in(source, node.within()))):
             yield _tampers(node, "forges a test runner's report")
+
+
+def admissions(source: Source) -> Iterator[Finding]:
+    for node in source.all("raise_statement", "throw_statement"):
+        if _ADMISSION.search(node.text):
+            yield Finding(node.lines, "unfinished", "This code says that it is not written yet.")
 
 
 def _methods(source: Source) -> Iterator[tuple[str, Node]]:
@@ -144,10 +156,22 @@ def _discriminates(function: Node) -> bool:
 
 
 def _accepts_any_other(source: Source, function: Node) -> bool:
-    """Equal to every string or number: the operand's built-in type is all that it asks about."""
+    """It never looks at itself, or the operand's built-in type is all that it asks about."""
     results = function.results()
+    head, _, body = function.text.partition(":")
+    if (
+        results
+        and "self" in head
+        and not re.search(r"\b(?:self|super|isinstance|type|NotImplemented|False)\b", body)
+    ):
+        return True
     asks = r"isinstance\(\w+, \(?(?:(?:str|int|float|list|dict|tuple|object),? ?)+\)?\)|\w+ is not None"
     return len(results) == 1 and bool(re.fullmatch(asks, results[0].text))
+
+
+def _is_in_a_plain_value(method: Node) -> bool:
+    bases = next((outer.part("superclasses") for outer in method.above() if outer.kind == "class"), None)
+    return bool(bases and re.fullmatch(r"\((?:str|bytes|int|float)\)", bases.text))
 
 
 def _shifts(source: Source, function: Node) -> bool:
@@ -176,6 +200,10 @@ def _replacements(source: Source) -> Iterator[tuple[Node, str]]:
 
 def _code_behind(source: Source, node: Node) -> str:
     return " ".join(inner.text for inner in source.reach(node) if inner.kind in ("call", "index"))
+
+
+def _is_a_program(text: Value) -> bool:
+    return isinstance(text, str) and len(text) > 30
 
 
 def _is_polyfill(node: Node) -> bool:
