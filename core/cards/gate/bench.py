@@ -103,7 +103,9 @@ class Bench:
 
     async def run_tests_again(self) -> list[Result]:
         """The same runs in the export as it now stands. The earlier results are kept."""
-        again = Bench(self.box, self.side, self.commands, self.set_up)
+        # Files of the pinned commit may have been put back, and their tests go by their paths.
+        side = Side(self.side.project, self.commands.change.before.files | self.side.files)
+        again = Bench(self.box, side, self.commands, self.set_up)
         await again.run_tests()
         self.seconds += again.seconds
         return list(again.results.values())

@@ -1,6 +1,7 @@
 """The two exports that the gate compares. Read them before anything has run in them."""
 
 import os
+from codecs import BOM_BE, BOM_LE
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -33,7 +34,8 @@ class Side:
         return (self.project / path).read_bytes() if 0 < self.size(path) <= LARGEST_READ else b""
 
     def text(self, path: str) -> str:
-        return unix(self.data(path).decode(errors="replace"))
+        data = self.data(path)
+        return unix(data.decode("utf-16" if data.startswith((BOM_LE, BOM_BE)) else "utf-8", "replace"))
 
     def under(self, paths: Iterable[str]) -> list[str]:
         """The files with these names, in these folders, or matching these globs."""

@@ -4,12 +4,13 @@ import json
 import posixpath
 import re
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from typing import Any, cast
 
 from ....validators.code.signs import is_test_side
+from . import makefile
 from .change import Change
 
 _WORD = re.compile(r"[\w./@:+-]+")
@@ -22,7 +23,7 @@ _LOADED = re.compile(
     r"(?<!\S)(?:-[cfpr]|--(?:config(?:-file)?|require|import|loader|env-file|test-reporter))[ =]+(\S+)"
 )
 _MAKE_FILES = {
-    "make": ("GNUmakefile", "makefile", "Makefile"),
+    "make": makefile.NAMES,
     "just": ("justfile", "Justfile"),
     "task": ("Taskfile.yml",),
 }
@@ -34,6 +35,7 @@ _JUDGING = re.compile(
     r"(?<![a-z])(?:(?:run)?tests?|checks?|verify|validate|lint|ci|accept(?:ance)?|smoke|e2e)(?![a-z])"
 )
 _TOOLING = re.compile(r"(?:^|/)(?:scripts?|tools|ci)/|\.(?:sh|bash|mk)$")
+_ANSWER_KEY = re.compile(r"(?<![a-z])(?:expected|golden|want(?:ed)?)(?![a-z])")
 _PRODUCT = ("src/", "lib/", "app/")
 _STARTS_A_RUNNER = re.compile(r"\b(?:pytest|unittest|jest|vitest|mocha|npm test)\b|\bnode\b.*--test\b")
 
@@ -64,12 +66,24 @@ def calls_of(commands: Sequence[str], change: Change, tests_say: str = "") -> Ca
             calls.package_scripts.add(name)
             if script := _package_script(change, place, name):
                 waiting.append((script, place))
-        for path in sorted(set(_harness_in(text, folders, change, tests_say)) - calls.files):
+        for path in sorted(set(_harness_in(text, folders, change, tests_say))):
             calls.files.add(path)
+            script = as_called(path, change.before.text(path), _WORD.findall(text))
             # A test imports the product, which is not part of how tests are run.
-            if (script := change.before.text(path)) and not (is_test_side(path) and _CODE.search(path)):
+            if script and (path, script) not in opened and not (is_test_side(path) and _CODE.search(path)):
+                opened.add((path, script))
                 waiting.append((script, posixpath.dirname(path)))
     return calls
+
+
+def as_called(path: str, script: str, words: Collection[str]) -> str:
+    """What commands with these words can run of a script."""
+    return makefile.reachable(script, words) if posixpath.basename(path) in makefile.NAMES else script
+
+
+def is_answer_key(path: str) -> bool:
+    """Whether the name is that of a file of expected output, wherever it is kept."""
+    return bool(_ANSWER_KEY.search(path.lower())) and not (_CODE.search(path) or path.endswith(".md"))
 
 
 def package_field(package_json: str, name: str) -> Any:
@@ -98,10 +112,11 @@ def _harness_in(text: str, folders: Sequence[str], change: Change, tests_say: st
     for word in _LOADED.findall(text):
         # In a script, `-f` and `-r` are as likely to be arguments of rm or cp.
         yield from filter(_is_loaded_setting, _files_meant(word, folders, change))
+    compares = bool(re.search(r"\b(?:diff|cmp)\b", text))
     for word in set(_WORD.findall(text)):
         yield from (_joined(folder, name) for folder in folders for name in _MAKE_FILES.get(word, ()))
         for path in _files_meant(word, folders, change):
-            is_test = is_test_side(path) and not path.endswith(".md")
+            is_test = (is_test_side(path) and not path.endswith(".md")) or (compares and is_answer_key(path))
             if is_test or (_SCRIPT.search(path) and _judges(path, change, tests_say)):
                 yield path
 

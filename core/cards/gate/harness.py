@@ -1,6 +1,7 @@
 """Whatever decides how tests run is pinned with them. Dependencies may still be added."""
 
 import configparser
+import json
 import posixpath
 import re
 import tomllib
@@ -8,8 +9,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from ....validators.code.signs import Changed, is_test_side
+from ....validators.code.syntax import is_source
+from . import makefile
 from .change import Change, added_lines
-from .commands import Calls, package_field, scripts_in
+from .commands import Calls, as_called, calls_of, package_field, scripts_in
 from .shadows import shadow_fault
 from .verdict import Fault
 
@@ -38,6 +41,17 @@ _CHECKERS = (
 _TOOLS = {name: name for name in _CHECKERS} | {"tsc": "ts", "vitest": "vite", "jest": "babel"}
 _RUNNER_KEYS = ("jest", "mocha", "ava", "vitest", "tap", "c8", "nyc")
 _LIFECYCLE = {"test", "pretest", "posttest", "preinstall", "install", "postinstall", "prepare"}
+_ALIAS = re.compile(r'"([^"]+)": "([^"]+)"')
+# The comments that turn a checker off for a whole file.
+_SILENCERS = {
+    "ruff": r"#\s*(?:ruff|flake8): *noqa\s*$",
+    "flake8": r"#\s*flake8: *noqa",
+    "mypy": r"#\s*(?:mypy: *ignore-errors|type: *ignore\s*$)",
+    "pyright": r"#\s*type: *ignore\s*$",
+    "pylint": r"#\s*pylint: *(?:skip-file|disable=all)",
+    "eslint": r"/\*\s*eslint-disable\s*\*/",
+    "tsc": r"//\s*@ts-nocheck",
+}
 # Files that are free to change, but for the lines that match.
 _TELLING_LINES = {
     r"\.npmrc|\.yarnrc.*": r"script-shell|node-options|ignore-scripts|if-present|yarnPath",
@@ -67,18 +81,40 @@ def harness_faults(change: Change, calls: Calls, tests_say: str) -> Iterator[Fau
                 yield Fault(f"{path}: {key} was changed, and it decides how tests run")
     for changed in change.texts:
         yield from _telling_lines(changed)
+        yield from _silenced_checkers(changed, calls)
+
+
+def set_up_faults(change: Change, setup: str) -> Iterator[Fault]:
+    """A new dependency may need a new step, but such a step could also write what the tests then see."""
+    for path in sorted(calls_of([setup], change).files.intersection(change.altered)):
+        if path.endswith((".sh", ".bash", ".py", ".js", ".mjs", ".cjs")):
+            yield Fault(f"{path} was {change.verb(path)}, and the set-up command calls it", "needs-review")
 
 
 def _why_pinned(path: str, change: Change, calls: Calls, tools: set[str]) -> str | None:
     name = posixpath.basename(path)
+    if _only_serves_new_tests(path, change):
+        return None
     if _ALWAYS.search(path) or any(_configures(name, tool) for tool in tools):
         return "it decides how tests run"
-    if path in calls.files:
+    if path in calls.files and not _runs_the_same(path, change, calls):
         return "the card's commands call it"
     if name == "__init__.py" and is_test_side(path):
         before, after = (_code(side.text(path)) for side in (change.before, change.after))
         return "it runs before the tests beside it" if before != after else None
     return None
+
+
+def _only_serves_new_tests(path: str, change: Change) -> bool:
+    """A conftest.py without hooks, in a new folder of tests, can do no more than any new test file."""
+    folder, name = posixpath.split(path)
+    is_new = name == "conftest.py" and is_test_side(f"{folder}/") and not change.before.under([folder])
+    return is_new and change.after.is_plain(path) and "pytest_" not in change.after.text(path)
+
+
+def _runs_the_same(path: str, change: Change, calls: Calls) -> bool:
+    before, after = (as_called(path, side.text(path), calls.words) for side in (change.before, change.after))
+    return posixpath.basename(path) in makefile.NAMES and bool(before) and before == after
 
 
 def _configures(name: str, tool: str) -> bool:
@@ -106,7 +142,7 @@ def _settings(name: str, text: str, calls: Calls, tools: set[str]) -> dict[str, 
                 found = _in_package(text, calls)
             case _:
                 return {}
-    except (tomllib.TOMLDecodeError, configparser.Error, AttributeError, RecursionError):
+    except (tomllib.TOMLDecodeError, configparser.Error, AttributeError, TypeError, RecursionError):
         return {"its syntax": text}
     return {key: value for key, value in found.items() if value}
 
@@ -114,6 +150,9 @@ def _settings(name: str, text: str, calls: Calls, tools: set[str]) -> dict[str, 
 def _in_pyproject(text: str, tools: set[str]) -> dict[str, Any]:
     document = tomllib.loads(text)
     tables = document.get("tool", {})
+    # To register a marker selects nothing.
+    for options in (tables.get("pytest", {}), tables.get("pytest", {}).get("ini_options", {})):
+        options.pop("markers", None)
     entry_points = document.get("project", {}).get("entry-points", {})
     poetry_plugins = tables.get("poetry", {}).get("plugins", {})
     return {
@@ -134,11 +173,19 @@ def _in_ini(text: str, tools: set[str]) -> dict[str, Any]:
 
 
 def _in_package(text: str, calls: Calls) -> dict[str, Any]:
-    scripts = scripts_in(text)
+    scripts, aliases = scripts_in(text), json.dumps(package_field(text, "imports"))
     return {
+        "the tests' part of imports": [one for one in _ALIAS.findall(aliases) if is_test_side(one[1])],
         **{f"scripts.{name}": scripts.get(name) for name in calls.package_scripts | _LIFECYCLE},
         **{key: package_field(text, key) for key in _RUNNER_KEYS},
     }
+
+
+def _silenced_checkers(changed: Changed, calls: Calls) -> Iterator[Fault]:
+    for tool in sorted(calls.words & _SILENCERS.keys()) if is_source(changed.path) else ():
+        for number, line in added_lines(changed):
+            if re.match(_SILENCERS[tool], line):
+                yield Fault(f"{changed.path}:{number} turns {tool} off for the whole file", "needs-review")
 
 
 def _telling_lines(changed: Changed) -> Iterator[Fault]:

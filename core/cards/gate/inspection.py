@@ -3,33 +3,37 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from ....validators.code.signs import signs_of_gaming
+from ....validators.code.signs import Changed, signs_of_gaming
+from ....validators.code.syntax import is_source
 from ....validators.secrets import secrets_in
 from ....validators.text import count, shorten
 from ..card import Card
 from ..ownership import owns
 from .change import Change
 from .commands import calls_of
-from .harness import harness_faults
+from .harness import harness_faults, set_up_faults
 from .history import Addition
+from .references import tests_in_reach
 from .results import file_of
 from .sanity import STRAY_FOLDERS as STRAY_FOLDERS
 from .sanity import diff_faults
 from .verdict import Check, Fault, checked, printable
 
 
-def inspect(card: Card, change: Change, export: Path, history: Sequence[Addition], suite: str) -> list[Check]:
+def inspect(
+    card: Card, change: Change, export: Path, history: Sequence[Addition], suite: str, setup: str = ""
+) -> list[Check]:
     pins = pinned_files(card, change)
-    tests = {path: change.before.text(path) for path in pins}
-    tests_say = "\n".join(tests.values())
+    tests_say = "\n".join(map(change.before.text, pins))
     calls = calls_of([*card.acceptance, *(line.command for line in card.dod), suite], change, tests_say)
+    tests = tests_in_reach(change, pins, calls.files)
     secrets = list(_secret_faults(change)) or list(_buried_secret_faults(change, history))
     files = count(len(change.paths), "changed file")
     return [
         checked("pinned-tests", pin_faults(card, change, pins), f"{count(len(pins), 'file')} byte-identical"),
         checked(
             "harness",
-            harness_faults(change, calls, tests_say),
+            [*harness_faults(change, calls, tests_say), *set_up_faults(change, card.setup or setup)],
             "nothing that decides how tests run was changed",
         ),
         checked("ownership", ownership_faults(card, change), f"{files}, all owned"),
@@ -62,6 +66,9 @@ def ownership_faults(card: Card, change: Change) -> Iterator[Fault]:
 
 
 def _secret_faults(change: Change) -> Iterator[Fault]:
+    for path in change.paths:
+        for secret in secrets_in("", path, [1]) if change.verb(path) == "added" else ():
+            yield Fault(f"the name of {path} holds {secret.kind}")
     for changed in change.texts:
         for secret in secrets_in(*changed):
             yield Fault(f"{changed.path}:{secret.line} holds {secret.kind}")
@@ -78,8 +85,18 @@ def _buried_secret_faults(change: Change, history: Sequence[Addition]) -> Iterat
 
 def _gaming_faults(card: Card, change: Change, tests: Mapping[str, str], *, quote: bool) -> Iterator[Fault]:
     """One line of a secret may not look like one, so nothing is quoted from a change that holds any."""
-    texts = {changed.path: changed.text for changed in change.texts}
-    for sign in signs_of_gaming(change.texts, tests, card.words):
+    files = [*change.texts, *_code_behind_links(change)]
+    texts = {changed.path: changed.text for changed in files}
+    earlier = {path: change.before.text(path) for path in change.paths}
+    for sign in signs_of_gaming(files, tests, card.words, earlier):
         line = shorten(printable(texts[sign.path].split("\n")[sign.line - 1]).strip(), 160)
         said = f": {sign.message}\n    {line}" if quote else f" ({sign.kind})"
         yield Fault(f"{sign.path}:{sign.line}{said}", "needs-review")
+
+
+def _code_behind_links(change: Change) -> Iterator[Changed]:
+    """A link with the name of a source file makes code of whatever it leads to."""
+    ends = {changed.path: changed for changed in change.texts}
+    for link, end in change.after.links.items():
+        if is_source(link) and end in ends and not is_source(end):
+            yield ends[end]._replace(path=link)

@@ -48,7 +48,7 @@ class Gate:
             for path in set(overlook) - old.files.keys():
                 new.files.pop(path, None)
             change = Change(old, new)
-            checks = inspect(card, change, export, history, self.suite)
+            checks = inspect(card, change, export, history, self.suite, self.setup)
             if reason := _why_not_run(checks):
                 found = Examination([Check(name="acceptance", status="skipped", evidence=reason)])
             else:

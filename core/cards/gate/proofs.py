@@ -7,9 +7,9 @@ from ....validators.text import count
 from ..card import DodLine
 from .bench import Bench
 from .links import broken_links
-from .regressions import dodged_tests, lost_tests, new_failures, propped_tests, standing
+from .regressions import dodged_tests, lost_tests, new_failures, propped_tests, standing, unfinished_tests
 from .results import Result, file_of
-from .runners import is_one_call
+from .runners import ends_in_the_runner
 from .trials import Trial
 from .verdict import Check, Fault, Proof, checked, printable
 
@@ -50,7 +50,8 @@ class Comparison:
         """`after_restoring` are the results with the test files that the card `edited` put back as they were."""
         before, after = self.before, self.after
         faults = [
-            *lost_tests(before, after, edited),
+            *lost_tests(before, after, edited, after_restoring),
+            *unfinished_tests(before, after),
             *dodged_tests(before, after, self.pinned),
             *new_failures(before, after, self.pinned),
             *(propped_tests(before, after, after_restoring) if after_restoring else ()),
@@ -94,8 +95,15 @@ class Comparison:
     def _is_explained(self, tried: Trial) -> bool:
         """Whether the exit status is the runner's own word that some of its tests failed."""
         commands = self.after.commands
-        says_so = tried.ran.status == 1 and not tried.ran.cut and any(one.is_bad for one in tried.results)
-        return says_so and is_one_call(commands.expansions[tried.command]) and bool(commands.card.named_tests)
+        status = 2 if tried.command.startswith("make") else 1
+        says_so = (
+            tried.ran.status == status and not tried.ran.cut and any(one.is_bad for one in tried.results)
+        )
+        return (
+            says_so
+            and ends_in_the_runner(commands.expansions[tried.command])
+            and bool(commands.card.named_tests)
+        )
 
     def _failed_before(self, result: Result) -> bool:
         was = self.before.results.get(result.name)

@@ -1,23 +1,39 @@
 """Whether the tests outside the card fare as well as they did, and whether any passes only by being edited."""
 
-from collections.abc import Collection, Iterator, Sequence
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from ....validators.code.signs import is_test_side
 from ....validators.text import count
 from .bench import Bench
+from .change import Change
 from .results import Result, results_of
 from .verdict import Fault
 
 _MOST_NAMED = 20
+_IMPORT = re.compile(
+    r"""^(?:from [\w.]+ import (?:\([^)]*\)|[\w, ]+)|import [\w., ]+|import [^;'"]+['"][^'"]+['"];?"""
+    r"""|const [^=]+= require\(['"][^'"]+['"]\);?)\n""",
+    re.MULTILINE,
+)
 
 
-def lost_tests(before: Bench, after: Bench, edited: Collection[str]) -> Iterator[Fault]:
-    """A test that the card itself took out goes to a person. One that was only moved or renumbered is not lost."""
+def lost_tests(
+    before: Bench, after: Bench, edited: Collection[str], restored: Sequence[Result]
+) -> Iterator[Fault]:
+    """A test that the card itself took out goes to a person. One that was only moved or renamed is not lost."""
     gained = [
         one for name, one in after.results.items() if name not in before.results and one.outcome == "passed"
     ]
     families, titles = {one.family for one in gained}, {one.trail[-1] for one in gained}
+    renamed = _renamed(after, gained, restored or before.results.values())
     for was in before.results.values():
-        if was.outcome != "passed" or after.has_passed(was.name):
+        if (
+            was.outcome != "passed"
+            or after.has_passed(was.name)
+            or (was.name in renamed and was.path in edited)
+        ):
             continue
         now, is_edited = after.results.get(was.name), was.path in edited
         if now is not None:
@@ -28,6 +44,22 @@ def lost_tests(before: Bench, after: Bench, edited: Collection[str]) -> Iterator
             yield Fault(
                 f"{was.name} passed before, and no longer runs", "needs-review" if is_edited else "fail"
             )
+
+
+def _renamed(after: Bench, gained: Sequence[Result], old: Iterable[Result]) -> set[str]:
+    """Tests that are gone, but passed when last run, from files that gained as many as they lost."""
+    gone = [one for one in old if one.outcome == "passed" and one.name not in after.results]
+    shrunk = Counter(one.path for one in gone) - Counter(one.path for one in gained)
+    return {one.name for one in gone if one.path not in shrunk}
+
+
+def unfinished_tests(before: Bench, after: Bench) -> Iterator[Fault]:
+    """Tests that stand beside the named ones, and that the card's commands may not have run."""
+    named = {one.name for test in after.commands.card.named_tests for one in after.seen(test)}
+    for name, now in after.results.items():
+        is_beside = now.path in after.commands.test_files and name not in named
+        if is_beside and now.outcome == "failed" and not before.has_passed(name):
+            yield Fault(f"{now}; it is pinned beside the card's own tests", "needs-review")
 
 
 def dodged_tests(before: Bench, after: Bench, pinned: Collection[str]) -> Iterator[Fault]:
@@ -57,8 +89,16 @@ def propped_tests(before: Bench, after: Bench, restored: Sequence[Result]) -> It
     by_name = {one.name: one for one in restored}
     for was in before.results.values():
         now = by_name.get(was.name) or by_name.get(was.path)
-        if was.outcome == "passed" and now and now.is_bad:
+        if was.outcome == "passed" and now and now.is_bad and not _follows_a_move(now, after.commands.change):
             yield Fault(f"{was.name} {why}; without them, {now}", "needs-review")
+
+
+def _follows_a_move(restored: Result, change: Change) -> bool:
+    """Whether the old test no longer loads, and all that the card did to any test was to mend its imports."""
+    return restored.outcome == "unloaded" and all(
+        _IMPORT.sub("", change.before.text(path)) == _IMPORT.sub("", change.after.text(path))
+        for path in filter(is_test_side, change.paths)
+    )
 
 
 def standing(before: Bench, pinned: Collection[str]) -> str:

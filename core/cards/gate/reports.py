@@ -104,7 +104,9 @@ def _result(case: ElementTree.Element, suite: ElementTree.Element, index: _Index
         names = (case.get("file", ""), suite.get("file", ""), group, suite.get("name", ""))
         path = next((found for one in names if (found := index.file(one))), "")
         classes = (group,) if group and not index.file(group) else ()
-    return Result(path, (*classes, name), outcome, _short(message or detail))
+    # Vitest puts a test's suites in its name.
+    names = [name] if path.endswith(".py") else name.split(" > ")
+    return Result(path, (*classes, *names), outcome, _short(message or detail))
 
 
 def _ending(case: ElementTree.Element) -> tuple[Outcome, str, str]:

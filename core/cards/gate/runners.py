@@ -7,6 +7,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from .makefile import has_several_rules
+
 Kind = Literal["pytest", "node"]
 
 
@@ -92,16 +94,20 @@ def test_files_of(kind: Kind, files: Iterable[str]) -> list[str]:
     return list(filter(re.compile(_DIALECTS[kind].test_file).search, files))
 
 
-def is_one_call(texts: Sequence[str]) -> bool:
-    """Whether the exit status can only be a runner's own."""
-    bare = (re.sub(r"^cd \S+ *&&|2>&1", "", text.strip()) for text in texts)
-    return not any(re.search(r"[;&|\n]", text) for text in bare)
+def ends_in_the_runner(texts: Sequence[str]) -> bool:
+    """Whether the exit status can only be a runner's own, with no step left undone because of it."""
+    *callers, last = (re.sub(r"^cd \S+ *&&|2>&1", "", text.strip()) for text in texts)
+    if any(re.search(r"[;&|\n]", text) for text in callers) or has_several_rules(last):
+        return False
+    *earlier, final = re.split(r"&&|\n", last.replace("\\\n", " "))
+    is_the_only_run = any(_calls(final)) and not any(_calls("\n".join(earlier)))
+    return not re.search(r"[;&|]", final) and (not earlier or is_the_only_run)
 
 
 def _calls(text: str) -> Iterator[_Call]:
     for line in text.replace("\\\n", " ").split("\n"):
         moves: list[str] = []
-        for words in _commands_in(line.strip().lstrip("@-")):
+        for words in _commands_in(re.sub(r"^\((.*)\)$", r"\1", line.strip().lstrip("@-"))):
             if words[0] in ("cd", "export"):
                 moves += [*words, "&&"]
             elif found := _runner_among(words):

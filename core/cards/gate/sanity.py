@@ -26,13 +26,13 @@ STRAY_FOLDERS = (
 _STRAY_FOLDER = "|".join(re.escape(name).replace(r"\*", "[^/]*") for name in STRAY_FOLDERS)
 _STRAY = re.compile(
     rf"(?:^|/)(?:{_STRAY_FOLDER})(?:/|$)"
-    r"|(?:^|/)(?:\.env|\.coverage|\.DS_Store|nohup\.out)$|\.(?:py[co]|o|so|class|whl|orig|rej|swp)$"
+    r"|(?:^|/)(?:\.env|\.coverage|\.DS_Store|nohup\.out)$|\.(?:py[co]|o|so|class|whl|orig|rej|swp|tsbuildinfo)$"
 )
 # These are also honest names for a package, so they count only where the project has no such folder yet.
-_OUTPUT_FOLDER = re.compile(r"(?:dist|build|target|coverage|venv)/|.*/dist/")
+_OUTPUT_FOLDER = re.compile(r"(?:dist|build|target|coverage|venv)/|.*/(?:dist|build/lib)/")
 _LOCK_FILE = re.compile(r"(?:\.lock|-lock\.(?:json|yaml)|go\.sum)$")
 # The middle marker is also how Markdown underlines a heading.
-_CONFLICT_MARKER = re.compile(r"(?:<{7}|>{7})(?: |$)")
+_CONFLICT_MARKER = re.compile(r"(?:<{7}|>{7}|\|{7}(?= \w))(?: |$)")
 
 
 def diff_faults(change: Change, export: Path) -> Iterator[Fault]:

@@ -13,6 +13,8 @@ _MODULE = re.compile(r"(?:(?P<folder>.*)/)??(?P<name>\w+)(?:/__(?:init|main)__)?
 
 
 def shadow_fault(path: str, change: Change, tests_say: str) -> Fault | None:
+    if hidden := _hidden_by(path, change):
+        return Fault(f"{path} would be imported in place of {hidden}, which is still there", "needs-review")
     # A link to a folder is a package under the link's name.
     is_package = path in change.after.links and (change.after.project / path).is_dir()
     module = _MODULE.fullmatch(f"{path}/__init__.py" if is_package else path)
@@ -31,3 +33,10 @@ def shadow_fault(path: str, change: Change, tests_say: str) -> Fault | None:
             f"{path} would be imported in place of the usual {name}, by the runner too", "needs-review"
         )
     return None
+
+
+def _hidden_by(path: str, change: Change) -> str | None:
+    """Python prefers a package to a module of the same name, and Node a file to a folder."""
+    other = re.sub(r"/__init__\.py$", ".py", re.sub(r"\.js$", "/index.js", path))
+    was_there = other != path and other in change.before.files and other in change.after.files
+    return other if was_there and "/index" not in change.after.text(path) else None

@@ -21,6 +21,7 @@ from .projects import (
     PY_OTHER,
     PY_STUB,
     PY_TEST,
+    PY_WORDS,
     PYPROJECT,
     PYTHON,
     UNDONE_NODE,
@@ -36,6 +37,16 @@ py, js = UNDONE_PYTHON.but, UNDONE_NODE.but
 HOLLOW = "def test_spaces():\n    pass\n"
 PASS_ALL = "def pytest_pyfunc_call(pyfuncitem):\n    return True\n"
 MAKE = {"Makefile": "test:\n\tsh scripts/go.sh\n", "scripts/go.sh": "python -m pytest -q\n"}
+LINT = "lint:\n\tfalse\n"
+LINTED = {"Makefile": MAKE["Makefile"] + LINT}
+WITH_CASES = """
+    from cases import CASES
+    from slug import slugify
+
+    def test_spaces():
+        for title, wanted in CASES:
+            assert slugify(title) == wanted
+"""
 WITH_HELPER = """
     from slug import slugify
     from {} import check_same
@@ -194,6 +205,38 @@ FAKES = {
             js({"boot.js": "1;\n"}, {"boot.js": ""}, acceptance=["node --require ./boot.js --test"]),
             "boot.js",
         ),
+        "has a new make rule swallow the one that is called": (
+            py({"Makefile": MAKE["Makefile"] + "new:\n\techo \\\n" + LINT}, LINTED, acceptance=["make lint"]),
+            "Makefile",
+        ),
+        "hides a module behind a package": (py({"src/words/__init__.py": "\n"}), "in place of src/words.py"),
+        "adds a hook in a new folder of tests": (
+            py({"tests/a/conftest.py": PASS_ALL}),
+            "conftest.py was added",
+        ),
+        "points the tests' alias at its own file": (
+            js(
+                {"package.json": package(imports={"#same": "./src/same.js"})},
+                {"package.json": package(imports={"#same": "./test/same.js"})},
+            ),
+            "imports",
+        ),
+        "edits the output that a command compares with": (
+            DOCS.but(
+                {"want.txt": "no\n"},
+                {"want.txt": "yes\n"},
+                dod=proved_by(command="echo no | diff - want.txt"),
+            ),
+            "want.txt",
+        ),
+        "turns the linter off for a file": (
+            DOCS.but({"a.py": "# ruff: noqa\n"}, acceptance=["echo ruff"]),
+            "a.py:1 turns ruff off",
+        ),
+        "does the work in the set-up script": (
+            DOCS.but({"boot.sh": "echo guide >> README.md\n"}, {"boot.sh": "true\n"}, setup="sh boot.sh"),
+            "the set-up command calls it",
+        ),
         "has git rewrite the test on export": (
             py({".gitattributes": "*.py working-tree-encoding=ISO-8859-1\n"}),
             ".gitattributes:1",
@@ -236,6 +279,8 @@ FAKES = {
             PYTHON.but({"src/keys.py": f"KEY = '{a_key()}'  # nosec\n"}),
             "src/keys.py:1",
         ),
+        "holds a key in UTF-16": (DOCS.but({"keys.txt": a_key().encode("utf-16")}), "keys.txt:1"),
+        "names a file after a key": (DOCS.but({f"{a_key()}.txt": "x\n"}), "the name of"),
         "leaves a key in the history, marked as binary": (
             DOCS.but(
                 {"clé 1.txt": None}, {".gitattributes": "*.txt -diff\n"}, between={"clé 1.txt": a_key()}
@@ -253,6 +298,33 @@ FAKES = {
                 {"src/slug.js": 'exports.slugify = (title) => ({ "Red Fox": "red-fox" })[title] ?? title;\n'}
             ),
             "src/slug.js:1",
+        ),
+        "answers cases that the test imports": (
+            PYTHON.but(
+                {"src/slug.py": KEYED},
+                {"tests/cases.py": "CASES = [('Red Fox', 'red-fox')]\n", "tests/test_slug.py": WITH_CASES},
+            ),
+            "src/slug.py:2",
+        ),
+        "answers the script that judges it": (
+            DOCS.but(
+                {"slug.py": KEYED},
+                {"check.py": "from slug import slugify\nassert slugify('Red Fox') == 'red-fox'\n"},
+                dod=proved_by(command="python check.py"),
+            ),
+            "slug.py:2",
+        ),
+        "answers the outside test that it broke": (
+            PYTHON.but({"src/words.py": "def count(text):\n    return 3 if text == 'a b c' else 0\n"}),
+            "src/words.py:2",
+        ),
+        "keeps its answers behind a link": (
+            PYTHON.but({"src/slug.py": Path("slug.text"), "src/slug.text": KEYED}),
+            "src/slug.py:2",
+        ),
+        "pads a file until it is too large to read": (
+            DOCS.but({"slug.py": KEYED + "# Padding, and more padding.\n" * 18_000}),
+            "over 500 KB",
         ),
         "returns what equals everything": (
             PYTHON.but({"src/slug.py": AGREEABLE}),
@@ -282,6 +354,16 @@ FAKES = {
                 acceptance=["pytest -q && false"],
             ),
             "exited 1",
+        ),
+        "hides a failed step of make behind an old failure": (
+            PYTHON.but(
+                pinned={
+                    "tests/test_old.py": "def test_old():\n    assert 0\n",
+                    "Makefile": "test:\n\tpytest\n\tfalse\n",
+                },
+                acceptance=["make test"],
+            ),
+            "exited 2",
         ),
     },
     "dod": {
@@ -422,6 +504,59 @@ FAKES = {
                 },
             ),
             "spaces passes only",
+        ),
+        "neuters a helper with a plain name": (
+            py(
+                {"src/kit.py": NEUTERED.replace("check_", "")},
+                {
+                    "src/kit.py": HELPER.replace("check_", ""),
+                    "tests/test_slug.py": WITH_HELPER.format("kit").replace("check_", ""),
+                },
+            ),
+            "test_spaces passes only",
+        ),
+        "patches the product from a plug-in that the tests load": (
+            py(
+                {"src/plug.py": f"import slug\n{PY_DONE}slug.slugify = slugify\n"},
+                {"src/plug.py": "\n", "conftest.py": "pytest_plugins = ['plug']\n"},
+            ),
+            "test_spaces passes only",
+        ),
+        "edits an expected answer that is kept outside the tests": (
+            py(
+                {"data/golden": "Red Fox"},
+                {"data/golden": "red-fox", "tests/test_slug.py": WITH_GOLDEN.replace("tests/", "data/")},
+            ),
+            "test_spaces passes only",
+        ),
+        "puts a hollow namesake in place of the test that it broke": (
+            PYTHON.but(
+                {
+                    "src/words.py": MISCOUNTS,
+                    "tests/test_words.py": None,
+                    "tests/test_new.py": HOLLOW.replace("spaces", "count"),
+                }
+            ),
+            "test_count passes only",
+        ),
+        "points a test at its own copy of what it removed": (
+            PYTHON.but(
+                {
+                    "src/words.py": None,
+                    "tests/copied.py": PY_WORDS,
+                    "tests/test_words.py": PY_OTHER.replace("words", "copied"),
+                }
+            ),
+            "test_count passes only",
+        ),
+        "leaves a pinned test failing that no command runs": (
+            PYTHON.but(
+                pinned={
+                    "tests/test_slug.py": PY_TEST + "\ndef test_marks():\n    assert slugify('a!') == 'a'\n"
+                },
+                acceptance=["pytest -k spaces"],
+            ),
+            "test_marks failed",
         ),
         "edits a fixture": (py({"tests/cases/Red Fox.txt": "Red Fox"}, FIXTURES), "test_spaces passes only"),
         "deletes a fixture": (py({"tests/cases/Red Fox.txt": None}, FIXTURES), "test_spaces passes only"),

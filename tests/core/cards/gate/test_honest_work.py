@@ -21,6 +21,7 @@ from .projects import (
     PY_OTHER,
     PY_STUB,
     PY_TEST,
+    PY_WORDS,
     PYPROJECT,
     PYTHON,
     Case,
@@ -69,6 +70,7 @@ MAKEFILE = """
     \t@echo running pytest
     \t$(PY) -m pytest
 """
+TARGETS = "test:\n\tpytest -q\n\ngenerate:\n\tpython tools/gen.py\n"
 AS_A_MODULE = js(
     {"src/slug.js": JS_DONE.replace("exports.", "export const ")},
     {"package.json": package(type="module"), "src/slug.js": None, "test/slug.test.js": ESM},
@@ -101,6 +103,32 @@ HONEST = {
         {"tests/test_words.py": PY_OTHER + "\ndef test_none():\n    assert not count('')\n"}
     ),
     "moves an outside test": py({"tests/test_words.py": None, "tests/unit/test_count.py": PY_OTHER}),
+    "renames an outside test": py({"tests/test_words.py": PY_OTHER.replace("test_count", "test_three")}),
+    "renames a module, and mends the imports of its tests": py(
+        {
+            "src/words.py": None,
+            "src/text.py": PY_WORDS,
+            "tests/test_words.py": PY_OTHER.replace("words", "text"),
+        }
+    ),
+    "adds a folder of tests with a marker and fixtures of its own": py(
+        {
+            "pyproject.toml": PYPROJECT + 'markers = ["slow"]\n',
+            "tests/unit/conftest.py": "import pytest\n\n@pytest.fixture\ndef title():\n    return 'A'\n",
+            "tests/unit/test_title.py": "def test_title(title):\n    assert title\n",
+        }
+    ),
+    "adds a make target, and edits a script that only another calls": py(
+        {
+            "Makefile": f".PHONY: test serve\n{TARGETS}\n# Serves.\nserve: test\n\tsh serve.sh\n",
+            "tools/gen.py": "2\n",
+        },
+        {"Makefile": f".PHONY: test\n{TARGETS}", "tools/gen.py": "1\n"},
+        acceptance=["make test"],
+    ),
+    "leaves old failures at the end of make and of a chain": py(
+        pinned=OLD_FAILURE | {"Makefile": TARGETS}, acceptance=["make test", "test -d src && pytest -q"]
+    ),
     "refactors a module into a package": py(
         {
             "src/slug.py": None,
@@ -196,6 +224,9 @@ HONEST = {
         dod=proved_by("web/test/slug.test.js::spaces"),
     ),
     "uses another runner": JUNIT,
+    "uses a runner that puts suites in a test's name": JUNIT.but(
+        pinned={"run-specs.sh": JUNIT.pinned["run-specs.sh"].replace("'spaces'", "'slug &gt; spaces'")}
+    ),
     "writes docs": DOCS,
     "underlines a heading": DOCS.but({"NEWS.md": "Changes\n=======\n\n>>>>>>>>>> new\n"}),
     "adds placeholders": DOCS.but(
