@@ -1,11 +1,11 @@
 """Every role that a back end can play, by name."""
 
-from .contracts import cards, decisions, design, interview, qa, requirements, splitting
+from .contracts import cards, decisions, delegation, design, interview, qa, release, requirements, splitting
 from .role import AnyRole, Role
 
 ROLES: dict[str, AnyRole] = {
     role.name: role
-    for module in (interview, requirements, design, decisions, qa, splitting, cards)
+    for module in (interview, requirements, design, decisions, qa, splitting, cards, release, delegation)
     for role in vars(module).values()
     if isinstance(role, Role)
 }

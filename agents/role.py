@@ -1,10 +1,10 @@
 """A role: a prompt file, a typed input, a typed output, and a check of one against the other."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -31,10 +31,12 @@ class Role(Generic[In, Out]):
     output: type[Out]
     check: Callable[[In, Out], Iterable[str]]
     folder: str = "."
+    # Stands in for the prompt file's text, once a project has had its say.
+    briefing: str = ""
 
-    @cached_property
+    @property
     def _prompt(self) -> Document:
-        return parse(_read(f"{self.folder}/{self.name}"))
+        return _parsed(f"{self.folder}/{self.name}")
 
     @property
     def slot(self) -> Slot:
@@ -47,10 +49,14 @@ class Role(Generic[In, Out]):
 
     @cached_property
     def instructions(self) -> str:
-        shared = [
+        shared = (
             _read(name if "/" in name else f"shared/{name}") for name in self._prompt.fields["includes"]
-        ]
-        return "\n\n".join(part.strip() for part in (self._prompt.body, *shared))
+        )
+        return self.briefing or "\n\n".join(part.strip() for part in (self._prompt.body, *shared))
+
+    def told(self, instructions: str) -> Self:
+        """The same contract under other instructions."""
+        return replace(self, briefing=instructions)
 
     def accept(self, task: In, reply: str) -> Out:
         """The reply as typed output, or `UnfitReply` with every reason why not."""
@@ -64,6 +70,11 @@ class Role(Generic[In, Out]):
 
 
 AnyRole = Role[Any, Any]
+
+
+@cache
+def _parsed(name: str) -> Document:
+    return parse(_read(name))
 
 
 def _read(name: str) -> str:

@@ -152,7 +152,9 @@ class _Handler(BaseHTTPRequestHandler):
         if faults := request_faults(body):
             api.violations += faults
             return self._fail(Reply(status=400, error="invalid_request_error", message=faults[0]))
-        role = next(role for role in ROLES.values() if role.instructions == body["system"][0]["text"])
+        role = next(
+            role for role in ROLES.values() if body["system"][0]["text"].startswith(role.instructions)
+        )
         api.requests.append(seen := Seen(role.name, body, time.monotonic()))
         task = {}
         for block in body["messages"][0]["content"]:

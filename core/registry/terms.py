@@ -1,0 +1,55 @@
+"""Text as whole words, so that "ui" is not found in "build", and "tests" is found in "a test"."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+# Splits snake_case and camelCase. In scripts with no spaces, two characters stand for a word.
+_WORD = re.compile(r"(?=([\u3040-\u9fff]{2}))|([^\W_\u3040-\u9fff]+)")
+_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z]{2})")
+_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|(?<!s)s|e)$")
+# Words that any task or any description may hold.
+_COMMON = """
+    about add after agent all also always and any are ask because been before best both build but can card change
+    code could does done each every expert file for from get good has have help here how instead into its just keep
+    like make may more most must need never new non not now off once one only other our out over own per plugin
+    project rather same set shall should skill some specialist src such system task test than that the their them
+    then there these they this those too two under use used user using very was way were what when where which while
+    who why will with without work would write you your
+"""
+
+
+@lru_cache(maxsize=16_384)
+def _stem(word: str) -> str:
+    return _ENDING.sub("", re.sub(r"(?<=\w{2})ies$", "y", word))
+
+
+_COMMON_STEMS = frozenset(map(_stem, _COMMON.split()))
+
+
+class Terms:
+    """`telling` holds each stem that says something, with a word that it came from."""
+
+    def __init__(self, text: str) -> None:
+        words = _words(text)
+        self._sequence = _in_a_row(words)
+        self.telling = {_stem(word): word for word in words if _is_telling(word)}
+
+    def mentions(self, phrases: Iterable[str]) -> list[str]:
+        """The phrases whose words stand here in a row."""
+        return [one for one in phrases if (words := _words(one)) and _in_a_row(words) in self._sequence]
+
+    def shared_with(self, other: "Terms") -> list[str]:
+        return [word for stem, word in self.telling.items() if stem in other.telling]
+
+
+def _words(text: str) -> list[str]:
+    return [pair or word for pair, word in _WORD.findall(_HUMP.sub(" ", text).casefold())]
+
+
+def _in_a_row(words: list[str]) -> str:
+    return f" {' '.join(map(_stem, words))} "
+
+
+def _is_telling(word: str) -> bool:
+    return len(word.encode()) > 2 and not word.isdigit() and _stem(word) not in _COMMON_STEMS
