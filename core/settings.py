@@ -1,12 +1,14 @@
 """Personal settings. They never come from the project, so a cloned repository cannot change them."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from platformdirs import user_config_path
-from pydantic import ConfigDict, Field, ValidationError, field_validator
+from pydantic import ConfigDict, Field, SecretStr, ValidationError, field_validator
 
 from ..agents.backends.connect import BackendName
+from ..agents.backends.options import CommandOptions, OpenAIOptions, Section
 from ..agents.role import AnyRole, Slot
 from ..agents.roster import CARD_ROLES, ROSTER
 from ..validators.document import Unparseable, load_mapping
@@ -22,6 +24,16 @@ def settings_path() -> Path:
     return user_config_path("gatework") / "config.yaml"
 
 
+class NotifyOptions(Section):
+    """`after` is the seconds for which a question waits before it is told of."""
+
+    slack: SecretStr | None = None
+    teams: SecretStr | None = None
+    discord: SecretStr | None = None
+    webhook: SecretStr | None = None
+    after: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 30
+
+
 class Settings(Versioned):
     model_config = ConfigDict(extra="forbid")
 
@@ -33,6 +45,9 @@ class Settings(Versioned):
     autonomy: Literal["ask", "bump_ok"] = "ask"
     sandbox: Literal["required", "optional"] = "required"
     commands: dict[str, str] = {}
+    openai: OpenAIOptions = OpenAIOptions()
+    command: CommandOptions = CommandOptions()
+    notify: NotifyOptions = NotifyOptions()
 
     @field_validator("models")
     @classmethod
@@ -50,11 +65,13 @@ class Settings(Versioned):
                 load_mapping(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
             )
         except UnicodeDecodeError:
-            raise GateworkError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+            fault = f"{path} is not UTF-8 text; save it as UTF-8"
         except Unparseable as error:
-            raise GateworkError(error.in_file(path)) from None
+            fault = error.in_file(path)
         except ValidationError as error:
-            raise GateworkError(f"{path}: {describe_all(error)[0]}") from None
+            fault = f"{path}: {describe_all(error)[0]}"
+        # A slip of the colon turns a webhook's address into a key, which the fault would name.
+        raise GateworkError(re.sub(r"https?://\w\S*", "[address removed]", fault))
 
     def model_for(self, role: AnyRole, slot: Slot) -> str:
         return self.models.get(role.post) or self.models.get(slot) or _SLOTS[slot]
