@@ -1,7 +1,6 @@
 """gatework cards, steer, rerun, park and land"""
 
 import asyncio
-import sys
 from argparse import Namespace
 from collections.abc import Coroutine
 from textwrap import indent
@@ -12,7 +11,7 @@ from ..core.errors import GateworkError
 from ..core.workbench import Workbench
 from ..validators.text import count, shorten
 from .gate import say_checks
-from .output import Exit, remark, say, say_json, write
+from .output import Exit, agrees, remark, say, say_json, write
 
 _MARKS = {"done": "✓", "needs-input": "?", "blocked": "✗", "pending": "·"}
 
@@ -60,7 +59,7 @@ def land(arguments: Namespace) -> Exit:
         remark(f"Not built yet: {', '.join(landing.unbuilt)}.")
     if landing.objections:
         status, said = Exit.CHECK_FAILED, "Not landed: the merged work does not hold."
-    elif arguments.yes or _agrees(f"Land {what}?"):
+    elif arguments.yes or agrees(f"Land {what}?"):
         asyncio.run(workbench.land(landing))
         status, said = Exit.DONE, f"Landed {what}. Nothing was pushed."
     else:
@@ -111,10 +110,3 @@ def _ordered(arguments: Namespace, order: Coroutine[Any, Any, None]) -> Exit:
     else:
         say("Accepted. An open run takes it at once, and a stopped one on `gatework resume`.")
     return Exit.DONE
-
-
-def _agrees(question: str) -> bool:
-    if not sys.stdin.isatty():
-        return False
-    write(f"{question} [y/N] ", sys.stderr)
-    return sys.stdin.readline().strip().lower() in ("y", "yes")

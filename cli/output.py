@@ -40,3 +40,10 @@ def fail(arguments: Namespace, reason: str, status: Exit = Exit.UNUSABLE) -> Exi
     if arguments.json:
         say_json({"error": clean(reason)})
     return status
+
+
+def agrees(question: str) -> bool:
+    if not sys.stdin.isatty():
+        return False
+    write(f"{question} [y/N] ", sys.stderr)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")

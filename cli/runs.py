@@ -1,4 +1,4 @@
-"""The commands that start or continue a run: spec, plan, build, run and resume."""
+"""The commands that start or continue a run: spec, plan, build, release, run and resume."""
 
 import asyncio
 import sys
@@ -20,7 +20,8 @@ _EXITS = {"done": Exit.DONE, "failed": Exit.CHECK_FAILED, "waiting": Exit.WAITIN
 _WHEN_DONE = {
     "spec": "The spec is in .sdlc. `gatework` opens it, `gatework check` checks it, and `gatework plan` makes cards.",
     "plan": "The cards are in .sdlc/gatework/cards. `gatework build` builds them.",
-    "build": "`gatework verify` checks it all again, and `gatework land` merges it into your branch.",
+    "build": "`gatework land` merges it into your branch. Before that, `gatework release` can review and document it.",
+    "release": "`gatework land` merges what is not yet on your branch.",
 }
 
 
@@ -46,6 +47,10 @@ def plan(arguments: Namespace) -> Exit:
 def build(arguments: Namespace) -> Exit:
     run = _workbench(arguments).build(*arguments.cards, answer=_person(), yes=arguments.yes)
     return _report(arguments, asyncio.run(run))
+
+
+def release(arguments: Namespace) -> Exit:
+    return _report(arguments, asyncio.run(_workbench(arguments).release(answer=_person(), yes=arguments.yes)))
 
 
 def run_stage(arguments: Namespace) -> Exit:
@@ -88,6 +93,13 @@ def _report(arguments: Namespace, outcome: Outcome) -> Exit:
             say_board(outcome.hand_back)
         if outcome.report:
             say(outcome.report.markdown())
+        if outcome.delegated:
+            say(outcome.delegated.markdown())
+        if released := outcome.released:
+            say(
+                f"\nThe release is {'signed' if released.signed_as == 'approved' else 'signed unattended'}. {released.summary}"
+            )
+            say("".join(f"  ! {caveat}\n" for caveat in released.caveats))
         say_findings(outcome.findings, {}, arguments.project)
         say_spend(outcome.spend, outcome.spend_by_role)
     if way_on := _way_on(outcome):

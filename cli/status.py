@@ -19,7 +19,7 @@ def status(arguments: Namespace) -> Exit:
         say_json(project.model_dump(mode="json"))
         return Exit.DONE
     if not project.stages:
-        say("No spec yet." + ("" if project.run else " Start with `gatework`, or `gatework spec BRIEF`."))
+        say("No spec yet.")
     for stage in project.stages:
         say(f"{STAGE_TITLES[stage.stage]:<14}{stage.summary}")
     if project.open_questions:
@@ -28,14 +28,13 @@ def status(arguments: Namespace) -> Exit:
             say(f"  {key}: {shorten(question, 160)}")
     if run := project.run:
         say(
-            f"\nRun {run.run_id}\n  {run.state}, on the {run.backend} back end"
+            f"\nRun {run.run_id}\n  {run.phase}: {run.job} is {run.state}, on the {run.backend} back end"
             + (run.reason and f": {run.reason}")
         )
         for pending in run.waiting:
             say(f"  waits at {pending.step}: {pending.summary}")
-        if run.state not in ("done", "running"):
-            say("  `gatework resume` goes on.")
         say_spend(run.spend, run.spend_by_role)
+    say(f"\nNext: {project.next_command and f'`{project.next_command}`: '}{project.next_reason}")
     return Exit.DONE
 
 

@@ -2,8 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from importlib import import_module
 
-from . import assets, cards, checks, hosts, lifecycle, services, spec
+_GROUPS = ("spec", "checks", "cards", "lifecycle", "assets", "hosts", "services")
 
 
 def parse(argv: Sequence[str]) -> Namespace:
@@ -15,10 +16,11 @@ def parse(argv: Sequence[str]) -> Namespace:
 
         print(f"gatework {version('gatework')}")
         raise SystemExit(0)
-    return _parser().parse_args(argv)
+    # A host runs these two at every tool call, so they do not wait for the flags of all the others.
+    return _parser(("hosts",) if argv[0] in ("guard", "hook") else _GROUPS).parse_args(argv)
 
 
-def _parser() -> ArgumentParser:
+def _parser(groups: Sequence[str]) -> ArgumentParser:
     parser = ArgumentParser(
         prog="gatework",
         description="From an idea to verified code. With no command, opens the workbench.",
@@ -26,6 +28,6 @@ def _parser() -> ArgumentParser:
     )
     parser.add_argument("--version", action="store_true", help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for group in (spec, checks, cards, lifecycle, assets, hosts, services):
-        group.add(commands)
+    for group in groups:
+        import_module(f".{group}", __name__).add(commands)
     return parser

@@ -10,6 +10,7 @@ from ...agents.tools import TOOLS, Edit, Read, Run, Search, ToolCall, ToolResult
 from ...validators.problems import describe_all
 from ...validators.secrets import redacted
 from ...validators.text import clean
+from ..guard.watch import Watch
 from .process import Ran, run
 from .sandbox import Box
 from .toolchains import toolchains
@@ -27,12 +28,13 @@ class _Refused(Exception):
 
 @dataclass(frozen=True)
 class Toolbox:
-    """`objection` says why a path may not be written, if it may not."""
+    """`objection` says why a path may not be written, if it may not. `watch` guards and logs every call."""
 
     box: Box
     tools: Sequence[str]
     setup: str = ""
     objection: Callable[[str], str | None] = lambda path: None
+    watch: Watch | None = None
 
     @property
     def folder(self) -> Path:
@@ -49,11 +51,16 @@ class Toolbox:
             result = ToolResult(text=error.strerror or "it cannot be done", failed=True)
         except (_Refused, ValueError, RuntimeError) as error:
             result = ToolResult(text=str(error), failed=True)
+        if self.watch:
+            self.watch.note(call.name, call.input, result.text, failed=result.failed)
         return ToolResult(text=clean(redacted(result.text)) or "(nothing)", failed=result.failed)
 
     async def _use(self, call: ToolCall) -> ToolResult:
+        refusal = self.watch and self.watch.refusal(call.name, call.input, self.folder)
         if call.name not in self.tools:
             raise _Refused(f"you have no tool '{call.name}'")
+        if refusal:
+            raise _Refused(refusal)
         match TOOLS[call.name].model_validate(call.input):
             case Read(path=path, from_line=first):
                 return ToolResult(text=self._read(self._inside(path), max(first, 1)))

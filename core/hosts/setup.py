@@ -1,0 +1,84 @@
+"""`init`: prepares a project, and a host's files in it. Every file is read and checked before any is written."""
+
+import shutil
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from ...validators.text import unix
+from ..engine.files import replace
+from ..errors import GateworkError, disk_errors_explained
+from . import claude_code
+from .json_file import JsonFile
+from .roots import prepare
+
+Framework = Literal["claude-code"]
+
+
+class Setup(NamedTuple):
+    """Paths in the project. `kept` are slash commands that differ from ours, and so are the user's."""
+
+    written: list[str]
+    removed: list[str]
+    kept: list[str]
+    warnings: list[str]
+
+
+def initialise(project: Path, framework: Framework | None = None, *, remove: bool = False) -> Setup:
+    """`remove` takes out what was added for the framework, and leaves the project's runs alone."""
+    if remove and not framework:
+        raise GateworkError("say what to remove: --framework claude-code")
+    if not project.is_dir():
+        raise GateworkError(f"{project} is not a folder")
+    setup = Setup([], [], [], [])
+    with disk_errors_explained():
+        changes = _changes(project, setup.kept, remove=remove) if framework else {}
+        setup.written.extend([] if remove else prepare(project))
+        for name, text in changes.items():
+            _apply(project, name, text)
+            (setup.removed if text is None else setup.written).append(name)
+    if framework and not remove and not shutil.which("gatework"):
+        setup.warnings.append(
+            "`gatework` is not on PATH. Until it is, the server cannot start and nothing is guarded."
+        )
+    return setup
+
+
+def _changes(project: Path, kept: list[str], *, remove: bool) -> dict[str, str | None]:
+    """The new text of each file that changes; None removes it."""
+    commands = claude_code.slash_commands()
+    settings = (claude_code.SERVERS, claude_code.SETTINGS)
+    old = {name: _text_of(project, name) for name in (*settings, *commands)}
+    documents = {name: JsonFile(project / name, old[name]) for name in settings}
+    (claude_code.remove_from if remove else claude_code.add_to)(*documents.values())
+    new = {name: document.text() for name, document in documents.items()}
+    for name, ours in commands.items():
+        if (present := old[name]) is not None and unix(present) != ours:
+            kept.append(name)
+        else:
+            new[name] = None if remove else present or ours
+    return {name: text for name, text in new.items() if text != old[name]}
+
+
+def _text_of(project: Path, name: str) -> str | None:
+    path = project / name
+    if not path.resolve().is_relative_to(project.resolve()):
+        raise GateworkError(f"{path} leads out of the project; nothing was changed")
+    try:
+        return path.read_bytes().decode() if path.exists() else None
+    except UnicodeDecodeError:
+        raise GateworkError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+
+
+def _apply(project: Path, name: str, text: str | None) -> None:
+    path = project / name
+    if text is None:
+        path.unlink()
+        with suppress(OSError):  # the folder holds something of the user's
+            for folder in Path(name).parents[:-1]:
+                (project / folder).rmdir()
+    else:
+        mode = path.stat().st_mode if path.exists() else None
+        replace(path.resolve(), text)
+        if mode:
+            path.chmod(mode)

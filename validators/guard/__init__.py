@@ -1,0 +1,1 @@
+"""Says whether a shell command, or a write to a path, is destructive. Nothing here runs or reads anything."""

@@ -1,0 +1,56 @@
+"""The commands with which a person approves something, and which an agent therefore may not run."""
+
+import re
+from collections.abc import Iterator
+from itertools import dropwhile
+
+from .command import Command, is_known, program_of
+from .danger import Danger
+
+_VERBS = ("approve", "land", "answer", "rollback")
+_FLAGS = ("--yes", "--no-sandbox")
+_SWITCHES = ("RSTACK_ALLOW_DESTRUCTIVE", "GATEWORK_NO_SANDBOX")
+_SETTERS = ("export", "declare", "typeset", "readonly", "local", "setenv", "setx", "set", "read", "launchctl")
+# To these, `gatework approve` is only two words.
+_TALKERS = "echo printf grep egrep rg ag man which type git git-grep git-log git-commit gatework"
+
+
+def approvals_in(command: Command) -> Iterator[Danger]:
+    words, program = command.words, command.program
+    if program in _SETTERS:
+        names = {word.partition("=")[0].rstrip("+") for word in words}
+        yield from (_refused(f"setting {switch}") for switch in _SWITCHES if switch in names)
+    if program == "gatework":
+        if not all(map(is_known, words[1:2])):
+            yield Danger("self-approval", "`gatework` with a computed command could give an approval")
+        yield from _approving(command)
+    elif not is_known(program):
+        yield from _approving(command, flags=())
+    elif program not in _TALKERS.split():
+        # Behind a launcher that we do not know.
+        rest = dropwhile(lambda word: program_of(word) != "gatework", words)
+        yield from _approving(command.running(*rest))
+
+
+def approval_mentioned(text: str) -> Danger | None:
+    """For text that cannot be resolved: a grant lifts that doubt, and must not lift an approval hidden in it."""
+    telling = "|".join((*_VERBS, *_FLAGS, "--remove"))
+    if re.search(rf"gatework\b[^\n]{{0,200}}?(?<![\w-])(?:{telling})\b|(?:{'|'.join(_SWITCHES)})=", text):
+        return Danger("self-approval", "a command that cannot be resolved names an approving command")
+    return None
+
+
+def _approving(command: Command, flags: tuple[str, ...] = _FLAGS) -> Iterator[Danger]:
+    arguments = command.arguments("--project --command --path")
+    verb = "".join(arguments.operands[:1])
+    if "--help" in arguments.options or "-h" in command.words[1:3]:
+        return
+    if verb in _VERBS:
+        yield _refused(f"`gatework {verb}`")
+    if verb == "init" and "--remove" in arguments.options:
+        yield _refused("`gatework init --remove`")
+    yield from (_refused(f"`gatework` with `{flag}`") for flag in flags if flag in arguments.options)
+
+
+def _refused(subject: str) -> Danger:
+    return Danger("self-approval", f"{subject} is a person's decision")

@@ -1,0 +1,136 @@
+"""Turns a word of the syntax tree into the arguments that it could become."""
+
+import codecs
+import re
+from collections.abc import Callable, Iterable, Sequence
+from itertools import product
+from math import prod
+
+from tree_sitter import Node
+
+from .command import UNKNOWN, Unresolvable
+from .syntax import between, substitutions_in, text_of, without_backquoting
+
+_BREAK = "\ue003"  # where an unquoted expansion is split
+_MOST_READINGS = 256
+_LONGEST = 1_000_000
+# Stand-ins: only the kind of place matters.
+_USUAL = {
+    "HOME": "~",
+    "PWD": ".",
+    "TMPDIR": "/tmp",
+    "XDG_CONFIG_HOME": "~/.config",
+    "XDG_DATA_HOME": "~/.local/share",
+    "IFS": " ",
+    "$": "0",
+    "RANDOM": "0",
+}
+
+
+def readings(choices: Sequence[Sequence[str]]) -> Iterable[tuple[str, ...]]:
+    """Every way to take one of each."""
+    ways = prod(map(len, choices))
+    if ways > _MOST_READINGS or ways * sum(max(map(len, one), default=0) for one in choices) > _LONGEST:
+        raise Unresolvable("a command with so many readings")
+    return product(*choices)
+
+
+def fields(texts: Iterable[str]) -> list[str]:
+    return [
+        field for text in texts for field in (filter(None, text.split(_BREAK)) if _BREAK in text else [text])
+    ]
+
+
+class Expander:
+    """A variable has several values when the script may have set it in several ways, as a loop does."""
+
+    def __init__(self, output_of: Callable[[Node | str], str], file_holding: Callable[[str], str]) -> None:
+        self.variables: dict[str, list[str]] = {name: [value] for name, value in _USUAL.items()}
+        self._output_of, self._file_holding = output_of, file_holding
+
+    def word(self, nodes: Sequence[Node], *, quoted: bool = False) -> list[str]:
+        """Each text that the word may have, ready for `fields`."""
+        return ["".join(parts) for parts in readings([self._part(node, quoted) for node in nodes])]
+
+    def document(self, text: str) -> str:
+        """A here-document whose delimiter has no quotes."""
+        for script in substitutions_in(text):
+            text = text.replace(f"$({script})", self._output_of(script).rstrip("\n"))
+        return text
+
+    def _part(self, node: Node, quoted: bool) -> list[str]:
+        text = text_of(node)
+        match node.type:
+            case "word":
+                return [re.sub(r"(?s)\\(.)", r"\1", text) if "\\" in text else text]
+            case "raw_string":
+                return [text[1:-1]]
+            case "ansi_c_string":
+                return [_unescaped(text[2:-1])]
+            case "string":
+                return self._string(node)
+            case "command_name" | "translated_string":
+                return self.word(node.named_children, quoted=quoted)
+            case "concatenation":
+                texts = self.word(node.children, quoted=quoted)
+                has_braces = any(text_of(child) == "{" for child in node.children)
+                return [_BREAK.join(_unbraced(one)) for one in texts] if has_braces else texts
+            case "process_substitution":
+                return [self._file_holding(self._output_of(node))]
+            case "simple_expansion" | "expansion" | "command_substitution":
+                values = self._values(node, text.strip())
+                return values if quoted else [re.sub(r"\s+", _BREAK, value) for value in values]
+            case "arithmetic_expansion" | "array":
+                self._output_of(node)
+                return [UNKNOWN if node.type == "array" else "0"]
+            case "variable_assignment":
+                return self.word(node.children, quoted=True)
+            case _:
+                return [text]
+
+    def _values(self, node: Node, text: str) -> list[str]:
+        if node.type == "command_substitution":
+            script = without_backquoting(text[1:-1]) if text.startswith("`") else node
+            return [self._output_of(script).rstrip("\n")]
+        for script in substitutions_in(text) if "(" in text or "`" in text else ():
+            self._output_of(script)
+        return self.variables.get(text[1:].strip("{}"), [UNKNOWN])
+
+    def _string(self, node: Node) -> list[str]:
+        """The grammar leaves blanks out of a string's content, so the text is taken from between expansions."""
+        choices: list[list[str]] = []
+        at = node.start_byte + text_of(node).find('"') + 1
+        for child in node.named_children:
+            if child.type != "string_content":
+                blanks = text_of(child).removesuffix(text_of(child).lstrip())
+                choices += [
+                    [_unquoted(between(node, at, child.start_byte)) + blanks],
+                    self._part(child, True),
+                ]
+                at = child.end_byte
+        choices.append([_unquoted(between(node, at, node.end_byte - 1))])
+        return ["".join(parts) for parts in readings(choices)]
+
+
+def _unquoted(text: str) -> str:
+    return re.sub(r'\\(?:\n|([$`"\\]))', r"\1", text) if "\\" in text else text
+
+
+def _unescaped(text: str) -> str:
+    def decoded(escape: re.Match[str]) -> str:
+        return codecs.decode(escape[0], "unicode_escape")
+
+    return re.sub(r"""\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[0-3]?[0-7]{1,2}|[abfnrtv\\'"])""", decoded, text)
+
+
+def _unbraced(text: str) -> list[str]:
+    texts = [text]
+    while any(braces := [re.search(r"\{([^{},]*+,[^{}]*+)\}", one) for one in texts]):
+        texts = [
+            f"{one[: found.start()]}{choice}{one[found.end() :]}" if found else one
+            for one, found in zip(texts, braces, strict=True)
+            for choice in (found[1].split(",") if found else [""])
+        ]
+        if len(texts) > _MOST_READINGS:
+            raise Unresolvable("a command with so many readings")
+    return texts
