@@ -12,7 +12,9 @@ def open_workbench(arguments: Namespace) -> Exit:
         raise GateworkError("the workbench needs a terminal; without one, use `gatework spec BRIEF --yes`")
     from ..tui.app import GateworkApp
 
-    app = GateworkApp(arguments.project, arguments.brief, arguments.backend, arguments.budget)
+    app = GateworkApp(
+        arguments.project, arguments.brief, arguments.backend, arguments.budget, arguments.sandbox
+    )
     if parting_words := app.run():
         remark(parting_words)
     return Exit(app.return_code or 0)

@@ -1,5 +1,6 @@
 import asyncio
 import os
+import shutil
 
 import pytest
 
@@ -9,6 +10,7 @@ from gatework.core import Pick
 from gatework.core.settings import settings_path
 from gatework.core.workspace.sandbox import why_no_sandbox
 from tests.support.api import LoopbackApi
+from tests.support.crew import specified
 from tests.support.repos import lean_python
 from tests.support.runs import Person, run, spec_of
 
@@ -109,3 +111,19 @@ def files(_written, tmp_path_factory):
         )
         _written |= spec_of(folder).files
     return dict(_written)
+
+
+@pytest.fixture(scope="session")
+def _made():
+    return []
+
+
+@pytest.fixture
+def sums(_made, project, runners, tmp_path_factory):
+    """A repository with a small spec, and a runner to build it with."""
+    if not _made:
+        asyncio.run(specified(folder := tmp_path_factory.mktemp("sums")))
+        shutil.rmtree(folder / ".rstack")
+        _made.append(folder)
+    shutil.copytree(_made[0], project, dirs_exist_ok=True)
+    return project

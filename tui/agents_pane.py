@@ -6,7 +6,6 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from textual.app import ComposeResult
-from textual.containers import Vertical
 from textual.content import Content
 
 from ..agents.roster import ROSTER, Post
@@ -21,10 +20,10 @@ from ..core.engine.events import (
 from ..validators.kinds import StageName
 from .browser import Rows
 from .item_view import Hanging
+from .panes import Pane
 from .reader import Reader
-from .text import content, styled, tokens
+from .text import content, spinner, styled, tokens
 
-_SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 _TAIL = 3_000
 # A reply streams as JSON, of which a person wants only the words.
 _WORDS = re.compile(r'[:\[,]\s*"((?:[^"\\]|\\.)*? (?:[^"\\]|\\.)*)')
@@ -64,9 +63,9 @@ class _Activity:
                 pass
 
 
-class AgentsPane(Vertical):
+class AgentsPane(Pane):
     def __init__(self) -> None:
-        super().__init__(classes="pane")
+        super().__init__()
         self.border_title = "2 Agents"
         self.rows, self.reader = Rows(), Reader()
         self._posts = ROSTER["requirements"]
@@ -83,9 +82,6 @@ class AgentsPane(Vertical):
     def status(self) -> str:
         busy = [role for role, activity in self._activity.items() if activity.began or activity.waiting]
         return ", ".join(busy) or "idle"
-
-    def take_focus(self) -> None:
-        self.screen.set_focus(self.rows)
 
     def begin(self, stage: StageName) -> None:
         self._posts, self._is_stale = ROSTER[stage], True
@@ -125,7 +121,7 @@ class AgentsPane(Vertical):
             used and tokens(used),
         ]
         if activity.began:
-            mark = (_SPINNER[int(now * 10) % len(_SPINNER)], "$primary")
+            mark = (spinner(), "$primary")
         elif activity.waiting:
             mark, facts = ("…", "$warning"), ["waits for the host"]
         else:

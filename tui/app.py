@@ -46,11 +46,12 @@ class GateworkApp(App[str]):
         brief: Path | None = None,
         backend: BackendName | None = None,
         budget: float | None = None,
+        sandbox: bool = True,
     ) -> None:
         super().__init__()
         self._project, self._brief = project.resolve(), brief
         self._backend: BackendName | None = backend
-        self._budget = budget
+        self._budget, self._sandbox = budget, sandbox
         self._journeys: Journeys | None = None
         self.register_theme(palettes.DARK)
         self.register_theme(palettes.LIGHT)
@@ -80,6 +81,9 @@ class GateworkApp(App[str]):
 
     def action_go_on(self) -> None:
         self._set_out(lambda journeys: journeys.go_on())
+
+    def action_cards(self, job: str = "") -> None:
+        self._set_out(lambda journeys: journeys.cards(job))
 
     def action_help(self) -> None:
         from .help import HelpScreen
@@ -114,7 +118,7 @@ class GateworkApp(App[str]):
         try:
             module = await asyncio.to_thread(import_module, ".journeys", __package__)
             journeys: Journeys = self._journeys or module.Journeys(
-                self, self._project, self._backend, self._budget
+                self, self._project, self._backend, self._budget, self._sandbox
             )
             self._journeys = journeys
             await journey(journeys)

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from rich.console import RenderableType
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Container
 from textual.content import Content
 from textual.widgets import OptionList
 
 from ..core.spec.review import ReviewItem
 from .item_view import Hanging, item_view, source_view
+from .panes import Pane
 from .reader import Reader
 from .text import content
 
@@ -37,21 +37,31 @@ class Rows(OptionList):
         self.highlighted = min(position, len(rows) - 1) if rows else None
 
 
-class Browser(Container):
-    """Its first row is an overview; the items follow."""
+class Listing(Pane):
+    """Rows, beside the text of the one in hand."""
 
     BINDINGS = [*PAGING]
 
-    def __init__(self, *, as_diff: bool) -> None:
-        super().__init__(classes="pane")
+    def __init__(self) -> None:
+        super().__init__()
         self.rows, self.reader = Rows(), Reader()
+
+    def compose(self) -> ComposeResult:
+        yield from (self.rows, self.reader)
+
+    def action_page(self, direction: int) -> None:
+        self.reader.page(direction)
+
+
+class Browser(Listing):
+    """Its first row is an overview; the items follow."""
+
+    def __init__(self, *, as_diff: bool) -> None:
+        super().__init__()
         self._as_diff = as_diff
         self._overview: Sequence[RenderableType] = ()
         self._items: Sequence[ReviewItem] = ()
         self._marked = ("", 0)
-
-    def compose(self) -> ComposeResult:
-        yield from (self.rows, self.reader)
 
     @property
     def item(self) -> ReviewItem | None:
@@ -78,9 +88,6 @@ class Browser(Container):
 
     def on_option_list_option_highlighted(self) -> None:
         self._read()
-
-    def action_page(self, direction: int) -> None:
-        self.reader.page(direction)
 
     def action_toggle_diff(self) -> None:
         self._as_diff = not self._as_diff

@@ -42,7 +42,7 @@ class ChoiceView(Vertical):
     def compose(self) -> ComposeResult:
         yield from (self.reader, self.rows, self.words)
 
-    async def ask(self, question: Choice) -> Answer:
+    async def ask(self, question: Choice, *, takes_focus: bool = True) -> Answer:
         self.question, self._shows_why = question, False
         self._answer = asyncio.get_running_loop().create_future()
         earlier = question.earlier_answer
@@ -55,7 +55,8 @@ class ChoiceView(Vertical):
         self.words.clear()
         self.words.insert(earlier.text if isinstance(earlier, Say) else "")
         self._read()
-        self.take_focus()
+        if takes_focus:
+            self.take_focus()
         self.refresh_bindings()
         try:
             return await self._answer

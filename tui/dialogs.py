@@ -1,5 +1,8 @@
-"""The correction box, and the last look before a sign-off or a migration."""
+"""A box for a few words, and the last look before something is done."""
 
+from collections.abc import Iterable
+
+from rich.console import RenderableType
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
@@ -16,22 +19,17 @@ from .text import content
 from .words import Words
 
 
-class CorrectionDialog(ModalScreen[str]):
+class WordsDialog(ModalScreen[str]):
     BINDINGS = [Binding("escape", "dismiss", "cancel")]
 
-    def __init__(self, item: ReviewItem, is_offline: bool) -> None:
+    def __init__(self, title: str, how: str, placeholder: str) -> None:
         super().__init__()
-        self._item, self._is_offline = item, is_offline
+        self._heading, self._placeholder = content((f"{title}\n", "bold"), how), placeholder
 
     def compose(self) -> ComposeResult:
-        how = (
-            "With no model to interpret them, your words replace its own."
-            if self._is_offline
-            else "Only this item goes back to its author."
-        )
         with Vertical(classes="card"):
-            yield Static(content((f"Correct {self._item.id} {self._item.title}\n", "bold"), how))
-            yield Words("What should it say?" if self._is_offline else "What is wrong with it?")
+            yield Static(self._heading)
+            yield Words(self._placeholder)
             yield Static("enter send · esc cancel", classes="hint")
 
     def on_words_sent(self, sent: Words.Sent) -> None:
@@ -39,6 +37,14 @@ class CorrectionDialog(ModalScreen[str]):
             self.notify(objection, severity="warning", markup=False)
         else:
             self.dismiss(sent.text)
+
+
+def correction_dialog(item: ReviewItem, is_offline: bool) -> WordsDialog:
+    title = f"Correct {item.id} {item.title}"
+    if is_offline:
+        how = "With no model to interpret them, your words replace its own."
+        return WordsDialog(title, how, "What should it say?")
+    return WordsDialog(title, "Only this item goes back to its author.", "What is wrong with it?")
 
 
 class SignDialog(ModalScreen[bool]):
@@ -79,18 +85,30 @@ class SignDialog(ModalScreen[bool]):
             yield Static("y approve · d write as drafts · esc cancel", classes="hint")
 
 
-class MigrationDialog(ModalScreen[bool]):
-    BINDINGS = [Binding("y", "dismiss(True)", "sign"), Binding("escape,n", "dismiss(False)", "cancel")]
+class ReadingDialog(ModalScreen[bool]):
+    """A text to read. If there is something to agree to, `yes` names it, and only `y` agrees."""
 
-    def __init__(self, migration: Migration) -> None:
+    BINDINGS = [Binding("y", "agree", "yes"), Binding("escape,n,q", "dismiss(False)", "cancel")]
+
+    def __init__(
+        self, title: str, blocks: Iterable[RenderableType], yes: str = "", *, is_long: bool = True
+    ) -> None:
         super().__init__()
-        self._migration = migration
+        self._heading, self._reader, self._yes, self._is_long = title, Reader(*blocks), yes, is_long
+        self._reader.can_focus = True
 
     def compose(self) -> ComposeResult:
-        changes = self._migration.changes
-        reader = Reader(*(block for change in changes for block in diff_view(change)))
-        reader.can_focus = True
-        card = Vertical(reader, classes="card -full")
-        card.border_title = f"Migrate {count(len(changes), 'file')} ─ diff {self._migration.digest[:8]}"
-        card.border_subtitle = "j/k scroll · y sign · esc cancel"
+        card = Vertical(self._reader, classes="card -full" if self._is_long else "card -brief")
+        keys = f"y {self._yes} · esc cancel" if self._yes else "esc close"
+        card.border_title = content(self._heading)
+        card.border_subtitle = content("j/k scroll · " * self._is_long, (keys, "bold"))
         yield card
+
+    def action_agree(self) -> None:
+        if self._yes:
+            self.dismiss(True)
+
+
+def migration_dialog(migration: Migration) -> ReadingDialog:
+    title = f"Migrate {count(len(migration.changes), 'file')} ─ diff {migration.digest[:8]}"
+    return ReadingDialog(title, (block for one in migration.changes for block in diff_view(one)), "sign")

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from textual.app import ComposeResult
-from textual.containers import Vertical
 from textual.message import Message
 
 from ..core.spec.events import CriticFinding
 from ..validators.findings import Finding
 from .browser import Rows
 from .item_view import Hanging
+from .panes import Pane
 from .text import content, styled
 
 MOST_SHOWN = 500
@@ -19,14 +19,14 @@ _URGENCY = ("error", "revise", "note", "warn", "info")
 _RULE_MARKS = {"error": ("✗ ", "red"), "warn": ("! ", "yellow"), "info": ("· ", "dim")}
 
 
-class FindingsPane(Vertical):
+class FindingsPane(Pane):
     @dataclass
     class Chosen(Message):
         item: str
 
     def __init__(self, title: str = "3 Findings") -> None:
-        super().__init__(classes="pane")
-        self.rows, self.status = Rows(), ""
+        super().__init__()
+        self.rows, self._tally = Rows(), ""
         self._title = title
         self._shown: list[CriticFinding | Finding] = []
 
@@ -36,8 +36,9 @@ class FindingsPane(Vertical):
     def on_mount(self) -> None:
         self.show([], [], "The critic has not looked yet.")
 
-    def take_focus(self) -> None:
-        self.screen.set_focus(self.rows)
+    @property
+    def status(self) -> str:
+        return self._tally
 
     def show(
         self, critic: Sequence[CriticFinding], rules: Sequence[Finding], if_none: str = "No findings."
@@ -49,8 +50,8 @@ class FindingsPane(Vertical):
         ]
         self.rows.replace_rows(rows or [content((if_none, "dim"))])
         tally = Counter([*(one.state.replace("_", " ") for one in critic), *(one.severity for one in rules)])
-        self.status = " · ".join(f"{number} {state}" for state, number in tally.items()) or "none"
-        self.border_title = self._title + (f" ─ {self.status}" if rows else "")
+        self._tally = " · ".join(f"{number} {state}" for state, number in tally.items()) or "none"
+        self.border_title = self._title + (f" ─ {self._tally}" if rows else "")
         self.border_subtitle = f"the first {MOST_SHOWN}" if self._shown[MOST_SHOWN:] else ""
 
     @property

@@ -7,7 +7,10 @@ from textual.containers import Vertical
 from textual.screen import ModalScreen
 
 from .bench_screen import BenchScreen
-from .browser import Browser, Rows
+from .browser import PAGING, Rows
+from .cards.card_keys import CardKeys
+from .cards.preview_pane import PreviewPane
+from .cards.screen import CardsScreen
 from .choice_view import ChoiceView
 from .item_view import Hanging
 from .reader import Reader
@@ -22,14 +25,20 @@ class HelpScreen(ModalScreen[None]):
     BINDINGS = [Binding("escape,q,question_mark,f1", "dismiss", "close")]
 
     def compose(self) -> ComposeResult:
-        sections = {
-            "Anywhere": self.app.BINDINGS,
+        cards = {
+            "Cards": CardsScreen.BINDINGS,
+            "The card in hand": CardKeys.BINDINGS,
+            "The plan's preview": PreviewPane.BINDINGS,
+        }
+        spec = {
             "Questions: type at any time, or choose with the arrows": [*Words.BINDINGS, *ChoiceView.BINDINGS],
-            "Sign-off": [*Rows.BINDINGS, *Browser.BINDINGS, *SignOffPane.BINDINGS],
+            "Sign-off": [*Rows.BINDINGS, *PAGING, *SignOffPane.BINDINGS],
             "Panes": BenchScreen.BINDINGS,
             "The set on disk": SetScreen.BINDINGS,
             "A new brief": StartScreen.BINDINGS,
         }
+        is_on_cards = any(isinstance(screen, CardsScreen) for screen in self.app.screen_stack)
+        sections = {"Anywhere": self.app.BINDINGS, **(cards | spec if is_on_cards else spec | cards)}
         blocks: list[RenderableType] = []
         for title, bindings in sections.items():
             blocks += ["", styled((title, "bold"))]

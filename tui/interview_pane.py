@@ -1,19 +1,19 @@
 """Pane 1: the question in hand, or else what has been answered so far."""
 
 from textual.app import ComposeResult
-from textual.containers import Vertical
 
 from ..core.engine.events import Answered
 from ..core.engine.questions import Answer, Choice
 from .choice_view import ChoiceView
 from .item_view import Hanging
+from .panes import Pane
 from .reader import Reader
 from .text import content, styled
 
 
-class InterviewPane(Vertical):
+class InterviewPane(Pane):
     def __init__(self) -> None:
-        super().__init__(classes="pane")
+        super().__init__()
         self.border_title = "1 Interview"
         self.choice, self._transcript = ChoiceView(), Reader(styled(("Reading the brief…", "dim")))
         self.choice.display, self._transcript.can_focus = False, True

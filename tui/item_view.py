@@ -1,7 +1,7 @@
 """How one item reads: what it rests on, then its diff or its rendered text."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
@@ -71,8 +71,12 @@ def item_view(item: ReviewItem, *, as_diff: bool) -> Iterator[RenderableType]:
 def diff_view(change: Change) -> Iterator[RenderableType]:
     state = " (new)" if change.before is None else " (deleted)" if change.after is None else ""
     yield styled("\n", (change.path + state, "bold blue"))
+    yield from hunks(change.diff(), is_new=change.before is None)
+
+
+def hunks(lines: Iterable[str], *, is_new: bool) -> Iterator[RenderableType]:
     number = 0
-    for line in change.diff():
+    for line in lines:
         if hunk := _HUNK.match(line):
             yield from [styled(("   ⋯", "dim"))] * bool(number)
             number = int(hunk[1])
@@ -80,7 +84,7 @@ def diff_view(change: Change) -> Iterator[RenderableType]:
         sign, colour = line[0], _SIGNS.get(line[0], "dim")
         gutter = styled((f"{'' if sign == '-' else number:>3} ", "dim"), (f"{sign} ", colour))
         # A whole new file in green is hard to read.
-        style = ("bold" if line.startswith("+#") else "") if change.before is None else colour
+        style = ("bold" if line.startswith("+#") else "") if is_new else colour
         yield Hanging(gutter, styled((line[1:], style)))
         number += sign != "-"
 

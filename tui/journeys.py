@@ -1,7 +1,6 @@
 """The ways through the screens. Each is one worker's job from start to end."""
 
 import asyncio
-import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +10,8 @@ from textual.app import App
 from textual.screen import Screen
 
 from ..agents.backends.connect import BackendName, default_backend
-from ..core.engine.questions import Choice, Option, Pick, Say
+from ..core.engine.events import Listener
+from ..core.engine.questions import Choice, Option, Pick
 from ..core.errors import GateworkError
 from ..core.reports import Outcome, RunStatus
 from ..core.settings import Settings
@@ -20,10 +20,10 @@ from ..core.workbench import Workbench
 from ..validators.kinds import ROOT, STAGES
 from .bench_screen import BenchScreen
 from .offer_screen import OfferScreen
-from .set_screen import SetScreen
+from .pauses import LEAVE, higher_cap, is_capped
+from .set_screen import SetScreen, card_files
 from .start_screen import StartScreen
 
-_AMOUNT = re.compile(r"\$?(\d{1,6}(?:\.\d+)?)")
 Launch = Callable[[Workbench, BenchScreen], Awaitable[Outcome]]
 
 
@@ -33,14 +33,29 @@ class Journeys:
     project: Path
     backend: BackendName | None
     budget: float | None
+    sandbox: bool
     has_run_open: bool = False
+
+    def workbench(self, listener: Listener | None = None) -> Workbench:
+        return Workbench(
+            self.project, backend=self.backend, budget=self.budget, on_event=listener, sandbox=self.sandbox
+        )
 
     async def open(self, brief: Path | None) -> None:
         run = (await Workbench(self.project).status()).run if self.project.exists() else None
-        if run and run.state != "done" and await self._offer(run, brief) == Pick(option=1):
-            await self._run(_resume)
+        if run and run.job != "spec" and run.state == "running" and not brief:
+            await self.cards()
+        elif run and run.state != "done" and await self._offer(run, brief) == Pick(option=1):
+            await (self._run(_resume) if run.job == "spec" else self.cards("resume"))
+        elif brief:
+            await self.start(brief)
         else:
-            await (self.start(brief) if brief else self.home())
+            await (self.cards() if card_files(self.project) else self.home())
+
+    async def cards(self, job: str = "") -> None:
+        from .cards.screen import CardsScreen
+
+        await self._show(CardsScreen(self, job))
 
     async def home(self) -> None:
         workbench = Workbench(self.project)
@@ -89,10 +104,7 @@ class Journeys:
         self.has_run_open = True
         while True:
             try:
-                outcome = await launch(
-                    Workbench(self.project, backend=self.backend, budget=self.budget, on_event=bench.take),
-                    bench,
-                )
+                outcome = await launch(self.workbench(bench.take), bench)
             except GateworkError as error:
                 reason, facts = str(error), []
             else:
@@ -107,32 +119,19 @@ class Journeys:
         self.has_run_open = False
         await self.home()
         self.app.notify(
-            "The spec is written."
+            "The spec is written. Press p to plan its cards."
             if any(stage.signed_as for stage in outcome.stages)
             else "There was nothing new to do."
         )
 
     async def _tries_again(self, bench: BenchScreen, reason: str, facts: list[tuple[str, str]]) -> bool:
-        is_capped = "--budget" in reason
-        if is_capped:
-            reason = f"{reason.partition('; raise it')[0]}. Type a higher cap, in dollars"
-        options = [
-            Option(label="Try again"),
-            Option(label="Leave it for now", consequence="The run is kept."),
-        ]
-        question = Choice(
-            topic="pause",
-            prompt=f"Paused: {reason}.",
-            facts=facts,
-            options=options[is_capped:],
-            takes_words=is_capped,
-        )
-        while isinstance(answer := await bench.ask(question), Say):
-            if amount := _AMOUNT.fullmatch(answer.text):
-                self.budget = float(amount[1])
-                return True
-            self.app.notify("Type an amount, such as $10.", severity="warning")
-        return question.in_words(answer) == "Try again"
+        if is_capped(reason):
+            if (cap := await higher_cap(bench.ask, reason)) is not None:
+                self.budget = cap
+            return cap is not None
+        options = [Option(label="Try again"), LEAVE]
+        question = Choice(topic="pause", prompt=f"Paused: {reason}.", facts=facts, options=options)
+        return await bench.ask(question) == Pick(option=1)
 
     async def _show(self, screen: Screen[None]) -> None:
         while self.app.screen.is_modal:

@@ -22,6 +22,12 @@ class Reader(ScrollView, can_focus=False):
         self._blocks, self._follows, self._skip = blocks, follow, skip
         self._lay_out()
 
+    def revise(self, *blocks: RenderableType) -> None:
+        """A newer text of the same thing: whoever has scrolled keeps their place."""
+        place, was_at_end = self.scroll_y, self.scroll_y >= self.max_scroll_y
+        self._blocks = blocks
+        self._lay_out(None if self._follows and was_at_end else place)
+
     def page(self, direction: int) -> None:
         self.scroll_relative(y=direction * max(self.size.height - 2, 1), animate=False)
 
@@ -34,14 +40,15 @@ class Reader(ScrollView, can_focus=False):
         line = self._lines[number] if number < len(self._lines) else Strip([])
         return line.apply_style(style).crop_extend(0, self.size.width, style)
 
-    def _lay_out(self) -> None:
+    def _lay_out(self, place: float | None = None) -> None:
         self._width = self.scrollable_content_region.width
         if self._width > 0:
             above = self._strips(self._blocks[: self._skip])
             self._lines = above + self._strips(self._blocks[self._skip :])
             self.virtual_size = Size(self._width, len(self._lines))
             self.refresh(layout=True)
-            self.scroll_to(y=len(self._lines) if self._follows else len(above), animate=False)
+            start = len(self._lines) if self._follows else len(above)
+            self.scroll_to(y=start if place is None else place, animate=False)
 
     def _strips(self, blocks: Sequence[RenderableType]) -> list[Strip]:
         options = self.app.console.options.update(width=self._width, height=None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from functools import partial
+from pathlib import Path
 
 from rich.console import RenderableType
 from textual.app import ComposeResult
@@ -9,6 +10,7 @@ from textual.binding import Binding
 from textual.screen import Screen
 from textual.widgets import Footer, Input
 
+from ..core.cards.records import CARDS
 from ..core.checking import CheckReport
 from ..core.errors import GateworkError
 from ..core.reports import ProjectStatus
@@ -18,7 +20,7 @@ from ..core.workspace.editor import edit_file
 from ..validators.kinds import STAGE_TITLES, STAGES
 from ..validators.text import count
 from .browser import Browser
-from .dialogs import MigrationDialog
+from .dialogs import migration_dialog
 from .editing import outside
 from .findings_pane import FindingsPane
 from .item_view import Hanging, open_questions
@@ -38,7 +40,10 @@ class SetScreen(Screen[None]):
         Binding("f", "fix", "fix", tooltip="Rebuild the derived files that are out of date"),
         Binding("m", "migrate", "migrate", tooltip="Upgrade older shapes, by diff and sign-off"),
         Binding("n", "app.new_brief", "new", tooltip="Add a brief to this set"),
-        Binding("g", "app.go_on", "go on", tooltip="Resume the run, or run the stages that have work left"),
+        Binding("g", "app.go_on", "go on", tooltip="Go on with the spec stages that have work left"),
+        Binding("c", "app.cards", "cards", tooltip="Go to the board of cards"),
+        Binding("p", "app.cards('plan')", "plan", show=False, tooltip="Split the spec into cards"),
+        Binding("b", "app.cards('build')", "build", tooltip="Build the cards; plan them first if need be"),
         Binding("ctrl+r", "reload", "reload", show=False, tooltip="Read the set from disk again"),
         Binding("escape", "show_all", "show all", show=False),
     ]
@@ -113,7 +118,7 @@ class SetScreen(Screen[None]):
     def action_migrate(self) -> None:
         async def migrate() -> None:
             migration = await self._workbench.migration()
-            if migration.changes and await self.app.push_screen_wait(MigrationDialog(migration)):
+            if migration.changes and await self.app.push_screen_wait(migration_dialog(migration)):
                 await self._workbench.migrate(migration.digest)
 
         self._work(migrate)
@@ -136,7 +141,7 @@ class SetScreen(Screen[None]):
         self._top_bar.show_stages([stage.stage for stage in status.stages], None)
         self._show()
         report = await self._workbench.check()
-        self._overview = list(_overview(status, report))
+        self._overview = list(_overview(status, report, card_files(self._workbench.project)))
         self._remedies = " ".join(one.fix for one in report.findings if one.fix.startswith("run `gatework"))
         self.findings.show([], report.findings)
         self.findings.set_class(not report.findings, "-empty")
@@ -161,13 +166,19 @@ class SetScreen(Screen[None]):
             self.browser.select(items[0].id)
 
 
-def _overview(status: ProjectStatus, report: CheckReport) -> Iterator[RenderableType]:
+def card_files(project: Path) -> int:
+    return len(list((project / CARDS).glob("*.yaml")))
+
+
+def _overview(status: ProjectStatus, report: CheckReport, cards: int) -> Iterator[RenderableType]:
     if any("gatework migrate" in finding.fix for finding in report.findings):
         yield styled(("This set has older shapes. Press m to upgrade them.", "bold yellow"))
     summaries = {stage.stage: stage.summary for stage in status.stages}
     for stage in STAGES:
         summary = summaries.get(stage, "not written yet; press g to go on")
         yield Hanging(styled((f"{STAGE_TITLES[stage]:<14}", "bold")), styled(summary))
+    board = f"{cards} planned; press c for the board" if cards else "none yet; press p to plan them"
+    yield Hanging(styled((f"{'Cards':<14}", "bold")), styled(board))
     for name, (covered, total) in report.coverage.items():
         yield styled((f"{covered} of {total} {name}", "dim" if covered == total else "yellow"))
     if (run := status.run) and run.spend.tokens:

@@ -14,7 +14,7 @@ from ..core.workspace.editor import edited
 from ..validators.kinds import STAGE_TITLES
 from ..validators.text import count
 from .browser import Browser
-from .dialogs import CorrectionDialog, SignDialog
+from .dialogs import SignDialog, correction_dialog
 from .editing import outside
 from .item_view import Hanging, open_questions
 from .text import styled
@@ -42,9 +42,6 @@ class SignOffPane(Browser):
     @property
     def status(self) -> str:
         return "waits for you" if self.question else "not yet"
-
-    def take_focus(self) -> None:
-        self.screen.set_focus(self.rows)
 
     def rest(self) -> None:
         self.question, self._decisions = None, asyncio.Queue[Answer]()
@@ -81,7 +78,7 @@ class SignOffPane(Browser):
                 if words:
                     self._decisions.put_nowait(Correct(item=item.id, text=words))
 
-            self.app.push_screen(CorrectionDialog(item, self._is_offline), correct)
+            self.app.push_screen(correction_dialog(item, self._is_offline), correct)
 
     def action_edit(self) -> None:
         if (item := self.item) and self._allows(Edit(item=item.id, text="")):

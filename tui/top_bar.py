@@ -6,25 +6,35 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import Static
 
-from ..validators.kinds import STAGE_TITLES, StageName
+from ..validators.kinds import STAGE_TITLES
 from .text import Part, content
+
+NARROW_BELOW = 100
 
 
 class TopBar(Horizontal):
     def __init__(self, goal: str) -> None:
         super().__init__()
         self._goal, self._stages, self._meter = Static(id="goal"), Static(id="stages"), Static(id="meter")
+        self._finished: Collection[str] | None = None
+        self._current: str | None = None
         self.show_goal(goal)
 
     def compose(self) -> ComposeResult:
         yield from (self._goal, self._stages, self._meter)
 
+    def on_resize(self) -> None:
+        if self._finished is not None:
+            self.show_stages(self._finished, self._current)
+
     def show_goal(self, goal: str) -> None:
         self._goal.update(content(("Gatework", "bold $primary"), f" · {goal}"))
 
-    def show_stages(self, finished: Collection[StageName], current: StageName | None) -> None:
+    def show_stages(self, finished: Collection[str], current: str | None) -> None:
+        self._finished, self._current = finished, current
         parts: list[Part] = []
-        for stage, title in STAGE_TITLES.items():
+        for stage, title in (*STAGE_TITLES.items(), ("cards", "Cards")):
+            title = title.replace("Requirements", "Reqs") if self.outer_size.width < NARROW_BELOW else title
             if stage in finished:
                 parts.append((f"✓ {title} ", "$success"))
             else:

@@ -1,9 +1,19 @@
+import asyncio
+
 import pytest
 
+from gatework.core import Workbench
 from gatework.core.spec import pipeline
 from gatework.tui.app import GateworkApp
+from tests.support.crew import Act, Crew
 from tests.support.runs import BRIEF
 from tests.tui.driving import Driver
+
+CARDS = {
+    "double": {},
+    "square": {"size": "L", "depends_on": ["double"]},
+    "negate": {"depends_on": ["double"]},
+}
 
 
 @pytest.fixture(autouse=True)
@@ -35,3 +45,28 @@ def test_the_sign_off(snap_compare, project):
         await Driver(pilot).press("j", then=("brief line 7", "✓ 7"))
 
     assert snap_compare(GateworkApp(project, BRIEF), terminal_size=(140, 40), run_before=sign_off)
+
+
+def test_the_preview(snap_compare, sums):
+    async def preview(pilot):
+        await Driver(pilot).sees("press p")
+        await Driver(pilot).press("p", then="1 packet out: card-splitter")
+        (packet,) = await Workbench(sums).packets()
+        Crew(sums, CARDS).answer(packet.step)
+        await Driver(pilot).sees("Wave 2", "A accept", "Press A")
+
+    assert snap_compare(GateworkApp(sums, backend="host"), terminal_size=(100, 24), run_before=preview)
+
+
+def test_the_board(snap_compare, sums):
+    doubt = {"question": "Does it double fractions too?", "options": ["Whole numbers only", "Any number"]}
+    crew = Crew(sums, CARDS, {"C1 planner": [Act(reply={"doubts": [doubt]})]})
+    asyncio.run(crew.workbench().plan(yes=True, wait=True))
+
+    async def board(pilot):
+        await Driver(pilot).sees("3 not begun")
+        await Driver(pilot).press("b", then="1 packet out")
+        crew.answer("C1/1-plan/planner")
+        await Driver(pilot).sees("Needs you", "a answer")
+
+    assert snap_compare(GateworkApp(sums, backend="host"), terminal_size=(120, 32), run_before=board)

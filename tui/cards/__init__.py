@@ -1,0 +1,1 @@
+"""Planning and building cards. Nothing here is imported until the board is opened."""

@@ -1,0 +1,95 @@
+"""What a person can do to the card in hand, from any pane."""
+
+from collections.abc import Awaitable
+from functools import partial
+from pathlib import Path
+
+from textual.binding import Binding
+from textual.containers import Vertical
+from textual.message import Message
+
+from ...core.cards.reports import CardReport
+from ...core.errors import GateworkError
+from ...core.workbench import Workbench
+from ...core.workspace.editor import edit_file
+from ...validators.text import visible
+from ..dialogs import WordsDialog
+from ..editing import outside_meanwhile, shell_in
+from .board_pane import BoardPane
+from .rerun_dialog import WAYS, RerunDialog
+
+
+class CardKeys(Vertical):
+    """It holds the panes, so that their keys reach it."""
+
+    BINDINGS = [
+        Binding("s", "steer", "steer", tooltip="Give this card's agents a note that binds them"),
+        Binding("r", "rerun", "rerun", tooltip="Take this card back to a stage"),
+        Binding("x", "park", "park", tooltip="Stop work on this card, and keep it"),
+        Binding("x", "unpark", "unpark", tooltip="Let a parked card go on"),
+        Binding("o", "shell", "open a shell", show=False, tooltip="Open a shell in this card's worktree"),
+        Binding("e", "edit", "edit", show=False, tooltip="Open this card's worktree in $EDITOR"),
+        Binding("c", "copy_path", "copy the path", show=False, tooltip="Copy the path of its worktree"),
+    ]
+
+    class Ordered(Message):
+        pass
+
+    def __init__(self, workbench: Workbench, board: BoardPane) -> None:
+        super().__init__()
+        self._workbench, self._board = workbench, board
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        card = self._board.card
+        if card is None or card.status == "done":
+            return False
+        allowed = {"steer": True, "rerun": True, "park": not card.parked, "unpark": card.parked}
+        return allowed.get(action, bool(card.worktree))
+
+    def action_steer(self) -> None:
+        card, how = self._card, "Your note binds its agents, and its current step starts again with it."
+
+        async def steer(note: str | None) -> None:
+            if note:
+                await self._order(self._workbench.steer(card.id, note))
+
+        title = f"Steer {card.id} {card.title}"
+        self.app.push_screen(WordsDialog(title, how, "What should they do differently?"), steer)
+
+    def action_rerun(self) -> None:
+        card = self._card
+
+        async def rerun(way: int | None) -> None:
+            if way is not None:
+                await self._order(self._workbench.rerun(card.id, WAYS[way][0]))
+
+        self.app.push_screen(RerunDialog(card.id), rerun)
+
+    async def action_park(self) -> None:
+        await self._order(self._workbench.park(self._card.id))
+
+    async def action_unpark(self) -> None:
+        await self._order(self._workbench.unpark(self._card.id))
+
+    async def action_shell(self) -> None:
+        await outside_meanwhile(self, partial(shell_in, self._card.worktree))
+
+    async def action_edit(self) -> None:
+        await outside_meanwhile(self, partial(edit_file, Path(self._card.worktree)))
+
+    def action_copy_path(self) -> None:
+        self.app.copy_to_clipboard(self._card.worktree)
+        self.notify(visible(f"Copied {self._card.worktree}"), markup=False)
+
+    @property
+    def _card(self) -> CardReport:
+        assert self._board.card, "check_action allows these keys only on a card"
+        return self._board.card
+
+    async def _order(self, order: Awaitable[None]) -> None:
+        try:
+            await order
+        except GateworkError as error:
+            self.notify(visible(str(error)), severity="warning", markup=False)
+        else:
+            self.post_message(self.Ordered())

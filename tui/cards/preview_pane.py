@@ -1,0 +1,152 @@
+"""The plan, to change and accept. It has the whole screen, as nothing runs meanwhile."""
+
+import asyncio
+from functools import partial
+
+from textual.binding import Binding
+from textual.content import Content
+from textual.message import Message
+
+from ...core.cards.preview import WHOLE_PLAN, Preview, Row
+from ...core.engine.questions import Answer, Correct, Drop, Edit, Sign
+from ...core.workspace.editor import edited
+from ...validators.text import visible
+from ..browser import Listing
+from ..dialogs import ReadingDialog, WordsDialog
+from ..editing import outside
+from ..text import content
+from . import preview_view
+
+
+class PreviewPane(Listing):
+    BINDINGS = [
+        Binding(
+            "c", "correct", "correct", tooltip="Say what is wrong with this card, or with the whole plan"
+        ),
+        Binding("e", "edit", "edit", tooltip="Edit this card in $EDITOR"),
+        Binding("x", "drop", "drop", tooltip="Leave this card out"),
+        Binding("x", "restore", "restore", tooltip="Bring a dropped card back"),
+        Binding("A", "accept", "accept", tooltip="Accept the plan, after one more key"),
+    ]
+
+    class Closed(Message):
+        pass
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.add_class("-absent")
+        self.preview: Preview | None = None
+        self.is_asking = False
+        # Keys can come faster than the plan is worked out anew.
+        self._decisions = asyncio.Queue[Answer]()
+        # An edit that was refused is not lost: the editor opens on it again.
+        self._refused: dict[str, str] = {}
+
+    @property
+    def row(self) -> Row | None:
+        return (
+            self.preview.rows[self.rows.highlighted - 1] if self.preview and self.rows.highlighted else None
+        )
+
+    async def ask(self, preview: Preview) -> Answer:
+        self._show(preview)
+        self.is_asking = True
+        try:
+            while not self._allows(answer := await self._decisions.get()):
+                pass
+        except asyncio.CancelledError:
+            self.close()
+            raise
+        finally:
+            self.is_asking = False
+        if isinstance(answer, Sign):
+            self.close()
+        self.border_subtitle = "working…"
+        return answer
+
+    def close(self) -> None:
+        if self.preview:
+            self.preview, self._decisions, self._refused = None, asyncio.Queue[Answer](), {}
+            self.post_message(self.Closed())
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        row = self.row
+        allowed = {"edit": row, "drop": row and not row.dropped, "restore": row and row.dropped}
+        return bool(self.preview and allowed.get(action, True))
+
+    def on_option_list_option_highlighted(self, event: Message) -> None:
+        event.stop()
+        self._read()
+
+    def on_option_list_option_selected(self, event: Message) -> None:
+        event.stop()
+
+    def action_drop(self) -> None:
+        if self.row:
+            self._decide(Drop(item=self.row.card.id))
+
+    def action_restore(self) -> None:
+        self.action_drop()
+
+    def action_correct(self) -> None:
+        card = self.row.card if self.row else None
+        item = card.id if card else WHOLE_PLAN
+        if self._allows(Correct(item=item, text="…")):
+            title = f"Correct {card.id} {card.title}" if card else "Correct the whole plan"
+            how = "Only this card is drafted again." if card else "Every card here is drafted again."
+            self.app.push_screen(
+                WordsDialog(title, how, "What should change?"),
+                lambda words: self._decide(Correct(item=item, text=words)) if words else None,
+            )
+
+    def action_edit(self) -> None:
+        if row := self.row:
+            item = row.card.id
+            saved = outside(self, partial(edited, self._refused.pop(item, row.text), f"{item}.yaml"))
+            if saved is None or saved == row.text:
+                return
+            if self._allows(edit := Edit(item=item, text=saved), " Press e to go on with your edit."):
+                self._decide(edit)
+            else:
+                self._refused[item] = saved
+
+    def action_accept(self) -> None:
+        if preview := self.preview:
+            self.app.push_screen(
+                ReadingDialog(preview.prompt, preview_view.summary(preview), "accept", is_long=False),
+                lambda agrees: self._decide(Sign(digest=preview.digest)) if agrees else None,
+            )
+
+    def _decide(self, answer: Answer) -> None:
+        if self.preview:
+            self._decisions.put_nowait(answer)
+
+    def _allows(self, answer: Answer, advice: str = "") -> bool:
+        if objection := self.preview and self.preview.objection(answer):
+            self.notify(visible(f"{objection}.{advice}"), severity="warning", markup=False, timeout=10)
+        return not objection
+
+    def _show(self, preview: Preview) -> None:
+        in_hand, self.preview = self.row.card.id if self.row else "", preview
+        place = next((number for number, row in enumerate(preview.rows, 1) if row.card.id == in_hand), 0)
+        self.rows.replace_rows([content(("  The whole plan", "bold")), *map(_row, preview.rows)], place)
+        self.border_title, self.border_subtitle = content(f"Preview ─ {preview.prompt}"), ""
+        self._read()
+
+    def _read(self) -> None:
+        if self.preview:
+            self.reader.show(
+                *preview_view.one_card(self.row) if self.row else preview_view.whole_plan(self.preview)
+            )
+        self.refresh_bindings()
+
+
+def _row(row: Row) -> Content:
+    card = row.card
+    if row.dropped:
+        return content(("✗ ", "$error"), (f"{card.id} {card.title}", "dim strike"))
+    return content(
+        ("! ", "$warning") if row.flags else "  ",
+        (f"wave {row.wave}  {card.size:<2} ", "dim"),
+        f"{card.id} {card.title}",
+    )

@@ -1,0 +1,298 @@
+"""The cards: a board, and for the card in hand its agents, its evidence and its question."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical
+from textual.widgets import Footer, Static
+from textual.worker import Worker, WorkerError
+
+from ...core.cards.events import CardMoved
+from ...core.cards.preview import Preview
+from ...core.engine import events as run
+from ...core.engine.questions import Answer, Choice, Question
+from ...validators.text import visible
+from ..browser import PAGING, Rows
+from ..dialogs import ReadingDialog
+from ..panes import Pane, PanedScreen, pane_keys
+from ..text import content, styled
+from . import standing
+from .activity import Activity, card_of
+from .activity_pane import ActivityPane
+from .board_pane import BoardPane
+from .card_keys import CardKeys
+from .evidence_pane import TABS, EvidencePane
+from .jobs import Door, Jobs
+from .preview_pane import PreviewPane
+from .questions_pane import QuestionsPane, asker_of
+from .snapshot import Snapshot
+
+_PANE_NAMES = ("Board", "Agents", "Evidence", "Question")
+
+
+class CardsScreen(PanedScreen):
+    BINDINGS = [
+        Binding("a", "answer", "answer", tooltip="Answer this card's question, or else the oldest"),
+        Binding("b", "build", "build", tooltip="Build the cards; plan them first if need be"),
+        Binding("B", "build_one", "build this card", show=False, tooltip="Build this card and what it needs"),
+        Binding("p", "plan", "plan", tooltip="Make cards for what none covers, and preview those not begun"),
+        Binding("v", "verify", "verify", show=False, tooltip="Run the evidence of every built card again"),
+        Binding("L", "land", "land", tooltip="Merge the finished cards into your branch, after a last look"),
+        Binding("S", "stop", "stop", tooltip="Stop the run; it is kept"),
+        Binding("l,right", "tab(1)", "next tab", show=False, tooltip="Evidence, findings, diff or hand-back"),
+        Binding("h,left", "tab(-1)", "previous tab", show=False),
+        Binding("d", "diff", "diff", show=False, tooltip="Show this card's tests and code"),
+        Binding("ctrl+r", "reload", "reload", show=False, tooltip="Read the cards from disk again"),
+        Binding("escape", "back", "back", tooltip="Go back to the board, and from there to the spec"),
+        *PAGING,
+        *pane_keys(_PANE_NAMES),
+    ]
+
+    def __init__(self, door: Door, first_job: str) -> None:
+        self._door, self._first_job, self._workbench = door, first_job, door.workbench()
+        self._activity, self._seen = Activity(), Snapshot()
+        self.board, self.agents = BoardPane(self._activity), ActivityPane(self._activity)
+        self.evidence, self.questions, self.preview = EvidencePane(), QuestionsPane(), PreviewPane()
+        panes = (self.board, self.agents, self.evidence, self.questions)
+        super().__init__(self._workbench.project.name, dict(zip(_PANE_NAMES, panes, strict=True)), self.board)
+        self._standing = Static(id="standing")
+        self._jobs = Jobs(self, door, self.take, self.ask)
+        self._offered: list[str] = []
+        self._job: Worker[None] | None = None
+        self._reading: Worker[None] | None = None
+        self._doing, self._is_stale, self._is_outdated = "", True, asyncio.Event()
+
+    def compose(self) -> ComposeResult:
+        yield from (self.top_bar, self.preview)
+        with CardKeys(self._workbench, self.board):
+            yield self.board
+            with Horizontal(id="below", classes="group"):
+                yield Vertical(self.questions, self.agents, id="live", classes="group")
+                yield self.evidence
+        yield from (self._standing, self.others, Footer(compact=True))
+
+    def on_mount(self) -> None:
+        self.go_to(self.board)
+        self._reading = self.run_worker(self._keep_reading)
+        self.set_interval(0.1, self._tick)
+        jobs = {"plan": self.action_plan, "build": self.action_build, "resume": self._resume}
+        if self._first_job:
+            jobs[self._first_job]()
+
+    async def on_unmount(self) -> None:
+        """A run must end its processes and free the project while the event loop is still whole."""
+        self.workers.cancel_node(self)
+        for worker in filter(None, (self._job, self._reading)):
+            with suppress(WorkerError):
+                await worker.wait()
+
+    # What the run says and asks
+
+    def take(self, event: run.Event) -> None:
+        self.meter(event)
+        self._is_stale |= self._activity.take(event)
+        if isinstance(event, run.RunStarted):
+            self._door.has_run_open = True
+        elif isinstance(event, CardMoved | run.Answered | run.Notice):
+            self.action_reload()
+        if isinstance(event, run.Notice) and not event.replayed and not event.step.startswith("plan/"):
+            self.notify(visible(event.text), markup=False)
+
+    async def ask(self, question: Question) -> Answer:
+        if isinstance(question, Preview):
+            self.add_class("-previewing")
+            self.preview.remove_class("-absent").take_focus()
+            self._is_stale = True
+            return await self.preview.ask(question)
+        assert isinstance(question, Choice)
+        self.preview.close()
+        return await self.questions.ask(question)
+
+    def on_preview_pane_closed(self) -> None:
+        if not self.preview.preview:
+            self.remove_class("-previewing")
+            self.preview.add_class("-absent")
+            self.go_to(self.board)
+
+    def on_questions_pane_changed(self, changed: QuestionsPane.Changed) -> None:
+        if self.current is self.questions and not self.questions.has_view:
+            self.go_to(self.board)
+        self._draw()
+        self.action_reload()
+        # A card's question waits to be asked for: were it to take the focus, a key meant for the board would answer it.
+        if changed.came and not asker_of(changed.came) and self.current is not self.questions:
+            self.action_answer()
+
+    def on_card_keys_ordered(self) -> None:
+        self._jobs.ending = []
+        self.action_reload()
+
+    # Keys
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if self.preview.preview:
+            return action == "back"
+        card, cards, is_idle = self.board.card, self._seen.cards, not self._doing
+        allowed = {
+            "answer": self.questions.askers and self.current is not self.questions,
+            "build": is_idle and (not cards or any(one.status != "done" for one in cards)),
+            "build_one": is_idle and card and card.status != "done",
+            "plan": is_idle,
+            "verify": is_idle and any(one.status == "done" for one in cards),
+            "land": is_idle and self._seen.handed and self._seen.handed.unlanded,
+            "stop": self._doing and self.current is not self.questions,
+            "page": self.current is not self.questions,
+            **dict.fromkeys(("tab", "diff"), card),
+        }
+        return bool(allowed.get(action, True))
+
+    def on_option_list_option_highlighted(self, event: Rows.OptionHighlighted) -> None:
+        if event.option_list is self.board.rows:
+            self._draw()
+            if self.evidence.tab == "Diff":
+                self.action_reload()
+
+    def on_option_list_option_selected(self) -> None:
+        self.go_to(self.evidence)
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        self._is_stale = True
+
+    def go_to(self, pane: Pane) -> None:
+        super().go_to(pane)
+        self._draw()
+
+    def on_resize(self) -> None:
+        self._is_stale = True
+
+    def action_answer(self) -> None:
+        self.go_to(self.questions)
+
+    def action_plan(self) -> None:
+        self._start("Planning", self._jobs.plan)
+
+    def action_build(self) -> None:
+        self._start("Building", self._jobs.build)
+
+    def action_build_one(self) -> None:
+        if card := self.board.card:
+            self._start(f"Building {card.id}", partial(self._jobs.build, card.id))
+
+    def action_verify(self) -> None:
+        self._start("Running the evidence again", self._jobs.verify)
+
+    def action_land(self) -> None:
+        self._start("Verifying the finished cards on top of your branch", self._jobs.land)
+
+    def action_stop(self) -> None:
+        if self._job:
+            self._job.cancel()
+
+    def action_tab(self, step: int) -> None:
+        self._open_tab(TABS[(TABS.index(self.evidence.tab) + step) % len(TABS)])
+
+    def action_diff(self) -> None:
+        self._open_tab("Diff")
+
+    def action_page(self, direction: int) -> None:
+        (self.agents if self.current is self.agents else self.evidence).reader.page(direction)
+
+    def action_reload(self) -> None:
+        self._is_outdated.set()
+
+    def action_back(self) -> None:
+        def leave(agrees: bool | None) -> None:
+            if agrees:
+                self.app.call_later(self.app.run_action, "home")
+
+        if self.current is not self.board and not self.preview.preview:
+            self.go_to(self.board)
+        elif self._doing:
+            kept = styled(
+                "This stops the run. It is kept, and nothing that you answered or paid for is repeated."
+            )
+            self.app.push_screen(
+                ReadingDialog("Go back to the spec?", [kept], "stop and go", is_long=False), leave
+            )
+        else:
+            leave(True)
+
+    # The work behind them
+
+    def _open_tab(self, tab: str) -> None:
+        self.evidence.tab = tab
+        if self.has_class("-single"):
+            self.go_to(self.evidence)
+        self._draw()
+        if tab == "Diff":
+            self.action_reload()
+
+    def _resume(self) -> None:
+        self._start("Going on with the run", self._jobs.resume)
+
+    def _start(self, doing: str, job: Callable[[], Awaitable[None]]) -> None:
+        async def work() -> None:
+            try:
+                await self._jobs.attempt(job)
+            finally:
+                self._doing = ""
+                self._activity.halt()
+                self.preview.close()
+                self.action_reload()
+
+        self._doing, self._is_stale, self._job = doing, True, self.run_worker(work)
+
+    async def _keep_reading(self) -> None:
+        """One reading at a time. A run in another terminal sends no events, so it is polled."""
+        while True:
+            self._is_outdated.clear()
+            diffed = self.board.card.id if self.board.card and self.evidence.tab == "Diff" else ""
+            self._seen = await self._seen.again(self._workbench, diffed, is_ours=bool(self._doing))
+            self._draw()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._is_outdated.wait(), 1 if self._seen.runs_elsewhere else None)
+
+    def _tick(self) -> None:
+        if self._is_stale:
+            self._draw()
+        elif self._doing or self._seen.runs_elsewhere:
+            self._draw_board()
+
+    def _draw_board(self) -> None:
+        seen = self._seen
+        askers = [card_of(one.step) for one in seen.handed.needs_input] if seen.handed else []
+        is_building = seen.runs_elsewhere or self._jobs.has_run
+        self.board.show(seen.cards, self.questions.askers if self._jobs.has_run else askers, is_building)
+
+    def _draw(self) -> None:
+        self._is_stale, seen = False, self._seen
+        if self.current is self.questions and self.questions.asker:
+            self.board.select(self.questions.asker)
+        self._draw_board()
+        card, is_answering = self.board.card, self.current is self.questions
+        self.agents.show(card.id if card else "")
+        self.evidence.show_card(card, seen.diffs.get(card.id)) if card else self.evidence.show_all(
+            seen.handed
+        )
+        self.questions.turn_to(card.id if card else "", is_in_use=is_answering)
+        self.query_one("#live").set_class(is_answering, "-answering")
+        self.set_class(self.questions.has_view, "-asked")
+        is_built = seen.cards and all(one.status == "done" for one in seen.cards)
+        self.top_bar.show_goal(seen.product or self._workbench.project.name)
+        self.top_bar.show_stages([*seen.stages, *["cards"] * bool(is_built)], "cards")
+        if self._doing:
+            doing = "Press A to accept the plan." if self.preview.is_asking else self._doing
+            lines = list(standing.while_working(doing, self._activity, self.questions.askers, is_answering))
+        else:
+            lines = standing.when_idle(seen, self._jobs.ending)
+        self._standing.update(content(*[part for line in lines for part in ("\n", *line)][1:]))
+        self.show_others()
+        # Refreshing builds the footer anew, which is too dear for every tool call.
+        if (offered := [one.binding.action for one in self.active_bindings.values()]) != self._offered:
+            self._offered = offered
+            self.refresh_bindings()

@@ -1,0 +1,39 @@
+"""The cards as they stood on disk at the last reading."""
+
+from dataclasses import dataclass, field
+from typing import Self
+
+from ...core.cards.reports import CardReport, HandBack
+from ...core.errors import GateworkError
+from ...core.workbench import Workbench
+
+
+@dataclass
+class Snapshot:
+    """`problem` is why there is no hand-back."""
+
+    handed: HandBack | None = None
+    problem: str = ""
+    product: str = ""
+    stages: list[str] = field(default_factory=list[str])
+    diffs: dict[str, str] = field(default_factory=dict[str, str])
+    runs_elsewhere: bool = False
+
+    @property
+    def cards(self) -> list[CardReport]:
+        return self.handed.cards if self.handed else []
+
+    async def again(self, workbench: Workbench, diffed: str, *, is_ours: bool) -> Self:
+        """`diffed` is the card whose diff is wanted. While the run `is_ours`, only the cards can have changed."""
+        new = type(self)(product=self.product, stages=self.stages)
+        try:
+            if not (is_ours and self.stages):
+                status = await workbench.status()
+                new.product, new.stages = status.product, [one.stage for one in status.stages]
+                new.runs_elsewhere = not is_ours and status.run is not None and status.run.state == "running"
+            new.handed = await workbench.cards()
+            if diffed:
+                new.diffs[diffed] = await workbench.card_diff(diffed)
+        except GateworkError as error:
+            new.problem = str(error)
+        return new

@@ -1,0 +1,70 @@
+"""The lines under the panes: what is going on, or why nothing is, and the key that comes next."""
+
+from collections.abc import Iterator, Sequence
+
+from ...core.cards.reports import HandBack
+from ...validators.text import count
+from ..text import Part
+from .activity import Activity
+from .snapshot import Snapshot
+
+Line = list[Part]
+_MOST_PACKETS_NAMED = 4
+
+
+def while_working(
+    doing: str, activity: Activity, askers: Sequence[str], is_answering: bool
+) -> Iterator[Line]:
+    packets = [
+        f"{card} {one.role}".removeprefix("plan ")
+        for card, one in activity.at_work()
+        if one.state == "waiting"
+    ]
+    how = [] if is_answering else _press("a", "answer")
+    if cards := [one for one in askers if one]:
+        yield [
+            (f"? {', '.join(cards)} {'ask' if cards[1:] else 'asks'} you. ", "$warning"),
+            *how,
+        ]
+    if packets:
+        named = ", ".join(packets[:_MOST_PACKETS_NAMED]) + "…" * (len(packets) > _MOST_PACKETS_NAMED)
+        yield [
+            (f"… {count(len(packets), 'packet')} out: {named}. ", "$warning"),
+            ("In another terminal: `gatework agent next`, then `gatework agent submit STEP FILE`.", "dim"),
+        ]
+    if "" in askers:
+        yield [("? The run asks you. ", "$warning"), *how]
+    elif not (cards or packets):
+        yield [
+            (f"▸ {doing}", "$primary"),
+            *((f"  {one.doing}", "dim") for _, one in activity.at_work("plan")),
+        ]
+
+
+def when_idle(seen: Snapshot, ending: list[Line]) -> list[Line]:
+    if seen.runs_elsewhere:
+        return [[("▸ A run is open in another terminal. ", "$primary"), ("This board follows it.", "dim")]]
+    if seen.handed is None:
+        return ending or [[(seen.problem and f"✗ {seen.problem}", "$error")]]
+    return [*ending, _way_on(seen.handed)]
+
+
+def _way_on(handed: HandBack) -> Line:
+    left = [card for card in handed.cards if card.status != "done"]
+    if not handed.cards:
+        return _press("p", "plan the cards")
+    if left and all(card.status == "blocked" for card in left):
+        return _press("x", "unpark the card in hand")
+    if left:
+        landing = [*_press("v", "verify"), *_press("L", "land what is done")] if handed.unlanded else []
+        return [
+            *_press("b", "go on and answer" if handed.needs_input else f"build {count(len(left), 'card')}"),
+            *landing,
+        ]
+    if handed.unlanded:
+        return [("✓ Every card is done. ", "$success"), *_press("v", "verify"), *_press("L", "land")]
+    return [("Nothing is left to build or land. ", "dim"), *_press("v", "verify")]
+
+
+def _press(key: str, what: str) -> Line:
+    return [("Press ", "dim"), (key, "bold $primary"), (f" to {what}. ", "dim")]

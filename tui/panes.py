@@ -1,0 +1,105 @@
+"""A screen of numbered panes that follows a run. When it is narrow or zoomed, one pane shows at a time."""
+
+from collections.abc import Mapping, Sequence
+
+from textual import events
+from textual.binding import Binding
+from textual.containers import Vertical
+from textual.screen import Screen
+from textual.widgets import Static
+
+from ..core.engine import events as run
+from .text import content, tokens
+from .top_bar import NARROW_BELOW, TopBar
+
+
+class Pane(Vertical):
+    def __init__(self) -> None:
+        super().__init__(classes="pane")
+
+    @property
+    def status(self) -> str:
+        """What stands for it while another pane has the whole screen."""
+        return ""
+
+    def take_focus(self) -> None:
+        self.screen.set_focus(next(child for child in self.children if child.can_focus))
+
+
+def pane_keys(names: Sequence[str]) -> list[Binding]:
+    return [
+        *(
+            Binding(str(number), f"pane({number - 1})", name, show=False, tooltip=f"Go to the {name} pane")
+            for number, name in enumerate(names, 1)
+        ),
+        Binding("tab", "turn(1)", "next pane", show=False),
+        Binding("shift+tab", "turn(-1)", "previous pane", show=False),
+        Binding("z", "zoom", "zoom", show=False, tooltip="Give this pane the whole screen, or take it back"),
+    ]
+
+
+class PanedScreen(Screen[None]):
+    """A pane with the class `-absent` is passed over."""
+
+    AUTO_FOCUS = ""
+
+    def __init__(self, goal: str, panes: Mapping[str, Pane], first: Pane) -> None:
+        super().__init__()
+        self.top_bar, self.others = TopBar(goal), Static(id="others")
+        self._names, self._panes = list(panes), list(panes.values())
+        self.current = first
+        self._is_zoomed, self._player = False, ""
+
+    def on_resize(self) -> None:
+        self.set_class(self._is_zoomed or self.size.width < NARROW_BELOW, "-single")
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        if event.widget.has_focus:
+            self._mark(next((pane for pane in self._panes if pane in event.widget.ancestors), self.current))
+
+    def action_pane(self, position: int) -> None:
+        if not self._panes[position].has_class("-absent"):
+            self.go_to(self._panes[position])
+
+    def action_turn(self, step: int) -> None:
+        panes = [pane for pane in self._panes if pane is self.current or not pane.has_class("-absent")]
+        self.go_to(panes[(panes.index(self.current) + step) % len(panes)])
+
+    def action_zoom(self) -> None:
+        self._is_zoomed = not self._is_zoomed
+        self.on_resize()
+
+    def go_to(self, pane: Pane) -> None:
+        self._mark(pane)
+        pane.take_focus()
+
+    def show_others(self) -> None:
+        others = (
+            f"{number} {name}: {pane.status}"
+            for number, (name, pane) in enumerate(zip(self._names, self._panes, strict=True), 1)
+            if pane is not self.current and not pane.has_class("-absent")
+        )
+        self.others.update(content("tab ▸ " + "   ".join(others)))
+
+    def meter(self, event: run.Event) -> None:
+        match event:
+            case run.RunStarted():
+                self._player = event.backend
+            case run.AgentStarted():
+                self._player = event.model.removeprefix("claude-") or self._player
+            case run.Metered(tokens=0) if self._player == "offline":
+                self.top_bar.show_meter("offline: no model", "$warning")
+            case run.Metered(tokens=0) if self._player == "host":
+                self.top_bar.show_meter("host")
+            case run.Metered():
+                model = f"{self._player} · " if self.size.width >= NARROW_BELOW else ""
+                price = "price unknown" if event.unpriced_tokens else event.summary
+                self.top_bar.show_meter(f"{model}{tokens(event.tokens)} · {price}")
+            case _:
+                pass
+
+    def _mark(self, current: Pane) -> None:
+        self.current = current
+        for widget in (*self._panes, *self.query(".group")):
+            widget.set_class(widget in current.ancestors_with_self, "-current")
+        self.show_others()
