@@ -54,6 +54,14 @@ def _deletes_by_request(arguments: Arguments) -> bool:
     return "DELETE" in map(str.upper, arguments.values("-X --method"))
 
 
+def _does_more_than_look(arguments: Arguments) -> bool:
+    return not {"list", "describe", "show", "help"} & set(arguments.operands)
+
+
+def _has_no_verb(arguments: Arguments) -> bool:
+    return arguments.operands in ([], ["."])
+
+
 _GIT_DRY = f"-n {_DRY}"
 _PUSH = _Rule("git-push git-send-pack git-http-push", unless=_GIT_DRY, valued="-o --push-option --repo")
 _CHECKOUT = _Rule("git-checkout", valued="-b -B --orphan")
@@ -144,12 +152,12 @@ _RULES: dict[Category, tuple[_Rule, ...]] = {
             unless=f"--no-execute-changeset {_DRY}",
         ),
         _Rule("gcloud az", "... deploy|delete, ... deployment .+ create, webapp up", unless=f"--what-if {_DRY}",
-              when=lambda arguments: not {"list", "describe", "show", "help"} & set(arguments.operands)),
+              when=_does_more_than_look),
         _Rule("firebase netlify ntl fly flyctl serverless sls sam cdk cdktf sst wrangler eb kamal dokku",
               "deploy|destroy|publish|remove|delete, apps destroy, .+:(?:delete|disable)"),
         _Rule("vercel", "deploy|promote|rollback|redeploy|remove|rm"),
         _Rule("vercel", unless=f"--version -v -h {_DRY}", valued="-t --token -S --scope --cwd",
-              when=lambda arguments: arguments.operands in ([], ["."])),
+              when=_has_no_verb),
         _Rule("railway azd", "up|down|deploy"),
         _Rule("heroku", "destroy|rollback|apps:destroy|addons:destroy|container:push|container:release"),
         _Rule("eksctl doctl kops", "... delete"),

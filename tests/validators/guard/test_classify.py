@@ -1,0 +1,135 @@
+"""Every command here is a string to classify. None is run."""
+
+import time
+from pathlib import Path
+
+import pytest
+from hypothesis import given, seed, settings
+from hypothesis import strategies as st
+
+from gatework.validators.guard.classify import classify_command
+from gatework.validators.guard.paths import classify_path
+
+
+def corpus(name):
+    heading = ""
+    for line in Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines():
+        if line[:1] == "[" and line[1].isalpha():
+            heading = line[1:-1]
+        elif line and not line.startswith("#"):
+            yield heading, line.replace("⏎", "\n")
+
+
+DESTRUCTIVE = list(corpus("destructive.txt"))
+HARMLESS = [text for _, text in corpus("harmless.txt")]
+SURROUNDINGS = (
+    "true && {}\n",
+    "if true; then\n{}\nfi",
+    "(\n{}\n) 2>&1 | cat",
+    'echo "$(\n{}\n)"',
+    "sudo bash <<'OUTER'\n{}\nOUTER",
+)
+
+
+def category(danger):
+    return danger and danger.category
+
+
+def test_each_destructive_command_is_in_its_category():
+    assert len(DESTRUCTIVE) >= 100
+    found = [(category(classify_command(text)), text) for _, text in DESTRUCTIVE]
+    assert [one for one, expected in zip(found, DESTRUCTIVE, strict=True) if one != expected] == []
+
+
+def test_no_harmless_command_is_flagged():
+    assert len(HARMLESS) >= 100
+    assert [(text, danger) for text in HARMLESS if (danger := classify_command(text))] == []
+
+
+@pytest.mark.parametrize("surrounding", SURROUNDINGS)
+def test_what_surrounds_a_command_changes_nothing(surrounding):
+    assert [text for _, text in DESTRUCTIVE if not classify_command(surrounding.format(text))] == []
+    assert [text for text in HARMLESS if classify_command(surrounding.format(text))] == []
+
+
+@pytest.mark.parametrize(
+    ("expected", "paths"),
+    [
+        ("secret-write", ".env app/.env.local prod.env .envrc .netrc secrets/db.txt .npmrc .pypirc .ENV"),
+        (
+            "secret-write",
+            "id_rsa ~/.ssh/id_ed25519 credentials secret.yaml a.pem a.key a.p12 a.pfx a.keystore",
+        ),
+        (
+            "protected-config-write",
+            r".git/config .github/workflows/ci.yml .github\workflows\ci.yml Dockerfile",
+        ),
+        (
+            "protected-config-write",
+            "docker-compose.yml a.tf a.tfvars yarn.lock pnpm-lock.yaml rstack-hooks.json",
+        ),
+        ("protected-config-write", ".claude/settings.json .claude/settings.local.json .mcp.json"),
+        (
+            "self-approval",
+            ".rstack/session.json .rstack/cards/C1.json .rstack/runs/r/tasks/../approvals.json",
+        ),
+        (
+            "self-approval",
+            ".rstack/runs/r/tasks.json .sdlc/gatework/plans/a.yaml .sdlc/gatework/releases/a.yaml",
+        ),
+        ("self-approval", "/data/gatework/grants/a/r.jsonl /config/gatework/config.yaml"),
+        (None, ".env.example src/secrets.py src/secrets/vault.ts docs/secrets.md id_rsa.pub keyboard.py"),
+        (None, ".gitignore .github/CODEOWNERS src/environment.ts package.json .env/lib/a.txt .git/../a.txt"),
+        (None, ".rstack/runs/r/tasks/C1/builder.json .rstack/runs/r/specs/a.md .rstack/runs/r/artifacts/a"),
+        (
+            None,
+            ".sdlc/gatework/cards/C1.yaml .sdlc/requirements/glossary.md /data/gatework/worktrees/a/C1/a.py",
+        ),
+    ],
+)
+def test_paths(expected, paths):
+    assert {path: category(classify_path(path)) for path in paths.split()} == dict.fromkeys(
+        paths.split(), expected
+    )
+
+
+def test_the_reason_names_the_verb_and_no_other_argument():
+    danger = classify_command("kubectl --token hunter2 -n prod delete deploy web")
+    assert danger.reason == "`kubectl delete` changes running infrastructure"
+
+
+PIECES = sorted({piece for _, text in DESTRUCTIVE for piece in text.split(" ")} | set("\n\"'`$(){}<>|&;\\#"))
+
+
+@seed(5)
+@settings(max_examples=1500, deadline=None, database=None)
+@given(st.text() | st.lists(st.sampled_from(PIECES), max_size=12).flatmap(
+    lambda pieces: st.sampled_from([" ".join(pieces), "".join(pieces)])
+))  # fmt: skip
+def test_no_text_raises(text):
+    for danger in (classify_command(text), classify_path(text)):
+        assert danger is None or danger.reason
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "echo " + "$(" * 3000 + "ls" + ")" * 3000,
+        "sudo " * 5000 + "ls",
+        "a=xx;" + "a=$a$a;" * 60 + "$a",
+        "echo " + "{a,b}" * 60,
+        "echo 'sh a; sh a' > a; sh a",
+        "ls " + "a" * 2_000_000,
+        "ls\0rm",
+    ],
+    ids=lambda text: repr(text[:12]),
+)
+def test_text_that_is_too_much_to_follow_needs_approval_and_takes_no_time(text):
+    began = time.process_time()
+    assert category(classify_command(text)) == "unresolved"
+    assert time.process_time() - began < 5
+
+
+def test_a_long_plain_script_is_followed_to_its_end():
+    assert classify_command(" && ".join(["ls"] * 150)) is None
+    assert category(classify_command("ls\n" * 2000 + "git push")) == "publish"
