@@ -37,14 +37,6 @@ class Progress:
                 return f"{'Resuming' if event.resumed else 'Starting'} “{event.goal}” ({how})"
             case StageStarted():
                 return f"\n{STAGE_TITLES[event.stage]}"
-            case CardMoved():
-                return f"{event.card} ▸ {'parked' if event.parked else event.stage}" + (
-                    event.why and f": {event.why}"
-                )
-            case CardJudged():
-                return f"  {event.card} gate: {event.verdict}" + f" ({', '.join(event.failed)})" * bool(
-                    event.failed
-                )
             case ToolUsed() if event.state == "running":
                 return f"    {event.step.partition('/')[0]} {event.role}: {event.tool} {shorten(event.subject, 80)}"
             case AgentStarted() if "/turn-" in event.step and not event.step.endswith("/turn-1"):
@@ -66,7 +58,24 @@ class Progress:
                 )
             case Answered() if event.unattended and "/question-" in event.step:
                 return f"  ? {event.question} → {event.answer}"
-            case Notice():
-                return f"  {event.text}"
             case _:
-                return None
+                return line_for(event)
+
+
+def line_for(event: Event) -> str | None:
+    """What the engine itself has found or decided."""
+    match event:
+        case _ if event.replayed:
+            return None
+        case CardMoved():
+            return f"{event.card} ▸ {'parked' if event.parked else event.stage}" + (
+                event.why and f": {event.why}"
+            )
+        case CardJudged():
+            return f"  {event.card} gate: {event.verdict}" + f" ({', '.join(event.failed)})" * bool(
+                event.failed
+            )
+        case Notice():
+            return f"  {event.text}"
+        case _:
+            return None

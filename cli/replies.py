@@ -1,7 +1,6 @@
 """gatework agent next, gatework agent submit, and gatework answer"""
 
 import asyncio
-import json
 import sys
 from argparse import Namespace
 from contextlib import nullcontext, suppress
@@ -32,9 +31,7 @@ def next_packets(arguments: Namespace) -> Exit:
         )
         return Exit.DONE
     for packet in packets:
-        say(f"# Packet {packet.step} ({packet.role})\n\n{packet.instructions}\n")
-        say(f"## Input\n\n{json.dumps(packet.input, ensure_ascii=False, indent=1)}\n")
-        say(f"## Reply schema\n\n{json.dumps(packet.reply_schema, ensure_ascii=False)}\n")
+        say(packet.markdown())
         remark(f"Reply with `gatework agent submit {packet.step} FILE`.")
     if not packets:
         asks = "".join(f" It asks a person: {pending.summary}" for pending in run.waiting)
@@ -43,18 +40,21 @@ def next_packets(arguments: Namespace) -> Exit:
 
 
 def submit(arguments: Namespace) -> Exit:
+    asyncio.run(Workbench(arguments.project).submit(arguments.step, read_reply(arguments.file)))
+    return _taken(arguments, arguments.step, "`gatework agent next` goes on.")
+
+
+def read_reply(name: str) -> str:
     with disk_errors_explained():
-        source = nullcontext(sys.stdin.buffer) if arguments.file == "-" else Path(arguments.file).open("rb")  # noqa: SIM115
+        source = nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb")  # noqa: SIM115
         with source as file:
             data = file.read(LARGEST_REPLY + 1)
     if len(data) > LARGEST_REPLY:
         raise GateworkError(f"the reply is too large: the limit is {LARGEST_REPLY // 1024 // 1024} MiB")
     try:
-        reply = data.decode()
+        return data.decode()
     except UnicodeDecodeError:
-        raise GateworkError(f"{arguments.file} is not UTF-8 text; save it as UTF-8") from None
-    asyncio.run(Workbench(arguments.project).submit(arguments.step, reply))
-    return _taken(arguments, arguments.step, "`gatework agent next` goes on.")
+        raise GateworkError(f"{name} is not UTF-8 text; save it as UTF-8") from None
 
 
 def answer(arguments: Namespace) -> Exit:

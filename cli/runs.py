@@ -20,7 +20,7 @@ _EXITS = {"done": Exit.DONE, "failed": Exit.CHECK_FAILED, "waiting": Exit.WAITIN
 _WHEN_DONE = {
     "spec": "The spec is in .sdlc. `gatework` opens it, `gatework check` checks it, and `gatework plan` makes cards.",
     "plan": "The cards are in .sdlc/gatework/cards. `gatework build` builds them.",
-    "build": "`gatework land` merges it into your branch. Before that, `gatework release` can review and document it.",
+    "build": "`gatework land` merges it. `gatework release` would review and document it first.",
     "release": "`gatework land` merges what is not yet on your branch.",
 }
 

@@ -15,11 +15,8 @@ from .spec.review import SignOff
 
 
 class Replies:
-    def __init__(self, project: Path) -> None:
-        folder = RunFolder.pinned(project)
-        if folder is None:
-            raise GateworkError(f"there is no run in {project}; start one with `gatework spec BRIEF`")
-        self.inbox = Inbox(folder.path)
+    def __init__(self, project: Path, folder: RunFolder | None = None) -> None:
+        self.inbox = Inbox((folder or RunFolder.pinned(project) or RunFolder.chosen(project, None)).path)
 
     def packets(self) -> list[Packet]:
         return [Packet.model_validate(slip.content) for slip in self.inbox.waiting() if slip.kind == "packet"]
@@ -40,13 +37,13 @@ class Replies:
             raise GateworkError(f"the reply to {step} does not fit:{problems}") from None
         self.inbox.post(slip, reply)
 
-    def answer(self, step: str, answer: Answer) -> None:
+    def answer(self, step: str, answer: Answer, *, unattended: bool = False) -> None:
         slip = self._slip(step)
         if slip.kind != "question":
             raise GateworkError(f"{step} is a packet; reply with `gatework agent submit`")
         if objection := _question(slip).objection(answer):
             raise GateworkError(objection)
-        self.inbox.post(slip, Given(answer=answer).model_dump_json())
+        self.inbox.post(slip, Given(answer=answer, unattended=unattended).model_dump_json())
 
     def _slip(self, step: str) -> Slip:
         waiting = {slip.step: slip for slip in self.inbox.waiting()}

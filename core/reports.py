@@ -8,6 +8,8 @@ from .cards.events import StageReported
 from .cards.reports import HandBack
 from .engine.budget import Spend
 from .engine.events import Status
+from .lifecycle.delegated import Delegated
+from .lifecycle.events import Released
 from .spec.events import StageFinished
 
 
@@ -22,7 +24,7 @@ class Pending(BaseModel):
 class Outcome(BaseModel):
     """Where a run stopped. `findings` are those that failed a gate.
 
-    A build gives its `hand_back`, and a single stage its `report`.
+    A build gives its `hand_back`, a single stage its `report`, and a signed release `released`.
     """
 
     model_config = ConfigDict(defer_build=True)
@@ -36,12 +38,14 @@ class Outcome(BaseModel):
     findings: list[Finding] = []
     hand_back: HandBack | None = None
     report: StageReported | None = None
+    delegated: Delegated | None = None
+    released: Released | None = None
     spend: Spend
     spend_by_role: dict[str, Spend]
 
 
 class RunStatus(BaseModel):
-    """`state` is how the run last stopped, or `running`, or `interrupted` if it was killed or quit."""
+    """`state` is how the run last stopped, or `running`, or `interrupted`. `phase` is RStack's status."""
 
     run_id: str
     job: str
@@ -49,6 +53,8 @@ class RunStatus(BaseModel):
     backend: str
     through: StageName
     state: str
+    phase: str
+    started: str
     reason: str
     waiting: list[Pending]
     budget: float
@@ -73,3 +79,5 @@ class ProjectStatus(BaseModel):
     run: RunStatus | None
     stages: list[StageStatus]
     open_questions: dict[str, str]
+    next_command: str
+    next_reason: str

@@ -5,20 +5,26 @@ import time
 from collections.abc import Awaitable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from ..validators.findings import Finding
+from .briefing import Briefing
 from .cards.events import StageReported
-from .cards.reports import HandBack
 from .engine.budget import by_role, total
 from .engine.events import Event, EventLog, Listener, RunStarted, RunStopped, Status
-from .engine.files import replace
 from .engine.inbox import Inbox
 from .engine.journal import Journal
 from .engine.questions import Answerer
 from .engine.run import Run
 from .engine.stops import Paused, Waiting
 from .errors import GateFailed
+from .lifecycle.decisions import Queue
+from .lifecycle.delegated import Delegated
+from .lifecycle.events import Released
+from .notifying import Notifier
+from .registry.briefer import Briefer
 from .reports import Outcome
+from .rstack.projection import project_run
 from .rstack.runs import RunFolder
 from .settings import Settings
 from .spec.brief import Brief
@@ -26,6 +32,8 @@ from .spec.events import StageFinished
 from .status import pending
 from .wiring import dispatcher_for
 from .workspace.repository import Repository
+
+E = TypeVar("E", bound=Event)
 
 
 @dataclass(frozen=True)
@@ -41,57 +49,66 @@ class FrontEnd:
 async def drive(project: Path, folder: RunFolder, settings: Settings, front: FrontEnd) -> Outcome:
     """The caller holds the project lock."""
     options, began = folder.options, time.monotonic()
-    finished, reports = list[StageFinished](), list[StageReported]()
+    results, notifier = list[Event](), Notifier(settings, project)
     # A finished spec replays from its journal; cards have moved on since theirs.
     is_over = options.stopped == "done" and options.job != "spec"
 
     def listen(event: Event) -> None:
-        if isinstance(event, StageFinished):
-            finished.append(event)
-        elif isinstance(event, StageReported):
-            reports.append(event)
+        if isinstance(event, StageFinished | StageReported | Delegated | Released):
+            results.append(event)
+        notifier(event)
         if front.listener:
             front.listener(event)
 
     resumed = folder.journal_path.exists()
-    journal, inbox, log = (
-        Journal(folder.journal_path),
-        Inbox(folder.path),
-        EventLog(folder.path / "events.jsonl", listen),
-    )
-    agents = dispatcher_for(journal, inbox, log.emit, options, settings, front.patient)
-    run = Run(folder.id, journal, inbox, log, agents, front.answerer, options.unattended)
-
-    folder.mark(None)
-    folder.pin()
-    inbox.forget_slips()
+    run = _open(project, folder, settings, front, listen)
     run.emit(RunStarted(run_id=run.id, goal=folder.manifest.goal, backend=options.backend, resumed=resumed))
-    run.emit(agents.meter.reading())
+    run.emit(run.agents.meter.reading())
     try:
         pipeline = asyncio.sleep(0) if is_over else _pipeline(run, project, folder, settings, front.sandbox)
         status, reason, findings = await _until_it_stops(pipeline)
+        options.seconds += round(time.monotonic() - began, 1)
+        folder.mark(status, reason)
+        run.emit(RunStopped(status=status, reason=reason))
     finally:
-        await agents.close()
-    options.seconds += round(time.monotonic() - began, 1)
-    folder.mark(status, reason)
-    run.emit(RunStopped(status=status, reason=reason))
+        await run.agents.close()
+        for failure in await notifier.close():
+            run.tell("notify", f"{failure.channel} was not told: {failure.error}")
     if status == "done" and options.displaced and (earlier := RunFolder.named(project, options.displaced)):
         earlier.pin()
+    handed = None if folder.is_side_job else await project_run(project, folder)
     return Outcome(
         run_id=run.id,
         job=options.job,
-        hand_back=await _hand_back(project, folder)
-        if options.job == "build" and status != "failed"
-        else None,
-        report=reports[-1] if reports else None,
         status=status,
         reason=reason,
-        stages=finished,
+        stages=[one for one in results if isinstance(one, StageFinished)],
         waiting=pending(folder),
         findings=findings,
-        spend=total(journal.calls),
-        spend_by_role=by_role(journal.calls),
+        hand_back=handed if options.job in ("build", "release") else None,
+        report=_last(StageReported, results),
+        delegated=_last(Delegated, results),
+        released=_last(Released, results),
+        spend=total(run.journal.calls),
+        spend_by_role=by_role(run.journal.calls),
     )
+
+
+def _open(project: Path, folder: RunFolder, settings: Settings, front: FrontEnd, listen: Listener) -> Run:
+    journal, inbox = Journal(folder.journal_path), Inbox(folder.path)
+    log = EventLog(folder.path / "events.jsonl", listen)
+    agents = dispatcher_for(journal, inbox, log.emit, folder.options, settings, front.patient)
+    folder.mark(None)
+    folder.pin()
+    inbox.forget_slips()
+    queue = Queue(project, RunFolder.current(project) or folder)
+    queue.write_into_spec()
+    briefing = Briefing(Briefer(project), queue)
+    return Run(folder.id, journal, inbox, log, agents, front.answerer, folder.options.unattended, briefing)
+
+
+def _last(kind: type[E], events: list[Event]) -> E | None:
+    return next((one for one in reversed(events) if isinstance(one, kind)), None)
 
 
 def brief_of(folder: RunFolder) -> Brief | None:
@@ -106,6 +123,7 @@ async def _pipeline(run: Run, project: Path, folder: RunFolder, settings: Settin
 
         return await SpecPipeline(run, project, folder, brief_of(folder))()
     from .cards import building, planning, single
+    from .lifecycle import delegation, release
 
     repository = await Repository.of(project)
     if options.job == "plan":
@@ -113,18 +131,14 @@ async def _pipeline(run: Run, project: Path, folder: RunFolder, settings: Settin
     if options.job == "build":
         await building.build(run, folder, repository, settings, sandbox)
         return None
+    if options.job == "release":
+        return await release.release(run, folder, repository, settings, sandbox)
     site = await building.open_site(run, folder, repository, settings, sandbox)
+    if options.job == "delegate":
+        return await delegation.delegate(site, options.stage, options.target, folder.path)
     return await single.single_stage(
         site, options.stage, options.target, options.dod, folder.path / "report.md"
     )
-
-
-async def _hand_back(project: Path, folder: RunFolder) -> HandBack:
-    from .cards.handback import hand_back
-
-    handed = await hand_back(project)
-    replace(folder.path / "handback.yaml", handed.yaml())
-    return handed
 
 
 async def _until_it_stops(pipeline: Awaitable[None]) -> tuple[Status, str, list[Finding]]:

@@ -59,9 +59,10 @@ async def check_ready(project: Path, wanted: CardJob) -> None:
     if unknown := [one for one in wanted.cards if one not in cards]:
         raise GateworkError(f"there is no card {one_line(unknown[0])}; `gatework cards` lists them")
     if wanted.job == "delegate":
-        from .lifecycle.delegation import check_role
+        from .lifecycle.delegation import check_role, check_task
 
         check_role(project, wanted.stage)
+        check_task(wanted.target)
     elif wanted.job != "stage":
         if not cards and not spec.live(Requirement) and not spec.broken:
             raise GateworkError(
@@ -104,7 +105,7 @@ def _side_run(project: Path, wanted: CardJob, options: Options) -> RunFolder:
     asked, pinned = (wanted.job, wanted.stage, wanted.target, list(wanted.dod)), _unfinished(project)
     if pinned and pinned.options.stopped != "failed" and asked == _asked(pinned.options):
         return pinned
-    options.job, options.stage, options.target, options.dod = asked
+    options.job, (options.stage, options.target, options.dod) = wanted.job, asked[1:]
     options.displaced = current.id if (current := RunFolder.current(project)) else ""
     goal = shorten(one_line(f"{wanted.stage.capitalize()}: {wanted.target}"), 100)
     return RunFolder.create(project, goal, options, None)

@@ -1,6 +1,7 @@
 """Where a project stands, read from its files alone."""
 
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 from ..validators.kinds import STAGES, StageName, prefix_of, reading_order
@@ -10,8 +11,11 @@ from .engine.budget import by_role, total
 from .engine.inbox import Inbox
 from .engine.journal import Journal
 from .engine.lock import is_locked
+from .errors import GateworkError
+from .lifecycle.next_action import next_action
+from .lifecycle.view import View
 from .reports import Pending, ProjectStatus, RunStatus, StageStatus
-from .rstack.runs import RunFolder
+from .rstack.runs import RunFolder, pin_of
 from .sdlc.index import review_reasons
 from .sdlc.records import OURS, Sidecar
 from .sdlc.store import read_set
@@ -19,15 +23,26 @@ from .spec.history import History
 from .spec.review import ReviewItem
 
 
-def project_status(project: Path) -> ProjectStatus:
-    spec, folder = read_set(project).parsed(), RunFolder.pinned(project)
-    history = History(spec)
+async def project_status(project: Path) -> ProjectStatus:
+    folder = RunFolder.pinned(project) or RunFolder.current(project)
+    view, run = await View.of(project, folder), folder and _run_status(folder, is_locked(project))
+    spec, history, action = view.spec, view.history, next_action(view, run and run.state)
     return ProjectStatus(
         product=history.product,
-        run=_run_status(project, folder) if folder else None,
+        run=run,
         stages=[_stage_status(spec, stage) for stage in STAGES if stage in spec.stages],
         open_questions=history.open_questions(STAGES[-1]),
+        next_command=action.command,
+        next_reason=action.why,
     )
+
+
+def all_runs(project: Path) -> list[RunStatus]:
+    found: list[RunStatus] = []
+    for folder in RunFolder.all(project):
+        with suppress(GateworkError):
+            found.append(_run_status(folder, folder.id == pin_of(project) and is_locked(project)))
+    return found
 
 
 def stored_items(project: Path) -> list[ReviewItem]:
@@ -85,7 +100,7 @@ def pending(folder: RunFolder) -> list[Pending]:
     ]
 
 
-def _run_status(project: Path, folder: RunFolder) -> RunStatus:
+def _run_status(folder: RunFolder, is_open: bool) -> RunStatus:
     calls, options = Journal(folder.journal_path).calls, folder.options
     return RunStatus(
         run_id=folder.id,
@@ -93,7 +108,9 @@ def _run_status(project: Path, folder: RunFolder) -> RunStatus:
         goal=folder.manifest.goal,
         backend=options.backend,
         through=options.through,
-        state=options.stopped or ("running" if is_locked(project) else "interrupted"),
+        state=options.stopped or ("running" if is_open else "interrupted"),
+        phase=folder.manifest.status,
+        started=folder.manifest.created_at,
         reason=options.reason,
         waiting=pending(folder),
         budget=options.budget,

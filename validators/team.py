@@ -35,6 +35,7 @@ class TeamSettings(Strict, frozen=True, kw_only=True):
     hard_stops: list[Text] = []
     sensitive: list[Text] = []
     extra_checks: list[ExtraCheck] = []
+    ready: Literal["blocking", "approval", "warn"] = "approval"
     max_parallel: Annotated[int, msgspec.Meta(ge=1, le=16, description="a number from 1 to 16")] = 3
     timeout: Annotated[int, msgspec.Meta(ge=1, description="a number of seconds")] = 300
 

@@ -1,5 +1,6 @@
 """The `host` back end: whoever called us does the thinking, one self-contained packet at a time."""
 
+import json
 import re
 from typing import Any
 
@@ -28,6 +29,13 @@ class Packet(BaseModel):
     input: dict[str, Any]
     reply_schema: dict[str, Any]
     worktree: str = ""
+
+    def markdown(self) -> str:
+        return (
+            f"# Packet {self.step} ({self.role})\n\n{self.instructions}\n\n"
+            f"## Input\n\n{json.dumps(self.input, ensure_ascii=False, indent=1)}\n\n"
+            f"## Reply schema\n\n{json.dumps(self.reply_schema, ensure_ascii=False)}\n"
+        )
 
 
 def packet_for(step: str, role: AnyRole, task: BaseModel, workplace: Workplace | None) -> Packet:

@@ -5,6 +5,7 @@ from ...validators.team import TEAM_SETTINGS
 from ...validators.text import count
 from ..engine.questions import Choice, Option, Pick
 from ..engine.run import Run
+from ..lifecycle.ready import require_ready
 from ..rstack.runs import RunFolder
 from ..sdlc.store import read_set
 from ..settings import Settings
@@ -27,6 +28,7 @@ async def build(
 ) -> Site:
     await plan(run, repository, settings, folder.options.leg, only_if_needed=True)
     site = await open_site(run, folder, repository, settings, sandbox)
+    await require_ready(run, repository.project, "build")
     await catch_up(site)
     await Scheduler(site, folder.options.cards).run()
     return site

@@ -44,10 +44,7 @@ class Integration:
     async def sync(self) -> str:
         """Brings in whatever the user has committed, or changed under .sdlc, since the last time. Gives the tip."""
         repository = self.repository
-        if f"branch refs/heads/{self.branch}" in (
-            await repository.git("worktree", "list", "--porcelain")
-        ).split("\n"):
-            raise GateworkError(f"{self.branch} is checked out; switch back to your own branch first")
+        await self._refuse_if_checked_out()
         tip, was, head = (
             await self.tip(),
             await repository.find(self._start_ref),
@@ -72,9 +69,15 @@ class Integration:
             tip = await repository.commit(
                 merged.tree, [tip, start] if is_same_line else [start], "Take in the project's own changes"
             )
-        both_at_once = f"update refs/heads/{self.branch} {tip or start}\nupdate {self._start_ref} {start}\n"
-        await repository.git("update-ref", "--stdin", stdin=both_at_once)
+        await self.put_at(tip or start, start)
         return tip or start
+
+    async def put_at(self, tip: str, start: str) -> None:
+        """Moves both refs at once. Empty commits remove them."""
+        await self._refuse_if_checked_out()
+        refs = {f"refs/heads/{self.branch}": tip, self._start_ref: start}
+        orders = (f"update {ref} {commit}\n" if commit else f"delete {ref}\n" for ref, commit in refs.items())
+        await self.repository.git("update-ref", "--stdin", stdin="".join(orders))
 
     async def merged(self, base: str, ours: str, theirs: str) -> Merge:
         """A merge on a base of our choice, which git itself offers only from 2.40."""
@@ -87,9 +90,10 @@ class Integration:
                 await self.repository.export(f"{commit}:{self.repository.prefix}{ROOT}", Path(scratch, ROOT))
             return read_set(Path(scratch)).parsed()
 
-    async def forget(self) -> None:
-        for ref in (f"refs/heads/{self.branch}", self._start_ref):
-            await self.repository.git("update-ref", "-d", ref)
+    async def _refuse_if_checked_out(self) -> None:
+        worktrees = await self.repository.git("worktree", "list", "--porcelain")
+        if f"branch refs/heads/{self.branch}" in worktrees.split("\n"):
+            raise GateworkError(f"{self.branch} is checked out; switch back to your own branch first")
 
     async def _heads_behind(self, commit: str) -> list[str | None]:
         """The HEADs that a start commit may have been made from. None is a repository with no commits."""

@@ -14,8 +14,10 @@ from ..engine.files import digest
 from ..engine.questions import Choice, Option, Pick
 from ..engine.run import Run
 from ..engine.stops import Paused
+from ..guard.watch import Watch
 from ..rstack.checkpoints import take_checkpoint
 from ..rstack.runs import RunFolder
+from ..rstack.task_files import TaskFiles
 from ..settings import Settings
 from ..workspace.repository import Repository
 from ..workspace.tools import Toolbox
@@ -92,6 +94,8 @@ class Job:
     def __post_init__(self) -> None:
         self.key = f"{self.progress.work.id}/{self.progress.step}-{self.progress.stage}"
         self.worktree = Worktree(self.site.repository, self.progress.card.id)
+        self._watch = Watch(self.site.repository.project, self.progress.card.id)
+        self.files = TaskFiles(self.site.folder, self.progress.card.id)
 
     @property
     def card(self) -> Card:
@@ -111,7 +115,7 @@ class Job:
     async def consult(self, role: Role[In, Out], task: In) -> Out:
         """For the roles that may read and run, but not write."""
         box = self.site.gate.box(self.worktree.folder, writable=False)
-        return await self._dispatch(role, task, Toolbox(box, ("read", "search", "run")))
+        return await self._dispatch(role, task, Toolbox(box, ("read", "search", "run"), watch=self._watch))
 
     async def employ(
         self,
@@ -122,7 +126,7 @@ class Job:
     ) -> Out:
         tools = ["read", "search", "edit", "write", "run", *["set_up"] * bool(self.card.setup)]
         box = self.site.gate.box(self.worktree.folder, pinned)
-        return await self._dispatch(role, task, Toolbox(box, tools, self.card.setup, objection))
+        return await self._dispatch(role, task, Toolbox(box, tools, self.card.setup, objection, self._watch))
 
     async def ask(
         self,

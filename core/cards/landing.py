@@ -6,6 +6,8 @@ from pydantic import BaseModel
 
 from ...validators.kinds import ROOT
 from ..errors import GateworkError
+from ..rstack.checkpoints import take_checkpoint
+from ..rstack.runs import RunFolder
 from ..sdlc.store import read_set
 from ..workspace.repository import Repository
 from ..workspace.worktree import Worktree
@@ -68,10 +70,12 @@ async def land(project: Path, landing: Landing) -> None:
     await repository.git(
         "merge", "--ff-only", "--no-overwrite-ignore", "--no-autostash", "--quiet", landing.commit
     )
-    await integration.forget()
+    await integration.put_at("", "")
     for card_id in landing.cards:
         Ledger(project).forget(card_id)
         await repository.git("update-ref", "-d", f"refs/heads/{Worktree(repository, card_id).branch}")
+    if folder := RunFolder.current(project):
+        await take_checkpoint(project, folder, "landed")
 
 
 async def _ready(integration: Integration) -> str:

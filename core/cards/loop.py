@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 
-from ...agents.contracts.cards import BUILDER, PLANNER, BuildTask, PlanTask
+from ...agents.contracts.cards import BUILDER, DOCUMENTER, PLANNER, BuildTask, PlanTask
 from ..engine.questions import Option
 from . import by_hand
 from .escalation import confirm_suspicions, settle_doubts
@@ -59,19 +59,30 @@ async def build(job: Job) -> None:
 
     await job.effect("restore", bool, restore_tests)
     await job.set_up()
+    role, task = (
+        DOCUMENTER if card.kind == "docs" else BUILDER,
+        BuildTask(
+            context=job.context,
+            plan=None if progress.mending else progress.plan,
+            delta=progress.delta,
+            mend=progress.to_mend,
+        ),
+    )
+
+    async def write_prompt() -> bool:
+        job.files.write_prompt(job.site.run.briefed(role, task).instructions, task)
+        return True
+
+    await job.effect("prompt", bool, write_prompt)
     if job.site.is_by_hand:
         await by_hand.write_code(job)
+        progress.claim = "Written by hand."
         return progress.go("gate")
-    task = BuildTask(
-        context=job.context,
-        plan=None if progress.mending else progress.plan,
-        delta=progress.delta,
-        mend=progress.to_mend,
-    )
-    built = await job.employ(BUILDER, task, objection, card.pinned_tests)
+    built = await job.employ(role, task, objection, card.pinned_tests)
+    progress.claim = built.summary
     if built.stopped_by == "nothing":
         return progress.go("gate")
-    await _commit_work(job)
+    await _commit_work(job, is_done=False)
     stopped = f"The builder stopped ({built.stopped_by.replace('_', ' ')}): {built.summary}"
     if built.stopped_by == "wrong_test":
         return progress.go("replan", [stopped])
@@ -102,12 +113,14 @@ async def gate(job: Job) -> None:
     return progress.go("review")
 
 
-async def _commit_work(job: Job) -> None:
+async def _commit_work(job: Job, *, is_done: bool = True) -> None:
     """Always one commit on the pinned one, so that a failed attempt leaves nothing in the history."""
     pinned, card = job.progress.commits.pinned, job.card
     job.progress.move(
         head=await job.effect("commit", str, lambda: job.commit(pinned, f"{card.id}: {card.title}"))
     )
+    changed = await job.site.repository.changed(pinned, job.progress.commits.head)
+    job.files.write_claim(job.progress.claim, changed, card.acceptance, is_done=is_done)
 
 
 _STEPS: dict[Stage, Callable[[Job], Awaitable[None]]] = {

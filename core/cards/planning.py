@@ -36,7 +36,7 @@ from .landscape import survey
 from .ownership import shared_path
 from .preview import WHOLE_PLAN, Player, Preview, Row
 from .progress import Ledger
-from .records import PlanRecord, card_digest, card_order, card_path, card_text, cards_in, evidence_in
+from .records import PlanRecord, card_digest, card_path, card_text, cards_in, evidence_in, free_ids
 from .splitter import Landscape, Splitter, replaced
 from .team import team_settings
 from .waves import Place, waves
@@ -71,8 +71,7 @@ async def plan(
     elif not criteria and not waiting:
         run.tell("plan", "Every criterion has its card, and every card is begun.")
         return
-    used = (card_order(one)[0] for one in (*cards, *(one for record in records for one in record.cards)))
-    ids = (f"C{number}" for number in counting(max(used, default=0) + 1))
+    ids = free_ids(spec)
     fixed = [card for card in cards.values() if card.id in start.begun]
     await _Planning(run, key, repository, settings, start, spec, ids, fixed, waiting, reasons).settle(
         criteria
@@ -257,8 +256,7 @@ class _Planning:
                 left_out=preview.left_out,
             )
             write_cards(project, self.spec, [*self.fixed, *kept], record)
-            await self.view.remove()
-            await self.repository.git("update-ref", "-d", f"refs/heads/{self.view.branch}")
+            await self.view.discard()
             self.run.tell(self.key, f"Accepted {count(len(kept), 'card')}; {preview.coverage}.")
             return True
 

@@ -46,6 +46,7 @@ class Progress(Versioned):
     shelved: Commits | None = None
     mending: Mending | None = None
     plan: Plan | None = None
+    claim: str = ""
     delta: list[Step] = []
     to_mend: list[str] = []
     steering: list[str] = []

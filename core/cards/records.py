@@ -1,6 +1,8 @@
 """What cards leave under .sdlc/gatework: the cards, each accepted plan, and the evidence."""
 
 import re
+from collections.abc import Iterator
+from itertools import count
 from typing import Literal
 
 from pydantic import BaseModel
@@ -112,6 +114,12 @@ def dependency_fault(cards: dict[str, Card]) -> str | None:
             return f"{card.id} depends on {missing[0]}, and there is no such card"
     cycle = next(cycles({card.id: card.depends_on for card in cards.values()}), None)
     return f"the dependencies have a cycle: {' > '.join([*cycle, cycle[0]])}" if cycle else None
+
+
+def free_ids(spec: SpecSet) -> Iterator[str]:
+    """IDs are never reused, so those of dropped cards count."""
+    used = (*cards_in(spec), *(one for record in PlanRecord.all_in(spec) for one in record.cards))
+    return (f"C{number}" for number in count(max((card_order(one)[0] for one in used), default=0) + 1))
 
 
 def card_order(card_id: str) -> tuple[int, str]:

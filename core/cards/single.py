@@ -92,8 +92,7 @@ async def _report(site: Site, stage: str, target: str, subject: _Subject, report
         await job.prepare()
         await job.set_up()
         review = combined(*await together(judge(job) for judge in judges))
-        await job.worktree.remove()
-        await site.repository.git("update-ref", "-d", f"refs/heads/{job.worktree.branch}")
+        await job.worktree.discard()
     told = StageReported(
         stage=stage, target=target, dod=subject.card.dod, checks=checks, review=review or Reviewed(by="")
     )

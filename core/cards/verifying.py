@@ -40,13 +40,18 @@ async def verify(project: Path, sandbox: bool) -> Verdict:
 async def verify_tree(
     repository: Repository, tree: str, name: str, live: SpecSet, spec: SpecSet, sandbox: bool
 ) -> Verdict:
-    """`spec` holds the evidence; `live` says what is asked for now."""
-    proved, team = evidence_in(spec), team_settings(live.text(TEAM_SETTINGS))
-    if not proved:
+    if not evidence_in(spec):
         raise GateworkError(
             "no card has been built here, so there is nothing to verify; run `gatework build`"
         )
+    team = team_settings(live.text(TEAM_SETTINGS))
     gate = Gate(repository, sandbox_or_consent(sandbox), team.timeout, team.setup, team.tests)
+    return await verify_with(gate, tree, name, live, spec)
+
+
+async def verify_with(gate: Gate, tree: str, name: str, live: SpecSet, spec: SpecSet) -> Verdict:
+    """`spec` holds the evidence; `live` says what is asked for now."""
+    proved, team = evidence_in(spec), team_settings(live.text(TEAM_SETTINGS))
     cards = [one.card.but(acceptance=[*one.card.acceptance, *team.checks]) for one in proved.values()]
     failing = {test for one in proved.values() for test in one.failing_before}
     found = await recheck(gate, cards, tree, failing_before=failing)
@@ -56,7 +61,7 @@ async def verify_tree(
         checked("spec", _stale(live, proved), "what the cards rest on has not changed"),
         checked(
             "pinned-tests",
-            _edited(pins, await repository.files(tree)),
+            _edited(pins, await gate.repository.files(tree)),
             f"{count(len(pins), 'file')} as pinned",
         ),
         *found.checks,

@@ -1,12 +1,13 @@
 """A run's folder, in RStack's layout, and the pin on the current one."""
 
+import json
 import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import ConfigDict
 
@@ -154,6 +155,18 @@ class RunFolder:
     @property
     def brief_path(self) -> Path:
         return self.path / "brief.md"
+
+    @property
+    def readiness_path(self) -> Path:
+        return self.path / "assessment.json"
+
+    def events(self) -> Iterator[dict[str, Any]]:
+        """A line that a crash tore is passed over."""
+        path = self.path / "events.jsonl"
+        for line in path.read_bytes().splitlines() if path.exists() else ():
+            with suppress(ValueError):
+                if isinstance(event := json.loads(line), dict):
+                    yield event
 
     def pin(self) -> None:
         _Pin(run_id=self.id, ts=timestamp(), pid=os.getpid()).write(self.path.parents[1] / "session.json")

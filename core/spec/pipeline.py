@@ -11,6 +11,8 @@ from ...validators.kinds import STAGE_TITLES, STAGES, StageName
 from ...validators.text import count
 from ..engine.run import Run
 from ..errors import GateFailed
+from ..lifecycle.ready import require_ready
+from ..rstack.checkpoints import take_checkpoint
 from ..rstack.runs import RunFolder
 from ..workspace.survey import excerpts
 from .brief import Brief
@@ -39,15 +41,19 @@ class SpecPipeline:
         for kind in (RequirementsStage, DesignStage, QaStage):
             if kind.name in self._stages_from("requirements"):
                 # As one effect, a finished stage is never entered again.
-                self.run.emit(
-                    await self.run.effect(kind.name, StageFinished, partial(self._stage, kind, date))
-                )
+                finished = await self.run.effect(kind.name, StageFinished, partial(self._stage, kind, date))
+                if finished.signed_as:
+                    checkpoint = partial(take_checkpoint, self.project, self.folder, kind.name)
+                    await self.run.effect(f"{kind.name}/checkpoint", bool, checkpoint)
+                self.run.emit(finished)
 
     async def _stage(self, kind: type[Stage], date: str) -> StageFinished:
         landing = Landing(self.run, self.project, kind.name)
         stage = kind(self.run, History((await landing.enter("entry", set())).parsed()), self.brief, date)
         if not stage.work():
             return StageFinished(stage=stage.name)
+        if stage.name == "design":
+            await require_ready(self.run, self.project, "design")
         self.run.emit(StageStarted(stage=stage.name))
         self._mention_drafts(stage)
         if self.run.agents.is_paid:

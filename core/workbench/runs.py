@@ -62,7 +62,7 @@ class Runs:
         from ..status import project_status
 
         with reading(self.project):
-            return project_status(self.project)
+            return await project_status(self.project)
 
     async def packets(self) -> list[Packet]:
         """What the `host` back end waits for. The run first takes up any replies that have come."""

@@ -74,3 +74,7 @@ class Worktree:
         for folder in (self.folder, self.folder.with_name(f"{self.name}.home")):
             shutil.rmtree(folder, ignore_errors=True)
         await self.repository.git("worktree", "remove", "--force", "--force", str(self.folder), tolerate=128)
+
+    async def discard(self) -> None:
+        await self.remove()
+        await self.repository.git("update-ref", "-d", f"refs/heads/{self.branch}")

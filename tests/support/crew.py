@@ -158,6 +158,12 @@ class Crew:
             cards = [draft(name, criterion, **fields) for (name, fields), criterion in pairs]
             left_out = [{"id": one, "reason": "Not now."} for one in criteria[len(cards) :]]
             return {}, {"setup": "", "cards": cards, "left_out": left_out}
+        if role == "security-reviewer":
+            asked = (*task["boundaries"], *task["requirements"])
+            return {}, {
+                "checked": [{"id": one["id"], "result": "met", "evidence": "Read."} for one in asked],
+                "findings": [],
+            }
         name, lines = context["title"], [line["id"] for line in context["dod"]]
         is_function = name in FUNCTIONS
         extras = [
@@ -176,8 +182,13 @@ class Crew:
                 return stub | pinned(name), {"named": named}
             case "planner-coverage":
                 return {}, {"gaps": []}
-            case "builder":
-                return code(name) if is_function else {}, {"summary": "Done.", "stopped_by": "nothing"}
+            case "builder" | "documenter":
+                documents = (
+                    dict.fromkeys(("README.md", "CHANGELOG.md"), "# Sums\n")
+                    if "README.md" in str(context["files_owned"]) and not is_function
+                    else {}
+                )
+                return code(name) if is_function else documents, {"summary": "Done.", "stopped_by": "nothing"}
             case "planner-replan":
                 return {}, {
                     "cause": "defect",

@@ -284,7 +284,7 @@ async def test_doubts_hard_stops_and_escalations_reach_a_person(sums):
 )
 async def test_a_card_with_no_code_is_proved_without_tests(sums, line, bad, shown):
     guide = {"kind": "docs", "files_owned": ["GUIDE.md"], "acceptance": [], "line": line}
-    acts = {"C1 builder": [Act({"GUIDE.md": bad}), Act({"GUIDE.md": "# Usage\n\n[a](#usage)\n"})]}
+    acts = {"C1 documenter": [Act({"GUIDE.md": bad}), Act({"GUIDE.md": "# Usage\n\n[a](#usage)\n"})]}
     crew = Crew(sums, {"guide": guide}, acts)
     await crew.build()
     assert crew.stages("C1") == ["plan", "build", "gate", "build", "gate", *FROM_THE_GATE]

@@ -1,0 +1,53 @@
+"""gatework mcp"""
+
+import asyncio
+import inspect
+from argparse import Namespace
+from collections.abc import Awaitable, Callable
+from functools import wraps
+from importlib.metadata import version
+
+from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+
+from ...core.errors import GateworkError, disk_errors_explained
+from ...validators.text import clean
+from ..output import Exit
+from .approving import approve_tool
+from .driver import Driver
+from .tools import Tools
+
+Tool = Callable[..., Awaitable[str]]
+_INSTRUCTIONS = "Gatework takes a goal to a signed spec and to proved code. Begin with sdlc_orchestrate."
+
+
+def serve(arguments: Namespace) -> Exit:
+    driver = Driver(arguments.project, arguments.backend or "host", arguments.budget, arguments.sandbox)
+    server = MCPServer(
+        "gatework", instructions=_INSTRUCTIONS, version=version("gatework"), log_level="WARNING"
+    )
+    tools, turn = Tools(driver), asyncio.Lock()
+    methods = (getattr(tools, name) for name in vars(Tools) if name.startswith("sdlc_"))
+    for tool in (*methods, approve_tool(driver)):
+        description = " ".join((inspect.getdoc(tool) or "").split())
+        server.add_tool(_served(tool, driver, turn), description=description, structured_output=False)
+    server.run()
+    return Exit.DONE
+
+
+def _served(tool: Tool, driver: Driver, turn: asyncio.Lock) -> Tool:
+    """Calls take turns, since a host's subagents may call at once. Each reply says what to do next."""
+
+    @wraps(tool)
+    async def served(**arguments: object) -> str:
+        async with turn:
+            try:
+                with disk_errors_explained():
+                    said = await tool(**arguments)
+                    return clean(
+                        "\n\n".join(filter(None, (driver.news(), said, f"Next: {await driver.next()}")))
+                    )
+            except GateworkError as error:
+                raise ToolError(clean(str(error))) from None
+
+    return served

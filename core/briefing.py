@@ -1,0 +1,34 @@
+"""What a project adds to each role's instructions: its assets, its learnings and the run's decisions."""
+
+from dataclasses import dataclass
+
+from pydantic import BaseModel
+
+from ..agents.backends.base import quoted
+from ..agents.role import AnyRole
+from .lifecycle.decisions import Queue
+from .registry.briefer import Briefer
+
+MOST_DECISIONS = 40
+_DECISIONS = (
+    "## Decisions\n\nThese are settled for this run. Follow what bears on your task, and do not ask again."
+)
+
+
+@dataclass(frozen=True)
+class Briefing:
+    briefer: Briefer
+    queue: Queue
+
+    def __call__(self, role: AnyRole, task: BaseModel) -> AnyRole:
+        role = self.briefer(role, task)
+        settled = [
+            one.model_dump(include={"question", "resolution", "resolved_by"})
+            for one in self.queue.stored()
+            if one.status == "resolved" and not one.was_settled_in_the_spec
+        ]
+        if not settled:
+            return role
+        return role.told(
+            "\n\n".join([role.instructions, _DECISIONS, quoted("decisions", settled[-MOST_DECISIONS:])])
+        )

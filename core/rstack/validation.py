@@ -1,0 +1,68 @@
+"""Finds the assets and the run files that cannot be used."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from ...validators.problems import describe_all
+from ..cards.progress import Progress
+from ..engine.journal import Journal
+from ..errors import GateworkError
+from ..lifecycle.decisions import DecisionFile
+from ..registry.registry import Registry
+from .checkpoints import Checkpoint
+from .runs import Manifest, RunFolder, pin_of
+from .shapes import ApprovalEntry, Claim, Tasks, Traceability, Validation
+
+
+def _read_approvals(path: Path) -> None:
+    try:
+        TypeAdapter(list[ApprovalEntry]).validate_json(path.read_bytes())
+    except ValidationError as error:
+        raise GateworkError(f"{path} cannot be read: {describe_all(error)[0]}") from None
+
+
+def _read_pin(path: Path) -> None:
+    project = path.parents[1]
+    if (
+        (name := pin_of(project))
+        and not (path.parent / "runs" / name).is_dir()
+        and not RunFolder.named(project, name)
+    ):
+        raise GateworkError(f"{path} pins {name}, which is gone; delete the pin")
+
+
+_READERS: dict[str, Callable[[Path], object]] = {
+    "session.json": _read_pin,
+    "cards/*.json": Progress.read,
+    "runs/*/manifest.json": Manifest.read,
+    "runs/*/journal.jsonl": Journal,
+    "runs/*/checkpoints/*.json": Checkpoint.read,
+    "runs/*/decisions.json": DecisionFile.read,
+    "runs/*/tasks.json": Tasks.read,
+    "runs/*/approvals.json": _read_approvals,
+    "runs/*/traceability.json": Traceability.read,
+    "runs/*/tasks/*/builder.json": Claim.read,
+    "runs/*/tasks/*/validation.json": Validation.read,
+}
+
+
+def problems(project: Path) -> list[str]:
+    return [*map(str, Registry.load(project).problems), *_unreadable(project)]
+
+
+def _unreadable(project: Path) -> Iterator[str]:
+    ours = {folder.path for folder in RunFolder.all(project)}
+    for pattern, read in _READERS.items():
+        for path in sorted(project.glob(f".rstack/{pattern}")):
+            # RStack's own runs may lie beside ours, and are its business.
+            if (
+                not pattern.startswith("runs/")
+                or path.name == "manifest.json"
+                or ours.intersection(path.parents)
+            ):
+                try:
+                    read(path)
+                except GateworkError as error:
+                    yield str(error).replace(f"{project}/", "")
