@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import ceil
 from typing import Annotated, Literal
+from unicodedata import normalize
 
 from pydantic import AfterValidator, BaseModel, computed_field
 
@@ -23,7 +24,7 @@ Source = Literal["note", "steering", "decision", "diagnosis", "mended blocker", 
 
 def scrubbed(text: str) -> str:
     # Before the lines are joined or cut, either of which could disguise a secret.
-    return one_line(redacted(text))
+    return normalize("NFC", one_line(redacted(text)))
 
 
 def _fit_to_keep(text: str) -> str:

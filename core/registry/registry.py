@@ -35,15 +35,14 @@ class Registry:
     def load(cls, project: Path) -> Self:
         reader = Reader(project.resolve(), "project")
         ours, our_problems = _packaged()
-        assets = _laid_over(
-            ours, (one for root in OVERRIDE_ROOTS for one in reader.assets_under(reader.home / root))
-        )
-        for asset in assets.values():
-            missing = (one for one in asset.front.includes if _prompt_id(one) not in assets)
-            reader.problems += (
-                Problem(path=asset.path, message=f"it includes '{one}', and there is no such prompt")
-                for one in missing
-            )
+        theirs = [one for root in OVERRIDE_ROOTS for one in reader.assets_under(reader.home / root)]
+        known = {one.id for one in (*ours, *theirs)}
+        for asset in theirs.copy():
+            if missing := [one for one in asset.front.includes if _prompt_id(one) not in known]:
+                message = f"it includes '{missing[0]}', and there is no such prompt"
+                reader.problems.append(Problem(path=asset.path, message=message))
+                theirs.remove(asset)
+        assets = _laid_over(ours, theirs)
         return cls(reader.home, dict(sorted(assets.items())), [*our_problems, *reader.problems])
 
     @property

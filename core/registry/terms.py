@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from unicodedata import normalize
 
 # Splits snake_case and camelCase. In scripts with no spaces, two characters stand for a word.
 _WORD = re.compile(r"(?=([\u3040-\u9fff]{2}))|([^\W_\u3040-\u9fff]+)")
@@ -44,7 +45,8 @@ class Terms:
 
 
 def _words(text: str) -> list[str]:
-    return [pair or word for pair, word in _WORD.findall(_HUMP.sub(" ", text).casefold())]
+    plain = _HUMP.sub(" ", normalize("NFKC", text)).casefold()
+    return [pair or word for pair, word in _WORD.findall(plain)]
 
 
 def _in_a_row(words: list[str]) -> str:
