@@ -2,14 +2,14 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 from platformdirs import user_config_path
 from pydantic import ConfigDict, Field, SecretStr, ValidationError, field_validator
 
-from ..agents.backends.connect import BackendName
+from ..agents.backends.connect import PAID, BackendName
 from ..agents.backends.options import CommandOptions, OpenAIOptions, Section
-from ..agents.role import AnyRole, Slot
+from ..agents.role import Slot
 from ..agents.roster import CARD_ROLES, ROSTER
 from ..validators.document import Unparseable, load_mapping
 from ..validators.problems import describe_all
@@ -17,7 +17,8 @@ from .engine.budget import Dollars, Price
 from .engine.files import Versioned
 from .errors import GateworkError
 
-_SLOTS = {"weak": "claude-haiku-5-5", "mid": "claude-sonnet-5-6", "strong": "claude-opus-5-6"}
+# With no space after the colon, YAML reads a secret as part of its key, which a fault would name.
+_JOINED_TO_ITS_KEY = re.compile(r":\S+(?= is not a known key)")
 
 
 def settings_path() -> Path:
@@ -53,7 +54,7 @@ class Settings(Versioned):
     @classmethod
     def _names_a_slot_or_role(cls, models: dict[str, str]) -> dict[str, str]:
         roles = {post.role for posts in ROSTER.values() for post in posts if post.played_by == "model"}
-        if unknown := sorted(models.keys() - {*_SLOTS, "strong_alt", *roles, *CARD_ROLES}):
+        if unknown := sorted(models.keys() - {*get_args(Slot), *roles, *CARD_ROLES}):
             raise ValueError(f"'{unknown[0]}' is neither a slot (weak, mid, strong, strong_alt) nor a role")
         return models
 
@@ -65,13 +66,17 @@ class Settings(Versioned):
                 load_mapping(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
             )
         except UnicodeDecodeError:
-            fault = f"{path} is not UTF-8 text; save it as UTF-8"
+            raise GateworkError(f"{path} is not UTF-8 text; save it as UTF-8") from None
         except Unparseable as error:
-            fault = error.in_file(path)
+            raise GateworkError(error.in_file(path)) from None
         except ValidationError as error:
-            fault = f"{path}: {describe_all(error)[0]}"
-        # A slip of the colon turns a webhook's address into a key, which the fault would name.
-        raise GateworkError(re.sub(r"https?://\w\S*", "[address removed]", fault))
+            fault = _JOINED_TO_ITS_KEY.sub(":… (with no space after its colon)", describe_all(error)[0])
+            raise GateworkError(f"{path}: {fault}") from None
 
-    def model_for(self, role: AnyRole, slot: Slot) -> str:
-        return self.models.get(role.post) or self.models.get(slot) or _SLOTS[slot]
+    def route(self, backend: BackendName, post: str, slot: Slot) -> tuple[BackendName, str]:
+        """Who plays a post, in a run on this back end. With no model, the back end's default does."""
+        if backend not in PAID:
+            return backend, ""
+        model = self.models.get(post) or self.models.get(slot, "")
+        prefix, _, rest = model.partition(":")
+        return (prefix, rest) if prefix in PAID else (backend, model)

@@ -9,15 +9,15 @@ import httpx2
 from anthropic.types import Message, MessageParam, TextBlockParam, ToolParam, ToolResultBlockParam
 from anthropic.types import Usage as ApiUsage
 
-from ...validators.text import one_line, shorten
+from ...validators.text import one_line
 from ..tools import TOOLS, ToolCall
 from .base import BackendError, Progress, Request, Turn, Usage, quoted, rough_tokens
-
-LONGEST_RETRY_WAIT = 30.0
+from .failures import CUT_OFF, ENDED_EARLY, failure, refuse_long_waits, retry_note
+from .prompting import complaint, rejection
 
 # Stop reasons after which the same request is worth sending again, and what to tell the model.
 _RESEND = {
-    "max_tokens": "the reply was cut off at the length limit; give the whole of it, more briefly",
+    "max_tokens": CUT_OFF,
     "schema_enforcement_failed": "the API could not hold the reply to its schema",
     "tool_use": "there are no tools here; reply with the JSON object",
     "pause_turn": "the turn was paused before the reply was complete",
@@ -35,7 +35,7 @@ _ADVICE = {
 
 class AnthropicBackend:
     def __init__(self) -> None:
-        http = anthropic.DefaultAsyncHttpxClient(event_hooks={"response": [_refuse_long_waits]})
+        http = anthropic.DefaultAsyncHttpxClient(event_hooks={"response": [refuse_long_waits]})
         try:
             self._client = anthropic.AsyncAnthropic(http_client=http)
         except anthropic.AnthropicError as error:
@@ -52,7 +52,7 @@ class AnthropicBackend:
         try:
             return _turn_of(await self._stream(request, progress, warm), bool(request.tools))
         except (anthropic.AnthropicError, httpx2.HTTPError) as error:
-            raise BackendError(self._without_secrets(_reason(error))) from None
+            raise failure(_reason(error), self._client.api_key, self._client.auth_token) from None
         finally:
             warm.set()
 
@@ -87,11 +87,6 @@ class AnthropicBackend:
                     return stream.current_message_snapshot
         return None
 
-    def _without_secrets(self, text: str) -> str:
-        for secret in filter(None, (self._client.api_key, self._client.auth_token)):
-            text = text.replace(secret, "[key removed]")
-        return shorten(one_line(text), 400)
-
 
 def _tool_options(request: Request) -> dict[str, Any]:
     tools: list[ToolParam] = [
@@ -115,9 +110,8 @@ def _messages(request: Request) -> Iterator[MessageParam]:
             {"type": "tool_result", "tool_use_id": call.id, "content": result.text, "is_error": result.failed}
             for call, result in zip(turn.calls, results, strict=True)
         ]
-        complaint = f"{quoted('problems', problems)}\nMend these problems and give the whole reply again."
         yield {"role": "assistant", "content": cast("Any", turn.blocks)}
-        yield {"role": "user", "content": answers or [{"type": "text", "text": complaint}]}
+        yield {"role": "user", "content": answers or [{"type": "text", "text": complaint(problems)}]}
 
 
 def _content(request: Request) -> list[TextBlockParam]:
@@ -127,10 +121,7 @@ def _content(request: Request) -> list[TextBlockParam]:
     blocks.append({"type": "text", "text": quoted("input", task)})
     if request.rejected:
         # A fresh conversation: an edited history would invalidate its thinking blocks.
-        retry = quoted("rejected_reply", request.rejected.model_dump())
-        blocks.append(
-            {"type": "text", "text": f"{retry}\nMend these problems and give the whole reply again."}
-        )
+        blocks.append({"type": "text", "text": rejection(request.rejected)})
     return blocks
 
 
@@ -149,7 +140,7 @@ def _usage(usage: ApiUsage) -> Usage:
 
 def _turn_of(message: Message | None, has_tools: bool) -> Turn:
     if message is None or message.stop_reason is None:
-        raise BackendError("the stream ended before the reply was complete")
+        raise BackendError(ENDED_EARLY)
     if message.stop_reason == "refusal":
         details = message.stop_details
         why = (details.explanation or details.category) if details else None
@@ -183,13 +174,5 @@ def _reason(error: Exception) -> str:
             detail = f"{error.type or error.status_code}: {said}"
         case _:
             detail = f"HTTP {error.status_code}: {error.message}"
-    if wait := error.response.headers.get("retry-after"):
-        detail += f"; retry after {wait} s"
+    detail += retry_note(error.response)
     return f"{_ADVICE.get(error.status_code, 'Anthropic returned an error')} ({detail})"
-
-
-async def _refuse_long_waits(response: httpx2.Response) -> None:
-    """The SDK would sleep through any retry-after in silence. A pause tells the user why."""
-    wait = response.headers.get("retry-after")
-    if wait and not (wait.replace(".", "", 1).isdigit() and float(wait) <= LONGEST_RETRY_WAIT):
-        response.headers["x-should-retry"] = "false"

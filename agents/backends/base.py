@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol
 from pydantic import BaseModel, ConfigDict
 
 from ..role import AnyRole
-from ..tools import ToolCall, ToolResult
+from ..tools import ToolCall, ToolResult, Workplace
 
 
 class Usage(BaseModel):
@@ -22,6 +22,9 @@ class Usage(BaseModel):
     @property
     def tokens(self) -> int:
         return self.input + self.output + self.cache_write + self.cache_read
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(**{kind: tokens + getattr(other, kind) for kind, tokens in self})
 
 
 class Turn(BaseModel):
@@ -46,6 +49,11 @@ class Exchange(NamedTuple):
 
 @dataclass(frozen=True)
 class Request:
+    """`tools` are ours, which the core runs. `workplace` is for a back end that brings its own.
+
+    `allowance` is the dollars at which a back end that counts its own cost should stop.
+    """
+
     role: AnyRole
     task: BaseModel
     model: str
@@ -55,6 +63,8 @@ class Request:
     tools: Sequence[str] = ()
     history: Sequence[Exchange] = ()
     may_call: bool = True
+    workplace: Workplace | None = None
+    allowance: float = 0.0
 
     @property
     def rough_tokens(self) -> int:
@@ -66,7 +76,11 @@ class Request:
 class Progress(Protocol):
     def text(self, fragment: str) -> None: ...
 
-    def usage(self, so_far: Usage) -> None: ...
+    def usage(self, so_far: Usage, usd: float | None = None) -> None:
+        """`usd` is the cost by the back end's own account, if it gives one."""
+
+    def tool(self, name: str, given: Any) -> None:
+        """The back end has used a tool of its own."""
 
 
 class BackendError(Exception):

@@ -1,12 +1,13 @@
-"""Chooses and opens a back end, importing only the one in use."""
+"""Names the back ends, and looks for what they need without importing any."""
 
 import os
+import shutil
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple, get_args
 
-from .base import Backend
-
-BackendName = Literal["anthropic", "offline", "host"]
+BackendName = Literal["anthropic", "offline", "host", "command", "openai"]
+PresetName = Literal["claude", "codex", "opencode"]
+PAID: tuple[BackendName, ...] = ("anthropic", "openai", "command")
 
 _CREDENTIALS = (
     "ANTHROPIC_API_KEY",
@@ -17,18 +18,30 @@ _CREDENTIALS = (
 )
 
 
-def default_backend() -> BackendName:
-    """Looks where the SDK would for a credential, without paying for its import."""
+class Player(NamedTuple):
+    """Who plays a role. `model` is the back end's name for it, and `name` the one that is shown and priced.
+
+    `step_budget` is set for a player that counts its own cost: the dollars that one step may spend.
+    """
+
+    backend: BackendName
+    model: str = ""
+    name: str = ""
+    max_tokens: int = 32_000
+    step_budget: float | None = None
+
+
+def anthropic_credential() -> str | None:
+    """Says where the SDK would find one, without paying for its import."""
     profiles = Path(os.environ.get("ANTHROPIC_CONFIG_DIR") or "~/.config/anthropic").expanduser()
     has_profile = (profiles / "active_config").is_file() or (profiles / "configs/default.json").is_file()
-    return "anthropic" if has_profile or any(map(os.environ.get, _CREDENTIALS)) else "offline"
+    return next(filter(os.environ.get, _CREDENTIALS), f"the profile in {profiles}" if has_profile else None)
 
 
-def connect(name: BackendName) -> Backend:
-    if name == "anthropic":
-        from .anthropic import AnthropicBackend
+def default_backend() -> BackendName:
+    return "anthropic" if anthropic_credential() else "offline"
 
-        return AnthropicBackend()
-    from .offline.backend import OfflineBackend
 
-    return OfflineBackend()
+def coding_clis() -> list[str]:
+    """The programs on PATH that `command` has a preset for. They are to be offered, never chosen."""
+    return [name for name in get_args(PresetName) if shutil.which(name)]

@@ -1,7 +1,8 @@
 """Prices, the meter and the cap."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Iterable, Mapping
+import math
+from collections.abc import AsyncGenerator, Callable, Iterable, Mapping
 from contextlib import asynccontextmanager
 from typing import Annotated
 
@@ -77,9 +78,16 @@ class Meter:
         self._released = asyncio.Event()
         self.in_flight: dict[str, Call] = {}
 
-    def priced(self, call: Call, usage: Usage) -> Call:
-        price = self._prices.get(call.model)
-        return call.model_copy(update={"usage": usage, "usd": price.of(usage) if price else None})
+    @property
+    def left(self) -> float:
+        """In whole cents, rounded down."""
+        return math.floor((self.cap - total(self._journal.calls).usd) * 100) / 100
+
+    def priced(self, call: Call, usage: Usage, usd: float | None = None) -> Call:
+        """`usd` is the cost by the back end's own account, which outranks our prices."""
+        if usd is None and (price := self._prices.get(call.model)):
+            usd = price.of(usage)
+        return call.model_copy(update={"usage": usage, "usd": usd})
 
     def reading(self) -> Metered:
         spent = total([*self._journal.calls, *self.in_flight.values()])
@@ -88,16 +96,16 @@ class Meter:
         )
 
     @asynccontextmanager
-    async def reserve(self, worst: Call) -> AsyncGenerator[None]:
+    async def reserve(self, worst_now: Callable[[], Call]) -> AsyncGenerator[Call]:
         """Holds back the most that a call can cost, so that calls in parallel cannot pass the cap together."""
-        while reason := self._over_cap(worst):
+        while reason := self._over_cap(worst := worst_now()):
             if not self._reserved:
                 raise Paused(reason)
             self._released.clear()
             await self._released.wait()
         self._reserved.append(worst)
         try:
-            yield
+            yield worst
         finally:
             self._reserved.remove(worst)
             self._released.set()

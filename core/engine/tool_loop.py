@@ -1,9 +1,10 @@
 """A role at work in a repository: turns and tool calls, each journalled, until it gives a reply that fits."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ...agents.backends.base import Exchange, Request
+from ...agents.backends.connect import Player
 from ...agents.role import In, Out, Role, UnfitReply
 from ...agents.tools import ToolCall, ToolResult, Workplace
 from ...validators.text import one_line, shorten
@@ -17,22 +18,29 @@ if TYPE_CHECKING:
 MOST_TURNS = 60
 
 
+def subject_of(given: Any) -> str:
+    """A tool's first argument, which says what it was used on."""
+    first = next(iter(given.values()), "") if hasattr(given, "values") else given
+    return shorten(one_line(str(first)), 160)
+
+
 @dataclass
 class ToolLoop:
     agents: "Dispatcher"
     key: str
     workplace: Workplace
+    player: Player
 
     async def run(self, role: Role[In, Out], task: In, request: Request, attempts: int) -> Out:
         # Thinking blocks are bound to their model, so another model starts afresh.
-        input_hash = digest(request.model + task.model_dump_json())
+        input_hash = digest(self.player.name + task.model_dump_json())
         history: list[Exchange] = []
         steps: list[str] = []
         while True:
             steps.append(step := f"{self.key}/turn-{len(steps) + 1}")
             may_call = len(steps) < MOST_TURNS
             asked = replace(request, tools=self.workplace.tools, history=tuple(history), may_call=may_call)
-            turn, call = await self.agents.turn(step, input_hash, asked)
+            turn, call = await self.agents.turn(step, input_hash, asked, self.player)
             if turn.calls and may_call:
                 results = [await self._use(f"{step}/{one.id}", role.name, one) for one in turn.calls]
                 history.append(Exchange(turn, results))
@@ -41,14 +49,13 @@ class ToolLoop:
                 return self.agents.accepted(self.key, step, role, task, turn, call)
             except UnfitReply as unfit:
                 if not (attempts := attempts - 1):
-                    self.agents.give_up(steps[-1:], role, unfit.problems)
+                    self.agents.give_up(steps[-1:], role, self.player, unfit.problems)
                 if turn.blocks and not turn.calls:
                     history.append(Exchange(turn, [], unfit.problems))
 
     async def _use(self, step: str, role: str, call: ToolCall) -> ToolResult:
         journal, input_hash = self.agents.journal, digest(call.model_dump_json())
-        subject = shorten(one_line(str(next(iter(call.input.values()), ""))), 160)
-        used = ToolUsed(step=step, role=role, tool=call.name, subject=subject)
+        used = ToolUsed(step=step, role=role, tool=call.name, subject=subject_of(call.input))
         if (record := journal.result(step, input_hash)) is None:
             self.agents.emit(used)
             result = await self.workplace.use(call)

@@ -22,10 +22,15 @@ def likely_usage(statements: int, stages: int) -> Usage:
 
 
 async def confirm_spend(run: Run, statements: int, stages: int) -> bool:
-    meter, model = run.agents.meter, run.agents.model_for(CRITIC, CRITIC.slot)
+    meter, player = run.agents.meter, run.agents.player(CRITIC, CRITIC.slot)
+    model = player.name
     call = meter.priced(Call(role="", backend="", model=model), likely_usage(statements, stages))
     tokens = f"{call.usage.tokens // 1000:,}k to {call.usage.tokens * _AT_WORST // 1000:,}k tokens"
-    if call.usd is None:
+    if player.backend == "command":
+        tokens += ", and the command's own prompts,"
+    if player.step_budget:
+        estimate = f"{tokens} on {model}, which reports its cost as it goes. The cap is {dollars(meter.cap)}."
+    elif call.usd is None:
         estimate = f"{tokens} on {model}, whose price is not known. The cap is {meter.token_cap:,} tokens."
     else:
         cost = f"{dollars(call.usd)} to {dollars(call.usd * _AT_WORST)}"

@@ -1,0 +1,1 @@
+"""The `command` back end: a coding CLI that the user already has, one process for each step."""
