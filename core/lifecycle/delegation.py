@@ -18,6 +18,7 @@ from ..cards.ownership import owns
 from ..cards.records import evidence_in
 from ..engine.files import digest, replace
 from ..errors import GateworkError
+from ..guard.watch import Watch
 from ..registry import Registry
 from ..registry.briefer import SPECIALIST_CHARACTERS, Briefer
 from ..registry.terms import Terms
@@ -169,7 +170,8 @@ def _tools(site: Site, worktree: Worktree, may_write: bool) -> Toolbox:
     tools = ["read", "search", "run"]
     if may_write:
         tools += ["edit", "write", *["set_up"] * bool(site.team.setup)]
-    return Toolbox(site.gate.box(worktree.folder, writable=may_write), tools, site.team.setup, _objection)
+    box = site.gate.box(worktree.folder, writable=may_write)
+    return Toolbox(box, tools, site.team.setup, _objection, Watch(site.repository.project, worktree.name))
 
 
 def _objection(path: str) -> str | None:

@@ -32,8 +32,7 @@ async def propose_learnings(run: Run, project: Path, spec: SpecSet, key: str) ->
 
     async def gather() -> list[Learning]:
         seen = memory.declined() | {one.id for one in memory.read().learnings}
-        events = project / ".rstack/runs" / run.id / "events.jsonl"
-        found = {one.id: one for one in _candidates(spec, _mended_blockers(events)) if one.id not in seen}
+        found = {one.id: one for one in _candidates(spec, _mended_blockers(project)) if one.id not in seen}
         return sorted(found.values(), key=lambda one: _BY_WORTH.index(one.source))[:MOST_PROPOSED]
 
     try:
@@ -113,10 +112,11 @@ def _owners_words(evidence: Evidence) -> Iterator[tuple[Source, str]]:
             yield "decision" if who else "steering", note
 
 
-def _mended_blockers(events: Path) -> list[CardMoved]:
-    """Evidence holds only the last review, so the blockers that sent a card back are read from the log."""
+def _mended_blockers(project: Path) -> list[CardMoved]:
+    """Evidence holds only the last review, so the blockers that sent a card back are read from the logs."""
     moves: list[CardMoved] = []
-    for line in events.read_bytes().splitlines() if events.exists() else ():
+    logs = sorted(path for path in project.glob(".rstack/runs/*/events.jsonl") if path.is_file())
+    for line in (line for log in logs for line in log.read_bytes().splitlines()):
         if b"[blocking] " in line:
             with suppress(ValidationError):
                 moves.append(CardMoved.model_validate_json(line))

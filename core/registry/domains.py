@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from .terms import Terms
 
-CARD_WORK = ("planner", "test-author", "builder", "qa", "reviewer", "researcher")
+CARD_WORK = ("planner", "test-author", "builder", "qa", "reviewer", "delegated-specialist")
 
 
 class Domain(NamedTuple):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
@@ -20,6 +21,7 @@ from .terms import Terms
 # The later wins.
 OVERRIDE_ROOTS = (".pi/rstack", ".rstack")
 _READING_TOOLS = ["read", "grep", "find", "ls", "bash"]
+_GENERATED_AT = re.compile(r'"generated_at": ".*"')
 _WRITERS = ("builder", "test-author", "delegated-builder")
 
 
@@ -90,9 +92,9 @@ class Registry:
         }
         with disk_errors_explained():
             # The paths of our own assets are this machine's.
-            files.replace(folder / ".gitignore", "*\n")
+            _refresh(folder / ".gitignore", "*\n")
             for name, document in documents.items():
-                files.replace(folder / f"{name}.json", json.dumps(document, indent=2) + "\n")
+                _refresh(folder / f"{name}.json", json.dumps(document, indent=2) + "\n")
 
 
 @cache
@@ -111,6 +113,13 @@ def _laid_over(ours: list[Asset], theirs: Iterable[Asset]) -> dict[str, Asset]:
                 assets = {key: one for key, one in assets.items() if one.plugin != asset.name}
         assets[asset.id] = asset
     return assets
+
+
+def _refresh(path: Path, text: str) -> None:
+    """A run writes the registry often, and it seldom changes."""
+    old = path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
+    if _GENERATED_AT.sub("", old) != _GENERATED_AT.sub("", text):
+        files.replace(path, text)
 
 
 def _prompt_id(name: str) -> str:

@@ -50,6 +50,8 @@ async def test_a_builders_work_is_left_on_a_branch_and_called_unproved(sums):
     assert not Path(packet.worktree).exists()
     report = (sums / ".rstack/runs" / outcome.run_id / "report.md").read_text()
     assert f"Unproved: the work is on `{told.branch}`" in report
+    target = report.partition("`gatework run check ")[2].partition("`")[0]
+    assert (await Workbench(sums, backend="offline").run_stage("review", target)).report.target == target
 
 
 async def test_a_builder_that_changes_nothing_leaves_no_branch(sums):
@@ -101,6 +103,13 @@ async def test_only_the_builder_is_given_tools_that_write(sums, api, role, files
     assert (await Workbench(sums).delegate(role, "Add double")).delegated.files == files
     results = api.requests[-1].body["messages"][-1]["content"]
     assert [bool(one.get("is_error")) for one in results] == [not files, True]
+
+
+async def test_the_guard_covers_a_builders_tools(sums, api):
+    call = ("write", {"path": ".env", "text": "DEBUG=1\n"})
+    api.script["delegated-builder"] = [Reply(text="", calls=[call]), Reply(text=json.dumps(ACCOUNT))]
+    assert (await Workbench(sums).delegate("builder", "Turn on debugging")).delegated.files == []
+    assert "guard" in json.dumps(api.requests[-1].body["messages"][-1]).lower()
 
 
 async def test_offline_says_that_there_is_no_model(sums):

@@ -6,6 +6,7 @@ import pytest
 from gatework.core import GateworkError, Pick, Say
 from gatework.core.cards.card import Card
 from gatework.core.cards.events import CardMoved
+from gatework.core.cards.integration import Integration
 from gatework.core.cards.records import Evidence, Reviewed
 from gatework.core.engine.events import EventLog
 from gatework.core.engine.inbox import Inbox
@@ -14,8 +15,9 @@ from gatework.core.engine.run import Run
 from gatework.core.engine.stops import Waiting
 from gatework.core.lifecycle.memory import Memory, propose_learnings
 from gatework.core.lifecycle.memory_file import LEARNINGS
+from gatework.core.workspace.repository import Repository
 from gatework.validators.specset import SpecSet
-from tests.support.crew import finding
+from tests.support.crew import Act, Crew, finding
 from tests.support.repos import write
 from tests.support.runs import Person
 
@@ -144,6 +146,14 @@ async def test_the_list_can_be_trimmed_and_the_rest_is_not_offered_again(project
     (question,) = await propose(project, answer)
     assert texts(project) == [question.facts[place][1] for place in kept]
     assert await propose(project, name="second") == []
+
+
+async def test_a_real_builds_blocker_and_diagnosis_are_offered_by_a_later_run(sums):
+    await Crew(sums, acts={"C1 reviewer": [Act(reply={"findings": [finding("It drops the sign.")]})]}).build()
+    integration = Integration(await Repository.of(sums))
+    spec = await integration.spec_at(await integration.tip())
+    await propose_learnings(run_in(sums, Person()), sums, spec, "memory")
+    assert texts(sums) == ["double: defect: It adds.", "double: double.py:2: It drops the sign. Mend it."]
 
 
 async def test_words_that_name_none_are_asked_again_and_not_guessed_at(project):

@@ -140,6 +140,17 @@ def test_links_within_the_project_are_followed_but_not_in_circles_and_pipes_are_
     assert [one.message for one in Registry.load(project).problems] == ["it is not a regular file"]
 
 
+def test_only_a_file_that_would_change_is_written_again(project):
+    def inodes():
+        Registry.load(project).write()
+        return {(path.stem, path.stat().st_ino) for path in project.glob(".rstack/registry/*.json")}
+
+    before = inodes()
+    assert inodes() == before
+    skill(project, "new")
+    assert {name for name, _ in inodes() & before} == {"agents", "plugins"}
+
+
 def test_the_registry_is_not_written_through_a_link(project, tmp_path):
     (project / ".rstack").mkdir()
     (project / ".rstack/registry").symlink_to(tmp_path)
