@@ -4,10 +4,13 @@ import asyncio
 from argparse import Namespace
 from collections.abc import Iterable
 from textwrap import indent
+from typing import TYPE_CHECKING
 
-from ..core.cards.gate.verdict import Check
 from ..core.workbench import Workbench
 from .output import Exit, say, say_json
+
+if TYPE_CHECKING:
+    from ..core.cards.gate.verdict import Check
 
 EXITS = {"pass": Exit.DONE, "fail": Exit.CHECK_FAILED, "needs-review": Exit.WAITING}
 _MARKS = {"pass": "✓", "fail": "✗", "needs-review": "?", "skipped": "·"}
@@ -45,6 +48,6 @@ def verify(arguments: Namespace) -> Exit:
     return EXITS[verdict.verdict]
 
 
-def say_checks(checks: Iterable[Check]) -> None:
+def say_checks(checks: Iterable["Check"]) -> None:
     for check in checks:
         say(f"{_MARKS[check.status]} {check.name:<14}{indent(check.evidence, ' ' * 16).lstrip()}")

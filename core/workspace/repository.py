@@ -123,8 +123,8 @@ class Repository:
         """Unlike `git archive`, this obeys no attribute that hides a file."""
         folder.mkdir()
         index = str(folder.with_name(f"{folder.name}.index"))
-        await self.git("read-tree", tree, GIT_INDEX_FILE=index)
-        await self.git("checkout-index", "--all", within=folder, GIT_INDEX_FILE=index)
+        check_out = ("read-tree", "--reset", "-u", "--no-recurse-submodules", tree)
+        await self.git(*check_out, within=folder, GIT_INDEX_FILE=index)
 
     async def snapshot(self) -> str:
         """The checkout as it stands, without its ignored files, as a tree."""

@@ -3,15 +3,14 @@
 import math
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
-from ....validators.team import TEAM_SETTINGS
 from ...errors import GateworkError
-from ...workspace.consent import sandbox_or_consent
 from ...workspace.repository import Repository
-from ..card import Card
-from ..team import team_settings
-from .judge import Gate
-from .verdict import Verdict
+from .exports import exporting
+
+if TYPE_CHECKING:
+    from .verdict import Verdict
 
 
 async def judge_alone(
@@ -24,24 +23,36 @@ async def judge_alone(
     setup: str | None,
     timeout: float | None,
     probe: bool,
-) -> Verdict:
+) -> "Verdict":
     if timeout is not None and not (math.isfinite(timeout) and timeout > 0):
         raise GateworkError("the time-out is a number of seconds, more than zero")
-    card, repository = Card.from_file(card_file), await Repository.of(project)
+    repository = await Repository.of(project)
     pinned = await repository.commit_of(pinned)
-    # As pinned, so that the change cannot choose how it is judged.
-    team = team_settings(await repository.text(pinned, TEAM_SETTINGS) or "")
     card_path = _path_in(repository, card_file)
     with TemporaryDirectory(prefix="gatework-objects-") as objects:
         if head is None:
             repository = await repository.writing_to(Path(objects))
         tree = await (repository.snapshot() if head is None else repository.commit_of(head))
-        if card_path and await _was_edited(repository, card_path, pinned, tree):
-            card = card.but(pinned_tests=[*card.pinned_tests, card_path])
-        if setup is not None:
-            card = card.but(setup=setup)
-        gate = Gate(repository, sandbox_or_consent(sandbox), timeout or team.timeout, team.setup, team.tests)
-        return await gate.judge(card, pinned, tree, overlook=[card_path] if card_path else [], probe=probe)
+        async with exporting(repository, pinned, tree) as exports:
+            # These take about as long to load as git takes to export a large project.
+            from ....validators.team import TEAM_SETTINGS
+            from ...workspace.consent import sandbox_or_consent
+            from ..card import Card
+            from ..team import team_settings
+            from .judge import Gate
+
+            card = Card.from_file(card_file)
+            # As pinned, so that the change cannot choose how it is judged.
+            team = team_settings(await repository.text(pinned, TEAM_SETTINGS) or "")
+            if card_path and await _was_edited(repository, card_path, pinned, tree):
+                card = card.but(pinned_tests=[*card.pinned_tests, card_path])
+            if setup is not None:
+                card = card.but(setup=setup)
+            gate = Gate(
+                repository, sandbox_or_consent(sandbox), timeout or team.timeout, team.setup, team.tests
+            )
+            overlook = [card_path] if card_path else []
+            return await gate.judge_exports(card, pinned, tree, await exports, overlook=overlook, probe=probe)
 
 
 def _path_in(repository: Repository, file: Path) -> str | None:

@@ -9,7 +9,7 @@ from fnmatch import filter as matching
 from functools import cached_property
 from pathlib import Path
 
-from ....validators.code.signs import Changed
+from ....validators.code.change import Changed, is_test_side
 from ....validators.text import unix
 from ...workspace.repository import LINK, SUBMODULE, Entry
 
@@ -46,6 +46,10 @@ class Side:
             else:
                 found += matching(self.files, f"{path}/*") or matching(self.files, path)
         return list(dict.fromkeys(found))
+
+    @cached_property
+    def test_side(self) -> list[str]:
+        return list(filter(is_test_side, self.files))
 
     @cached_property
     def links(self) -> dict[str, str]:

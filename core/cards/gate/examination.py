@@ -8,6 +8,7 @@ from ....validators.code.signs import is_test_side
 from ...errors import GateworkError
 from .bench import Bench
 from .canary import canary_faults
+from .exports import remove
 from .proofs import Comparison
 from .results import Result
 from .surroundings import Watch, as_pinned, rewriting_faults
@@ -48,7 +49,10 @@ async def examine(both: Comparison, *, probe: bool) -> Examination:
         with after.having(surroundings):
             restored = await after.run_tests_again()
     checks.append(both.regressions(surroundings, restored))
+    # The pinned commit has had its say, and takes a while to remove.
+    removal = asyncio.create_task(remove(before.box.tree))
     canaries = await canary_faults(after) if is_green else None
+    await removal
     if rewritten or canaries is not None:
         checks.append(
             checked("runner", [*rewritten, *(canaries or ())], "no test that must fail was seen to pass")
@@ -62,9 +66,9 @@ async def examine(both: Comparison, *, probe: bool) -> Examination:
 
 
 def _to_watch(both: Comparison) -> set[str]:
-    side, card = both.after.side, both.after.commands.card
+    side, card, change = both.after.side, both.after.commands.card, both.after.commands.change
     documents = side.under(path for line in card.dod for path in line.links)
-    return {*both.pinned, *documents, *filter(is_test_side, side.files)}
+    return {*both.pinned, *documents, *both.before.side.test_side, *filter(is_test_side, change.paths)}
 
 
 def _set_up_failure(before: Bench, after: Bench) -> Fault | None:

@@ -1,20 +1,18 @@
 """The gate: exports two commits, reads the change, runs the evidence, and gives a verdict."""
 
-import asyncio
-import shutil
 from collections.abc import AsyncGenerator, Collection, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import mkdtemp
 
 from ...workspace.repository import Repository
 from ...workspace.sandbox import SANDBOXED, Box
 from ..card import Card
 from .bench import Bench, Commands
-from .change import Change, Side
+from .change import Change
 from .examination import Examination, examine
 from .examination import Unready as Unready
+from .exports import Export, exporting
 from .history import additions_between
 from .inspection import inspect, pinned_files
 from .proofs import Comparison
@@ -42,20 +40,32 @@ class Gate:
         self, card: Card, pinned: str, head: str, *, overlook: Collection[str] = (), probe: bool = False
     ) -> Verdict:
         """`head` is a commit or a tree. The files in `overlook` are no part of the work, if they are new."""
-        history = await additions_between(self.repository, pinned, head)
         async with self.exports(pinned, head) as trees:
-            (_, old), (export, new) = trees
-            for path in set(overlook) - old.files.keys():
-                new.files.pop(path, None)
-            change = Change(old, new)
-            checks = inspect(card, change, export, history, self.suite, self.setup)
-            if reason := _why_not_run(checks):
-                found = Examination([Check(name="acceptance", status="skipped", evidence=reason)])
-            else:
-                pins = pinned_files(card, change)
-                commands = Commands(card, change, card.setup or self.setup, self.suite)
-                before, after = (Bench(self.box(tree, pins), side, commands) for tree, side in trees)
-                found = await examine(Comparison(before, after, pins), probe=probe)
+            return await self.judge_exports(card, pinned, head, trees, overlook=overlook, probe=probe)
+
+    async def judge_exports(
+        self,
+        card: Card,
+        pinned: str,
+        head: str,
+        trees: Sequence[Export],
+        *,
+        overlook: Collection[str],
+        probe: bool,
+    ) -> Verdict:
+        history = await additions_between(self.repository, pinned, head)
+        (_, old), (export, new) = trees
+        for path in set(overlook) - old.files.keys():
+            new.files.pop(path, None)
+        change = Change(old, new)
+        checks = inspect(card, change, export, history, self.suite, self.setup)
+        if reason := _why_not_run(checks):
+            found = Examination([Check(name="acceptance", status="skipped", evidence=reason)])
+        else:
+            pins = pinned_files(card, change)
+            commands = Commands(card, change, card.setup or self.setup, self.suite)
+            before, after = (Bench(self.box(tree, pins), side, commands) for tree, side in trees)
+            found = await examine(Comparison(before, after, pins), probe=probe)
         return Verdict(
             card=card.id,
             pinned=pinned,
@@ -68,24 +78,13 @@ class Gate:
         )
 
     @asynccontextmanager
-    async def exports(self, *trees: str) -> AsyncGenerator[list[tuple[Path, Side]]]:
-        scratch = Path(mkdtemp(prefix="gatework-")).resolve()
-        folders = [scratch / f"tree-{number}" for number in range(len(trees))]
-        try:
-            yield await asyncio.gather(*map(self._export, trees, folders))
-        finally:
-            await asyncio.gather(
-                *(asyncio.to_thread(shutil.rmtree, one, ignore_errors=True) for one in folders)
-            )
-            shutil.rmtree(scratch, ignore_errors=True)
+    async def exports(self, *trees: str) -> AsyncGenerator[list[Export]]:
+        async with exporting(self.repository, *trees) as exports:
+            yield await exports
 
     def box(self, tree: Path, pinned: Collection[str] = (), *, writable: bool = True) -> Box:
         checkout, prefix = self.repository.checkout, self.repository.prefix
         return Box(tree, checkout, prefix, self.sandbox == SANDBOXED, self.timeout, pinned, writable)
-
-    async def _export(self, tree: str, folder: Path) -> tuple[Path, Side]:
-        _, files = await asyncio.gather(self.repository.export(tree, folder), self.repository.files(tree))
-        return folder, Side(folder / self.repository.prefix, files)
 
 
 def _why_not_run(checks: Sequence[Check]) -> str | None:

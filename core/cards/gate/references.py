@@ -16,7 +16,7 @@ def tests_in_reach(change: Change, pinned: Collection[str], called: Iterable[str
     side = change.before
     tests = {path: side.text(path) for path in pinned}
     named = _words("\n".join(tests.values())) | {"conftest"}
-    others = [path for path in side.files if path not in tests and is_test_side(path)]
+    others = [path for path in side.test_side if path not in tests]
     changed = {_stem(path) for path in change.paths if path in side.files and not is_test_side(path)}
     nearest_first = sorted(others, key=lambda path: changed.isdisjoint(re.split(r"[\W_]", path)))
     helpers = (path for path in others if _stem(path) in named)
