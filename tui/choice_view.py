@@ -129,6 +129,8 @@ class ChoiceView(Vertical):
                 label = label if label.endswith(("?", ".")) else f"{label}:"
                 blocks.append(Hanging(styled(("· ", "dim")), styled((f"{label} ", "blue"), text)))
             self.reader.show(*blocks)
+            # Only once it is laid out is it known whether there is more to read.
+            self.call_after_refresh(self.refresh_bindings)
 
 
 def _rows(question: Choice) -> list[Hanging]:

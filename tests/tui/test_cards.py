@@ -56,7 +56,9 @@ async def test_a_capped_build_goes_on_shows_its_evidence_and_lands_on_a_yes(sums
     async with workbench(sums, size=(80, 24), budget=0.01) as ui:
         await ui.sees("not begun")
         await ui.press("b", then="Paused: the cap of $0.01")
+        await ui.press("a", then="Leave it for now")
         await ui.say("plenty", then="must be an amount")
+        await ui.press("a", then="Leave it for now")
         await ui.say("$9", then="of $9.00")
         await ui.sees("Every card is done", "✓ Cards", "1 should-fix")
         await ui.press("j", "2", "home", then=("write double.py", "gate: fail"))
@@ -145,7 +147,7 @@ async def test_no_repository_and_no_sandbox_are_told_with_their_reasons(sums, mo
     async with workbench(sums) as ui:
         await ui.sees("not begun")
         await ui.press("b", then="There is no sandbox: bubblewrap is not")
-        await ui.press("enter", then="Paused: there is no sandbox")
+        await ui.press("a", "enter", then="Paused: there is no sandbox")
     async with workbench(sums, sandbox=False) as ui:
         await ui.sees("is unfinished")
         await ui.press("enter", then="C1 asks you")

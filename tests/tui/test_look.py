@@ -34,7 +34,7 @@ def test_the_start(snap_compare, project):
 def test_a_question_in_the_light_theme(snap_compare, project):
     async def question(pilot):
         await Driver(pilot).sees("How will you know")
-        await Driver(pilot).press("ctrl+t", "ctrl+y", then=("can be observed", "^y why"))
+        await Driver(pilot).press("ctrl+t", "ctrl+y", then=("can be observed", "option ^y why"))
 
     assert snap_compare(GateworkApp(project, BRIEF), terminal_size=(80, 24), run_before=question)
 

@@ -48,6 +48,9 @@ class BoardPane(Pane):
     def card(self) -> CardReport | None:
         return self._cards[self.rows.highlighted - 1] if self.rows.highlighted else None
 
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.rows.scroll_to_highlight)
+
     def select(self, card_id: str) -> None:
         self.rows.highlighted = self._position(card_id)
 

@@ -72,6 +72,7 @@ def code(card: CardReport, diff: str | None) -> Blocks:
     """A diff of None is still being read."""
     yield _title(card)
     if diff is None:
+        yield styled(("\nReading…", "dim"))
         return
     if not diff:
         yield styled(

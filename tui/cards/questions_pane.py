@@ -1,7 +1,5 @@
 """Pane 4: the questions that wait. Each has a view of its own, so what is typed in one outlasts the others."""
 
-from dataclasses import dataclass
-
 from textual.message import Message
 
 from ...core.engine.questions import Answer, Choice
@@ -17,17 +15,20 @@ def asker_of(question: Choice) -> str:
 
 
 class QuestionsPane(Pane):
-    @dataclass
-    class Changed(Message):
-        """`came` is the question that has just been asked, if one has."""
+    """No question takes the focus: a key that was meant for the board would answer it."""
 
-        came: Choice | None = None
+    class Changed(Message):
+        pass
 
     def __init__(self) -> None:
         super().__init__()
         self.add_class("-absent")
         self._waiting: dict[ChoiceView, Choice] = {}
         self._shown: ChoiceView | None = None
+
+    @property
+    def waiting(self) -> list[Choice]:
+        return list(self._waiting.values())
 
     @property
     def askers(self) -> list[str]:
@@ -55,12 +56,12 @@ class QuestionsPane(Pane):
         self._waiting[view] = question
         try:
             await self.mount(view)
-            self.post_message(self.Changed(question))
+            self.post_message(self.Changed())
             answer = await view.ask(question, takes_focus=False)
             return answer
         finally:
             del self._waiting[view]
-            # Whoever is typing in a withdrawn question keeps the box, or their next letters would be commands.
+            # Whoever is typing in a withdrawn question keeps its box, or their next letters would be commands.
             if view is self._shown and answer is not None:
                 self._shown = None
             self.post_message(self.Changed())

@@ -29,7 +29,7 @@ from .card_keys import CardKeys
 from .evidence_pane import TABS, EvidencePane
 from .jobs import Door, Jobs
 from .preview_pane import PreviewPane
-from .questions_pane import QuestionsPane, asker_of
+from .questions_pane import QuestionsPane
 from .snapshot import Snapshot
 
 _PANE_NAMES = ("Board", "Agents", "Evidence", "Question")
@@ -119,14 +119,11 @@ class CardsScreen(PanedScreen):
             self.preview.add_class("-absent")
             self.go_to(self.board)
 
-    def on_questions_pane_changed(self, changed: QuestionsPane.Changed) -> None:
+    def on_questions_pane_changed(self) -> None:
         if self.current is self.questions and not self.questions.has_view:
             self.go_to(self.board)
         self._draw()
         self.action_reload()
-        # A card's question waits to be asked for: were it to take the focus, a key meant for the board would answer it.
-        if changed.came and not asker_of(changed.came) and self.current is not self.questions:
-            self.action_answer()
 
     def on_card_keys_ordered(self) -> None:
         self._jobs.ending = []
@@ -287,7 +284,7 @@ class CardsScreen(PanedScreen):
         self.top_bar.show_stages([*seen.stages, *["cards"] * bool(is_built)], "cards")
         if self._doing:
             doing = "Press A to accept the plan." if self.preview.is_asking else self._doing
-            lines = list(standing.while_working(doing, self._activity, self.questions.askers, is_answering))
+            lines = list(standing.while_working(doing, self._activity, self.questions.waiting, is_answering))
         else:
             lines = standing.when_idle(seen, self._jobs.ending)
         self._standing.update(content(*[part for line in lines for part in ("\n", *line)][1:]))

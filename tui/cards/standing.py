@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from ...core.cards.reports import HandBack
+from ...core.engine.questions import Choice
 from ...validators.text import count
 from ..text import Part
 from .activity import Activity
+from .questions_pane import asker_of
 from .snapshot import Snapshot
 
 Line = list[Part]
@@ -13,7 +15,7 @@ _MOST_PACKETS_NAMED = 4
 
 
 def while_working(
-    doing: str, activity: Activity, askers: Sequence[str], is_answering: bool
+    doing: str, activity: Activity, questions: Sequence[Choice], is_answering: bool
 ) -> Iterator[Line]:
     packets = [
         f"{card} {one.role}".removeprefix("plan ")
@@ -21,7 +23,7 @@ def while_working(
         if one.state == "waiting"
     ]
     how = [] if is_answering else _press("a", "answer")
-    if cards := [one for one in askers if one]:
+    if cards := [card for card in map(asker_of, questions) if card]:
         yield [
             (f"? {', '.join(cards)} {'ask' if cards[1:] else 'asks'} you. ", "$warning"),
             *how,
@@ -32,8 +34,8 @@ def while_working(
             (f"… {count(len(packets), 'packet')} out: {named}. ", "$warning"),
             ("In another terminal: `gatework agent next`, then `gatework agent submit STEP FILE`.", "dim"),
         ]
-    if "" in askers:
-        yield [("? The run asks you. ", "$warning"), *how]
+    if of_the_run := [one for one in questions if not asker_of(one)]:
+        yield [("? The run asks you. " if is_answering else f"? {of_the_run[0].prompt} ", "$warning"), *how]
     elif not (cards or packets):
         yield [
             (f"▸ {doing}", "$primary"),
