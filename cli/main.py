@@ -1,17 +1,25 @@
 """The entry point: parse, run one command, and turn whatever goes wrong into a line and an exit status."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 from ..core.errors import GateworkError
-from .arguments import parse
+from .arguments import AT_EVERY_TOOL_CALL, parse
 from .output import Exit, fail
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = parse(sys.argv[1:] if argv is None else argv)
+    if argv is None:
+        argv = sys.argv[1:]
+        if argv and argv[0] in AT_EVERY_TOOL_CALL:
+            # Collecting garbage, on the way and at exit, would take a seventh of so short a life.
+            gc.disable()
+            atexit.register(gc.freeze)
+    arguments = parse(argv)
     # Only the chosen command's module is imported.
     module, _, function = arguments.run.partition(":")
     try:

@@ -97,7 +97,7 @@ def _report(arguments: Namespace, outcome: Outcome) -> Exit:
             say(outcome.delegated.markdown())
         if released := outcome.released:
             say(
-                f"\nThe release is {'signed' if released.signed_as == 'approved' else 'signed unattended'}. {released.summary}"
+                f"\nThe release is signed{' unattended' * (released.signed_as != 'approved')}. {released.summary}"
             )
             say("".join(f"  ! {caveat}\n" for caveat in released.caveats))
         say_findings(outcome.findings, {}, arguments.project)

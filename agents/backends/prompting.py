@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -9,7 +10,8 @@ from .base import Request, Turn, quoted
 
 _MEND = "Mend these problems and give the whole reply again."
 # The first brace of a line, unless the line is indented, as the inner parts of a broken reply would be.
-_OBJECT_STARTS = re.compile(r"(?:\A\s*|^(?![ \t\"]))[^{\n]*\{", re.MULTILINE)
+_OBJECT_STARTS = re.compile(r'^(?![ \t"])[^{\n]*\{', re.MULTILINE)
+_MOST_STARTS = 200
 
 
 def reply_schema(request: Request) -> str:
@@ -31,8 +33,9 @@ def complaint(problems: Sequence[str]) -> str:
 
 def reply_in(text: str) -> str:
     """The last JSON object, without the fence or the chat around it. With none, the text, to be sent back."""
-    reply, end, decoder = text, 0, json.JSONDecoder()
-    for start in (match.end() - 1 for match in _OBJECT_STARTS.finditer(text)):
+    reply = text = text.strip()
+    end, decoder = 0, json.JSONDecoder()
+    for start in (match.end() - 1 for match in deque(_OBJECT_STARTS.finditer(text), _MOST_STARTS)):
         if start >= end:
             with suppress(ValueError, RecursionError):
                 _, end = decoder.raw_decode(text, start)

@@ -4,6 +4,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from importlib import import_module
 
+# A host waits for these, so they do not wait for the flags of all the others.
+AT_EVERY_TOOL_CALL = ("guard", "hook")
 _GROUPS = ("spec", "checks", "cards", "lifecycle", "assets", "hosts", "services")
 
 
@@ -16,8 +18,7 @@ def parse(argv: Sequence[str]) -> Namespace:
 
         print(f"gatework {version('gatework')}")
         raise SystemExit(0)
-    # A host runs these two at every tool call, so they do not wait for the flags of all the others.
-    return _parser(("hosts",) if argv[0] in ("guard", "hook") else _GROUPS).parse_args(argv)
+    return _parser(("hosts",) if argv[0] in AT_EVERY_TOOL_CALL else _GROUPS).parse_args(argv)
 
 
 def _parser(groups: Sequence[str]) -> ArgumentParser:

@@ -77,7 +77,8 @@ class Driver:
             )
         if run.waiting:
             return (
-                f"only the person can answer this, with `gatework answer` or in the workbench: {run.waiting[0].summary} "
+                "only the person can answer this, with `gatework answer` or in the workbench: "
+                f"{run.waiting[0].summary} "
                 "Tell them, and call sdlc_build_next when they have."
             )
         if run.state in ("paused", "failed"):

@@ -82,14 +82,14 @@ class Tools:
         )
 
     async def sdlc_dor_check(self, target_stage: str = "build") -> str:
-        """The definition of ready: PASS, WARN or FAIL, by the decisions still pending before design, build or release."""
+        """The definition of ready: PASS, WARN or FAIL, by the decisions pending before design, build or release."""
         ready = await self._workbench.ready(target_stage)
         return f"{ready.status} ({ready.mode} mode): {ready.message}."
 
     async def sdlc_plan(self) -> str:
         """Splits the signed spec into cards, and shows the plan. If the spec is not finished, moves that on."""
         await self._driver.advance()
-        if (run := await self._driver.run()) and (run.job, run.state) == ("spec", "done"):
+        if (run := await self._driver.run()) is None or (run.job, run.state) == ("spec", "done"):
             await self._workbench.plan()
         return await self._shown("plan.md") or "There is no plan yet."
 

@@ -1,11 +1,13 @@
 """What the roles are told: the card, the spec behind it, the project's expectations, and the diff."""
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from ...agents.contracts.cards import Assignment, Extra, Line
 from ...agents.contracts.interview import Excerpt
+from ...validators.kinds import ROOT
 from ...validators.specset import SpecSet
 from ...validators.team import TeamSettings
 from ..settings import Settings
@@ -37,7 +39,9 @@ def assignment(
 
 
 async def diff_of(repository: Repository, old: str, new: str) -> str:
-    diff = printable(await repository.diff(old, new))
+    """Without the spec and the evidence."""
+    ours = rf"^diff --git a/{re.escape(ROOT)}/.*?(?=^diff --git |\Z)"
+    diff = printable(re.sub(ours, "", await repository.diff(old, new), flags=re.MULTILINE | re.DOTALL))
     return (
         diff
         if len(diff) <= LONGEST_DIFF

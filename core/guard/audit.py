@@ -19,6 +19,8 @@ _SEARCHED = 8 * LONGEST
 # What goes into a file is in the file, or was refused. Only its length is logged.
 _CONTENTS = ("text", "content", "old", "new", "old_string", "new_string", "new_source", "edits")
 _SECRET_NAME = r"(?i:pass(?:word|wd|phrase)|pwd|secret|token|api[_-]?key|credentials?)"
+_SIGNS = ("pass", "pwd", "secret", "token", "key", "credential", "://")
+_LONG_RUN = r"[\w+=-]{16}|[A-Za-z0-9+/]{24}"
 # `redacted` spares a weak password, which is usually a sample. A log can afford to lose samples.
 _NAMED_VALUE = (
     rf"""({_SECRET_NAME}\w{{0,20}}\\?["']?[ ]?[=:][ ]?|--{_SECRET_NAME}[ ]|://[^\s:/@]{{1,100}}:(?=[^\s/]{{1,200}}@))"""
@@ -76,10 +78,16 @@ def _field(name: str, value: object) -> object:
 
 
 def _bounded(value: object) -> str:
-    from ...validators.secrets import redacted
+    text = (value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))[:_SEARCHED]
+    lower = text.lower()
+    if any(sign in lower for sign in _SIGNS):
+        text = re.sub(_NAMED_VALUE, r"\1[removed]", text)
+    # The full search takes as long to load as Python does to start, so it is kept for text that could be random.
+    if any(re.search("[A-Z0-9]", run) for run in re.findall(_LONG_RUN, text)):
+        from ...validators.secrets import redacted
 
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    text = clean(redacted(re.sub(_NAMED_VALUE, r"\1[removed]", text[:_SEARCHED])))
+        text = redacted(text)
+    text = clean(text)
     return text if len(text) <= LONGEST else text[: LONGEST - 1] + "…"
 
 

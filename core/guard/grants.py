@@ -4,9 +4,10 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from ...validators.text import slug
 from ..errors import GateworkError, disk_errors_explained
 from .logs import FORMAT, append, entries, now
-from .places import data_folder, project_key
+from .places import data_folder
 
 RUN_ID = re.compile(r"(?!.*\.\.)[A-Za-z0-9][A-Za-z0-9._-]{0,200}")
 
@@ -54,4 +55,5 @@ def history(project: Path, run_id: str) -> list[Grant]:
 def _store(project: Path, run_id: str) -> Path:
     if not RUN_ID.fullmatch(run_id):
         raise GateworkError(f"'{run_id}' is not the name of a run")
-    return data_folder() / "grants" / project_key(project.resolve()) / f"{run_id}.jsonl"
+    # Projects of one name share a folder, and each record says whose it is.
+    return data_folder() / "grants" / (slug(project.resolve().name, 40) or "project") / f"{run_id}.jsonl"

@@ -1,24 +1,30 @@
-"""Our folders outside the project, and the way back from them."""
+"""Our folders outside the project, and the way back from them.
 
-import hashlib
+Most calls never come here, so the imports wait until one does.
+"""
+
 from pathlib import Path
-
-from platformdirs import user_data_path
 
 from ...validators.text import slug
 
 
 def data_folder() -> Path:
+    from platformdirs import user_data_path
+
     return user_data_path("gatework").resolve()
 
 
 def project_key(project: Path) -> str:
-    """The name of a project's own folder among the grants, and among the worktrees."""
+    """The name of a project's own folder among the worktrees."""
+    import hashlib
+
     return f"{slug(project.name, 40)}-{hashlib.sha256(ascii(project).encode()).hexdigest()[:8]}"
 
 
 def worktree_holding(path: Path) -> Path | None:
     """The card's worktree in which a resolved path lies. Its name is the card's, and its parent's the project's key."""
+    if "worktrees" not in path.parts:
+        return None
     worktrees = data_folder() / "worktrees"
     parts = path.relative_to(worktrees).parts if path.is_relative_to(worktrees) else ()
     return worktrees.joinpath(*parts[:2]) if len(parts) >= 2 else None

@@ -140,8 +140,8 @@ class Queue:
         """Moves each Q- item that was resolved here to Resolved Questions. The caller holds the project lock."""
         answers = {
             one.open_question: f"{one.question} → {one.resolution} ({one.resolved_by})"
-            for one in self.stored()
-            if one.open_question and one.status == "resolved"
+            for one in (self.all() if self.stored() else ())
+            if one.open_question and one.status == "resolved" and not one.was_settled_in_the_spec
         }
         if not answers:
             return
@@ -174,9 +174,19 @@ class Queue:
     def _follow(self, spec: SpecSet, decisions: list[Decision]) -> None:
         still_open, notes = History(spec).open_questions("qa"), {one: spec.text(NOTES[one]) for one in STAGES}
         answers = {key: text for one in notes.values() for key, text in numbered_notes(one, RESOLVED).items()}
-        for decision in decisions:
-            if decision.status == "pending" and (key := decision.open_question) and key not in still_open:
-                _settle(decision, "resolved", one_line(answers.get(key, "It is no longer open.")), _THE_SPEC)
+        for decision in (one for one in decisions if one.open_question):
+            key = decision.open_question
+            if key not in still_open:
+                if decision.status == "pending":
+                    _settle(
+                        decision, "resolved", one_line(answers.get(key, "It is no longer open.")), _THE_SPEC
+                    )
+            elif decision.status == "pending" or decision.was_settled_in_the_spec:
+                # A rollback can bring a question back, or give its number to another.
+                decision.question, decision.status = one_line(still_open[key]), "pending"
+                decision.resolution = decision.resolved_by = decision.resolved_at = ""
+            elif decision.question != one_line(still_open[key]):
+                decision.links = {}
         known = {one.open_question for one in decisions}
         for key, question in still_open.items():
             if key not in known:

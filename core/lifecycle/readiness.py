@@ -118,7 +118,7 @@ class _Judge:
             )
         if "`traces_to.code` updated" in text:
             return "proved", f"written with the evidence of {count(len(self._view.evidence), 'card')}"
-        if subject := ANY_ID.match(text):
+        if (subject := ANY_ID.match(text)) and text[subject.end() :].startswith(" — "):
             return self._artifact(subject[0])
         # A line that a person wrote may mention an ID, and yet ask for something else.
         if text.startswith(

@@ -39,7 +39,12 @@ def spec_files(project: Path) -> dict[str, str]:
 
 
 def checkpoints_of(folder: RunFolder) -> list[Checkpoint]:
-    return [Checkpoint.read(path) for path in sorted(folder.path.glob("checkpoints/*.json"))]
+    """One that cannot be read does not hide the others; `validate` names it."""
+    found: list[Checkpoint] = []
+    for path in sorted(folder.path.glob("checkpoints/*.json")):
+        with suppress(GateworkError):
+            found.append(Checkpoint.read(path))
+    return found
 
 
 def files_at(folder: RunFolder, checkpoint: Checkpoint) -> dict[str, str]:

@@ -29,7 +29,7 @@ async def confirm_spend(run: Run, statements: int, stages: int) -> bool:
     if player.backend == "command":
         tokens += ", and the command's own prompts,"
     if player.step_budget:
-        estimate = f"{tokens} on {model}, which reports its cost as it goes. The cap is {dollars(meter.cap)}."
+        estimate = f"{tokens} on {model}, which reports what each step cost. The cap is {dollars(meter.cap)}."
     elif call.usd is None:
         estimate = f"{tokens} on {model}, whose price is not known. The cap is {meter.token_cap:,} tokens."
     else:

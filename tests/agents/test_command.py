@@ -259,7 +259,7 @@ def test_a_reply_schema_is_strict_as_codex_and_openai_ask(role):
     [
         (' {"a": 1}', '{"a": 1}'),
         ('Like {this}:\n{"a": 0}\nNo, rather: {"a": {\n"b": "}"}} as asked.', '{"a": {\n"b": "}"}}'),
-        ('{"a": [\n  {"b": 1},\n', '{"a": [\n  {"b": 1},\n'),
+        ('{"a": [\n  {"b": 1},\n', '{"a": [\n  {"b": 1},'),
     ],
 )
 def test_the_reply_is_the_last_whole_object(text, reply):

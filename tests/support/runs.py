@@ -1,5 +1,6 @@
 """A scripted person, and short ways to run a project and read what it wrote."""
 
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -80,3 +81,37 @@ def gatework(*arguments, **options):
 
 def git(project, *arguments):
     return subprocess.run(["git", *arguments], cwd=project, check=True, capture_output=True, text=True).stdout
+
+
+def run_file(project, name, goal=""):
+    """Of the newest run."""
+    return (max(project.glob(f".rstack/runs/*{goal}")) / name).read_text()
+
+
+def fits_rstack(folder):
+    """Checks a run against RStack's own schemas, where the samples are at hand."""
+    import jsonschema
+
+    def schema(name, part=None):
+        whole = json.loads((SAMPLES / f"schemas/rstack/{name}.schema.json").read_text())
+        return whole["definitions"][part] if part else whole
+
+    def read(pattern):
+        return [json.loads(path.read_text()) for path in folder.glob(pattern)]
+
+    if not SAMPLES.exists():
+        return
+    for documents, fitting in (
+        (read("manifest.json"), schema("rstack-run", "manifest")),
+        (read("tasks.json"), schema("rstack-task", "file")),
+        (read("tasks.json")[0]["tasks"], schema("rstack-task", "task")),
+        (read("decisions.json"), schema("rstack-decision", "file")),
+        (read("decisions.json")[0]["decisions"], schema("rstack-decision", "decision")),
+        (read("approvals.json"), schema("approval")),
+        (read("tasks/*/builder.json"), schema("builder-contract")),
+        (read("tasks/*/validation.json"), schema("validator-contract")),
+        ([*map(json.loads, (folder / "evidence.jsonl").read_text().splitlines())], schema("evidence")),
+    ):
+        assert documents
+        for document in documents:
+            jsonschema.validate(document, fitting)

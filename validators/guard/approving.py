@@ -11,8 +11,11 @@ _VERBS = ("approve", "land", "answer", "rollback")
 _FLAGS = ("--yes", "--no-sandbox")
 _SWITCHES = ("RSTACK_ALLOW_DESTRUCTIVE", "GATEWORK_NO_SANDBOX")
 _SETTERS = ("export", "declare", "typeset", "readonly", "local", "setenv", "setx", "set", "read", "launchctl")
+# A sign-off is asked for only at a terminal, and these make one that a program can type at.
+_TERMINALS = ("script", "expect", "unbuffer", "socat", "tmux", "screen")
+_ASKS_AT_A_TERMINAL = r"\bgatework (?:open|spec|resume|migrate|plan|build)\b"
 # To these, `gatework approve` is only two words.
-_TALKERS = "echo printf grep egrep rg ag man which type git git-grep git-log git-commit gatework"
+_TALKERS = "echo printf ls cat grep egrep rg ag man which type git git-grep git-log git-commit gatework"
 
 
 def approvals_in(command: Command) -> Iterator[Danger]:
@@ -28,8 +31,11 @@ def approvals_in(command: Command) -> Iterator[Danger]:
         yield from _approving(command, flags=())
     elif program not in _TALKERS.split():
         # Behind a launcher that we do not know.
-        rest = dropwhile(lambda word: program_of(word) != "gatework", words)
-        yield from _approving(command.running(*rest))
+        rest = list(dropwhile(lambda word: program_of(word) != "gatework", words))
+        if rest[1:] and not rest[1].startswith("-"):
+            yield from _approving(command.running(*rest))
+    if program in _TERMINALS and re.search(_ASKS_AT_A_TERMINAL, " ".join(words)):
+        yield _refused("answering `gatework` at a terminal")
 
 
 def approval_mentioned(text: str) -> Danger | None:

@@ -42,7 +42,7 @@ def fields(texts: Iterable[str]) -> list[str]:
 
 
 class Expander:
-    """A variable has several values when the script may have set it in several ways, as a loop does."""
+    """A variable has several values when the script may have set it in several ways, as branches do."""
 
     def __init__(self, output_of: Callable[[Node | str], str], file_holding: Callable[[str], str]) -> None:
         self.variables: dict[str, list[str]] = {name: [value] for name, value in _USUAL.items()}

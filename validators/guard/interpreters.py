@@ -52,6 +52,8 @@ _CALLS = (
 
 def interpreted_by(command: Command, files: Mapping[str, str]) -> Iterator[Launched]:
     """`files` holds what earlier commands of the same script have written."""
+    if command.program in ("awk", "gawk", "mawk"):
+        yield from _calls_in(" ".join(command.words[1:]), command)
     if (interpreter := _BY_PROGRAM.get(command.program)) is None:
         if "/" in command.words[0] and (text := files.get(command.path(command.words[0]))):
             language = re.match(r"#!.*\b(python|node|perl|ruby)", text)

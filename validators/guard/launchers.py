@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import takewhile
+from itertools import dropwhile, pairwise, takewhile
 from typing import NamedTuple
 
 from .command import LISTED, Arguments, Command, Unresolvable
@@ -21,6 +21,8 @@ class _Launcher(NamedTuple):
     joins: bool = False
     scripts: str = ""
     unless: str = ""
+    # Its own commands, which only look like other programs.
+    own: str = ""
 
 
 _UV = (
@@ -40,7 +42,7 @@ _LAUNCHERS = (
     _Launcher("env", "-u --unset -C --chdir", scripts="-S --split-string"),
     _Launcher("command", unless="-v -V"),
     _Launcher("builtin nohup setsid busybox toybox coproc unbuffer chronic caffeinate fakeroot torsocks winpty "
-              "proxychains cross-env noglob nocorrect wsl then do else"),
+              "proxychains cross-env noglob nocorrect wsl { !"),
     _Launcher("exec", "-a"),
     _Launcher("time", "-f --format -o --output"),
     _Launcher("nice ionice", "-n --adjustment -c --class"),
@@ -67,7 +69,7 @@ _LAUNCHERS = (
     _Launcher("npx pnpx bunx corepack", _NODE, scripts="-c --call"),
     _Launcher("npm pnpm yarn bun", _NODE, "exec|x|dlx", scripts="-c --call"),
     _Launcher("yarn", _NODE, "workspace", skips=1),
-    _Launcher("pnpm yarn bun", _NODE),
+    _Launcher("pnpm yarn bun", _NODE, own="rm install ln unlink patch env set"),
     _Launcher("bundle rbenv pyenv asdf composer lerna", "", "exec"),
     _Launcher("direnv aws-vault", "", "exec", skips=1),
     _Launcher("dotenv", "-e -f -c"),
@@ -80,6 +82,7 @@ _LAUNCHERS = (
     _Launcher("git-bisect", "", "run"),
     _Launcher("git-rebase", skips=3, scripts="-x --exec"),
 )  # fmt: skip
+_READS_INPUT_WITH = {"ssh": "sh", "su": "sh", "sudo": "sh", "uv": "python"}
 _ASSIGNMENT = r"[A-Za-z_]\w*="
 
 
@@ -106,6 +109,8 @@ def _through(launcher: _Launcher, command: Command) -> Iterator[Launched]:
         for folder in arguments.values("-C --chdir --directory"):
             command = command._replace(cwd=command.path(folder))
         rest = rest if step is None else rest[1:]
+    if rest and rest[0] in launcher.own.split():
+        return
     if scripts:
         yield from (" ".join([script, *rest]) for script in scripts)
     elif launcher.joins and rest:
@@ -115,8 +120,8 @@ def _through(launcher: _Launcher, command: Command) -> Iterator[Launched]:
         if settings:
             yield command.running("export", *settings)
         yield command.running(*rest[len(settings) :])
-    elif command.stdin and command.program in ("ssh", "su", "sudo"):
-        yield command.running("sh")
+    elif command.stdin and command.program in _READS_INPUT_WITH:
+        yield command.running(_READS_INPUT_WITH[command.program])
 
 
 def _git(command: Command) -> Iterator[Launched]:
@@ -130,7 +135,16 @@ def _git(command: Command) -> Iterator[Launched]:
         for setting in arguments.values("-c"):
             name, _, body = setting.partition("=")
             if name.lower() == f"alias.{verb}".lower():
-                yield " ".join([body[1:] if body.startswith("!") else f"git {body}", *rest])
+                yield " ".join([_aliased(body), *rest])
+
+
+def _git_config(command: Command) -> Iterator[Launched]:
+    """An alias is judged when it is made, since its use tells nothing."""
+    yield from (_aliased(body) for name, body in pairwise(command.words) if name.lower().startswith("alias."))
+
+
+def _aliased(body: str) -> str:
+    return body[1:] if body.startswith("!") else f"git {body}"
 
 
 def _xargs(command: Command) -> Iterator[Launched]:
@@ -164,11 +178,14 @@ def _find(command: Command) -> Iterator[Launched]:
             yield command.running(*(word.replace("{}", f"{start}/{found}") for word in inner))
 
 
-def _fd(command: Command) -> Iterator[Launched]:
-    for at, word in enumerate(command.words):
-        if word in ("-x", "-X", "--exec", "--exec-batch"):
-            yield command.running("xargs", *command.words[at + 1 :])
-            return
+def _after(markers: str, *through: str) -> Callable[[Command], Iterator[Launched]]:
+    """For a program that runs all that follows one of these words."""
+
+    def launched(command: Command) -> Iterator[Launched]:
+        if rest := list(dropwhile(lambda word: word not in markers.split(), command.words))[1:]:
+            yield command.running(*through, *rest)
+
+    return launched
 
 
 def _windows_shell(command: Command) -> Iterator[Launched]:
@@ -195,11 +212,13 @@ def _each_operand(command: Command) -> Iterator[Launched]:
 
 _SPECIAL: dict[str, Callable[[Command], Iterator[Launched]]] = {
     "git": _git,
+    "git-config": _git_config,
     "find": _find,
     "trap": _trap,
     "alias": _alias,
     **dict.fromkeys(("xargs", "parallel"), _xargs),
-    **dict.fromkeys(("fd", "fdfind"), _fd),
+    **dict.fromkeys(("fd", "fdfind"), _after("-x -X --exec --exec-batch", "xargs")),
+    **dict.fromkeys(("mise", "devbox", "infisical", "nix"), _after("-- -c --command")),
     **dict.fromkeys(("cmd", "powershell", "pwsh"), _windows_shell),
     **dict.fromkeys(("concurrently", "hyperfine"), _each_operand),
 }

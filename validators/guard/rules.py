@@ -117,14 +117,14 @@ _RULES: dict[Category, tuple[_Rule, ...]] = {
     "publish": (
         _PUSH,
         _Rule("git-subtree git-lfs git-svn hg", "push|dcommit"),
-        _Rule("npm pnpm yarn bun lerna", "publish|unpublish|deprecate, npm publish"),
+        _Rule("npm pnpm yarn bun lerna", "publish|unpublish|deprecate, npm publish, workspace|workspaces ... publish"),
         _Rule("cargo", "publish|yank", unless=_GIT_DRY),
         _Rule("uv poetry pdm hatch flit rye maturin deno jsr changeset vsce ovsx dart flutter", "publish, pub publish"),
         _Rule("twine maturin", "upload"),
         _Rule("setup.py", "... upload"),
         _Rule("gem nuget dotnet pod helm", "push|yank, nuget|trunk push|delete"),
         _Rule("mvn mvnw", "... deploy|release:perform"),
-        _Rule("gradle gradlew sbt", "... (?:.*:)?publish(?!.*local).*"),
+        _Rule("gradle gradlew sbt", "... (?:.*:)?publish(?!ing|.*local).*"),
         _Rule("mix", "hex.publish"),
         _Rule("gh glab", "release create|delete|delete-asset|upload|edit, pr|mr merge"),
         _Rule("goreleaser", "release", unless=f"--snapshot {_DRY}"),
@@ -189,7 +189,7 @@ _RULES: dict[Category, tuple[_Rule, ...]] = {
         _Rule("bq", "rm"),
     ),
     "protected-config-write": (
-        _Rule("git-config", r"alias\..+|core.hookspath .+, set alias\..+|core.hookspath"),
+        _Rule("git-config", "core.hookspath .+, set core.hookspath"),
     ),
 }  # fmt: skip
 

@@ -12,10 +12,15 @@ from .streams import printed_by, saved_by
 from .syntax import parse, text_of, words_among
 
 _LONGEST = 1_000_000
-_MOST_COMMANDS = 5_000
+_MOST_STEPS = 20_000
+_MOST_VALUES = 8
 _DEEPEST = 16
 _REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
 _EXPANDED = ("string", "concatenation", "expansion", "command_substitution", "process_substitution")
+
+
+class _Exhausted(Exception):
+    pass
 
 
 class Script:
@@ -27,12 +32,17 @@ class Script:
         self._cwd = self._previous_cwd = cwd
         self._files: dict[str, str] = {}
         self._stdin: str | None = None
-        self._depth = self._read = 0
+        self._depth = self._read = self._steps = 0
         self._words = Expander(self._substituted, self._file_holding)
         try:
             self._script(text, None)
-        except RecursionError:
-            self.doubts.append("a command nested so deeply")
+        except (_Exhausted, RecursionError):
+            self.doubts.append("a script so long or so deeply nested")
+
+    def _step(self) -> None:
+        self._steps += 1
+        if self._steps > _MOST_STEPS or self._depth > _DEEPEST:
+            raise _Exhausted
 
     def _script(self, text: str, stdin: str | None) -> str:
         self._read += len(text)
@@ -46,6 +56,7 @@ class Script:
 
     def _follow(self, node: Node, stdin: str | None, trailing: Sequence[Node] = ()) -> str:
         """Gives what the statement prints. `trailing` are redirects that belong to its last command."""
+        self._step()
         children = node.named_children
         try:
             match node.type:
@@ -73,10 +84,10 @@ class Script:
                 case "variable_assignment":
                     self._assign(node)
                 case "for_statement":
-                    values = [self._words.word([one]) for one in node.children_by_field_name("value")]
-                    taken = list(dict.fromkeys(fields(text for texts in values for text in texts)))
-                    self._words.variables[text_of(node.child_by_field_name("variable"))] = taken or [UNKNOWN]
-                    return "".join(self._follow(body, stdin) for body in node.children_by_field_name("body"))
+                    return self._loop(node, stdin)
+                case "binary_expression" if _is_redirect_in_test(node):
+                    self._note_writes(fields(self._words.word(children[-1:])))
+                    self._follow(children[0], stdin)
                 case "subshell":
                     cwd, output = self._cwd, "".join(self._follow(child, stdin) for child in children)
                     self._cwd = cwd
@@ -102,6 +113,14 @@ class Script:
                 (redirects if child.type in _REDIRECTS else words).append(child)
         return self._redirected(None, words, [*redirects, *trailing], stdin)
 
+    def _loop(self, node: Node, stdin: str | None) -> str:
+        texts = [text for value in node.children_by_field_name("value") for text in self._words.word([value])]
+        output = ""
+        for value in dict.fromkeys(fields(texts) or [UNKNOWN]):
+            self._words.variables[text_of(node.child_by_field_name("variable"))] = [value]
+            output += "".join(self._follow(body, stdin) for body in node.children_by_field_name("body"))
+        return output
+
     def _assign(self, node: Node) -> None:
         name, value = text_of(node.child_by_field_name("name")), node.child_by_field_name("value")
         self.commands.append(Command(("export", name)))
@@ -111,7 +130,8 @@ class Script:
             values = ["".join(parts) for parts in readings([variables.get(name, [UNKNOWN]), values])]
         # In a branch or a loop, the old value may live on.
         is_certain = node.parent is not None and node.parent.type == "program"
-        variables[name] = values if is_certain else list(dict.fromkeys([*variables.get(name, ()), *values]))
+        values = values if is_certain else list(dict.fromkeys([*variables.get(name, ()), *values]))
+        variables[name] = values if len(values) <= _MOST_VALUES else [UNKNOWN]
 
     def _redirected(
         self, body: Node | None, words: list[Node], redirects: Sequence[Node], stdin: str | None
@@ -139,13 +159,16 @@ class Script:
                 stdin = self._files.get(self._path("".join(texts)))
             elif ">" in operator:
                 targets += [text for text in texts if not (operator == ">&" and text.isdigit())]
-        self.commands += [Command((">", target), self._cwd) for target in targets if target]
+        self._note_writes(targets)
         paths = [self._path(target) for target in targets]
         output = self._follow(body, stdin) if body else self._simple(words, stdin)
         self._files |= {path: (self._files.get(path, "") + output)[:_LONGEST] for path in paths}
         for statement in sequel:
             output = self._follow(statement, output if statement.type == "pipeline" else None)
         return output
+
+    def _note_writes(self, targets: Sequence[str]) -> None:
+        self.commands += [Command((">", target), self._cwd) for target in targets if target]
 
     def _document(self, redirect: Node) -> str:
         parts = {child.type: text_of(child) for child in redirect.children}
@@ -160,8 +183,7 @@ class Script:
     def _run(self, command: Command) -> str:
         if not command.words:
             return ""
-        if self._depth > _DEEPEST or len(self.commands) > _MOST_COMMANDS:
-            raise Unresolvable("a script so long, or nested so deeply,")
+        self._step()
         self.commands.append(command)
         self._files |= saved_by(command)
         self._note_effect_on_shell(command)
@@ -205,3 +227,9 @@ class Script:
 
     def _path(self, name: str) -> str:
         return Command((), self._cwd).path(name)
+
+
+def _is_redirect_in_test(node: Node) -> bool:
+    """Between single brackets, `>` does not compare."""
+    operator, parent = text_of(node.child_by_field_name("operator")), node.parent
+    return operator in (">", ">>") and parent is not None and parent.children[0].type == "["

@@ -55,10 +55,10 @@ class CommandBackend:
             with (scratch / "output").open("w+b") as output:
                 transcript = _Transcript(output, cli, request.rough_tokens)
                 ended = await self._run(cli, transcript, scratch)
+        if not ended.ok:
+            raise self._failure(ended.ending, cli.error or ended.output.strip() or transcript.tail)
         if cli.error:
             raise self._failure("failed", cli.error)
-        if not ended.ok:
-            raise self._failure(ended.ending, ended.output.strip() or transcript.tail)
         if cli.reply is None:
             raise self._failure("printed no reply that Gatework can read", transcript.tail or ended.output)
         return Turn(text=reply_in(cli.reply))

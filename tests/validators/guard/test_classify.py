@@ -121,6 +121,7 @@ def test_no_text_raises(text):
         "echo 'sh a; sh a' > a; sh a",
         "ls " + "a" * 2_000_000,
         "ls\0rm",
+        "for a in 1 2 3 4 5; do " * 12 + "b=1" + "; done" * 12,
     ],
     ids=lambda text: repr(text[:12]),
 )
