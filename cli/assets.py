@@ -1,6 +1,5 @@
-"""gatework list and delegate"""
+"""gatework list"""
 
-import asyncio
 from argparse import Namespace
 from itertools import groupby
 from typing import cast
@@ -36,14 +35,6 @@ def list_assets(arguments: Namespace) -> Exit:
     for problem in registry.problems:
         remark(f"Left out: {problem}")
     return Exit.DONE
-
-
-def delegate(arguments: Namespace) -> Exit:
-    from .runs import _report, _workbench  # pyright: ignore[reportPrivateUsage]
-
-    outcome = asyncio.run(_workbench(arguments).delegate(arguments.role, arguments.task))
-    status = _report(arguments, outcome)
-    return Exit.CHECK_FAILED if outcome.delegated and outcome.delegated.result != "done" else status
 
 
 def _listing(items: list[Item]) -> str:

@@ -1,4 +1,4 @@
-"""The commands that start or continue a run: spec, plan, build, release, run and resume."""
+"""The commands that start or continue a run: spec, plan, build, release, run, delegate and resume."""
 
 import asyncio
 import sys
@@ -60,6 +60,10 @@ def run_stage(arguments: Namespace) -> Exit:
     return _report(arguments, asyncio.run(run))
 
 
+def delegate(arguments: Namespace) -> Exit:
+    return _report(arguments, asyncio.run(_workbench(arguments).delegate(arguments.role, arguments.task)))
+
+
 def resume(arguments: Namespace) -> Exit:
     return _report(arguments, asyncio.run(_workbench(arguments).resume(answer=_person(), yes=arguments.yes)))
 
@@ -104,6 +108,8 @@ def _report(arguments: Namespace, outcome: Outcome) -> Exit:
         say_spend(outcome.spend, outcome.spend_by_role)
     if way_on := _way_on(outcome):
         remark(way_on)
+    if outcome.delegated and outcome.delegated.result != "done":
+        return Exit.CHECK_FAILED
     return EXITS[outcome.report.verdict] if outcome.report else _EXITS[outcome.status]
 
 

@@ -104,7 +104,10 @@ def _open(project: Path, folder: RunFolder, settings: Settings, front: FrontEnd,
     queue = Queue(project, RunFolder.current(project) or folder)
     queue.write_into_spec()
     briefing = Briefing(Briefer(project), queue)
-    return Run(folder.id, journal, inbox, log, agents, front.answerer, folder.options.unattended, briefing)
+    run = Run(folder.id, journal, inbox, log, agents, front.answerer, folder.options.unattended, briefing)
+    for problem in briefing.briefer.registry.problems:
+        run.tell(f"assets/{problem.path}", f"Left out: {problem}")
+    return run
 
 
 def _last(kind: type[E], events: list[Event]) -> E | None:

@@ -21,7 +21,7 @@ def add(commands: Commands) -> None:
 
     _add_memory(commands)
 
-    delegate = add_command(commands, "delegate", "assets:delegate", "give one task to one isolated role")
+    delegate = add_command(commands, "delegate", "runs:delegate", "give one task to one isolated role")
     delegate.add_argument(
         "role", metavar="ROLE", help="builder, validator, researcher, reviewer, or an agent's name"
     )

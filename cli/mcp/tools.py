@@ -26,7 +26,7 @@ class Tools:
 
     async def sdlc_orchestrate(self, goal: str = "") -> str:
         """Call this first. Gives the instructions for driving a run from goal to release. Changes nothing."""
-        return await self._workbench.asset_text("agent.orchestrator") + f"\n\nThe goal: {goal}" * bool(goal)
+        return await self._workbench.asset_text("prompt.orchestrator") + f"\n\nThe goal: {goal}" * bool(goal)
 
     async def sdlc_start(
         self, goal: str, mode: Literal["interactive", "express"] = "interactive", fresh: bool = False

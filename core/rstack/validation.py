@@ -10,6 +10,7 @@ from ..cards.progress import Progress
 from ..engine.journal import Journal
 from ..errors import GateworkError
 from ..lifecycle.decisions import DecisionFile
+from ..lifecycle.memory_file import Memory
 from ..registry.registry import Registry
 from .checkpoints import Checkpoint
 from .runs import Manifest, RunFolder, pin_of
@@ -49,7 +50,10 @@ _READERS: dict[str, Callable[[Path], object]] = {
 
 
 def problems(project: Path) -> list[str]:
-    return [*map(str, Registry.load(project).problems), *_unreadable(project)]
+    return [
+        *map(str, Registry.load(project).problems + Memory(project).read().problems),
+        *_unreadable(project),
+    ]
 
 
 def _unreadable(project: Path) -> Iterator[str]:

@@ -45,3 +45,10 @@ def test_delegate_waits_for_a_host_and_fails_plainly_offline(cli, sums):
     assert cli("delegate", "researcher", " ", "--backend", "host")[0] == 2
     status, _, err = cli("delegate", "researcher", "What is here?", "--backend", "host")
     assert status == 3 and "gatework agent next" in err
+
+
+def test_a_run_and_validate_name_what_was_left_out(cli, sums):
+    write(sums, {".rstack/plugins/kit/plugin.json": "{", ".rstack/memory/learnings.jsonl": "no\n{}\n"})
+    assert "Left out: .rstack/plugins/kit" in cli("delegate", "researcher", "Why?", "--backend", "host")[2]
+    status, out, _ = cli("validate")
+    assert status == 1 and "plugin.json:1" in out and "learnings.jsonl:1" in out

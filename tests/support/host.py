@@ -18,7 +18,7 @@ _WORKTREE = re.compile(r"Work with your own tools in (\S+),")
 
 
 class Host:
-    """It does what each reply says comes next. The spec's roles are played by the offline rules, and the others by a crew."""
+    """Does what each reply says comes next. The offline rules play the spec's roles, and a crew the others."""
 
     def __init__(self, client, project, crew):
         self.client, self.project, self.crew, self.heard = client, project, crew, []
