@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 from ...validators.kinds import ROOT
-from ...validators.secrets import redacted
 from ...validators.text import clean
 from ..workspace.repository import Repository
 from ..workspace.survey import excerpts
@@ -22,6 +21,6 @@ async def survey(repository: Repository, commit: str | None, project: Path) -> L
     telling = [one for one in await excerpts(project) if one.path in listed]
     return Landscape(
         files=[clean(path) for path in shown],
-        excerpts=[one.model_copy(update={"text": redacted(one.text)}) for one in telling],
+        excerpts=telling,
         is_empty=all(_NOT_CODE.search(path) or path.startswith(".") for path in paths),
     )

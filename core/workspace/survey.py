@@ -9,10 +9,13 @@ from pathlib import Path
 import aiofiles
 
 from ...agents.contracts.interview import Excerpt
+from ...validators.secrets import redacted
 from ...validators.text import clean
 
 EXCERPT_CHARACTERS = 3_000
 _MOST_FILES_LOOKED_AT = 5_000
+_MODULES = 2
+_SETTINGS = re.compile(r"(?i)setting|conf|secret|credential|key|env|__init__")
 _NOT_THEIRS = re.compile(r"\.(?!github$).*|node_modules|vendor|venv|target|dist|build|__pycache__")
 _CODE = r"\.(?:py|[jt]sx?|go|rs|java|kt|rb|cs|swift|php|c|cpp)"
 # One file of each kind. They are picked by name, so that settings and secrets are never among them.
@@ -27,12 +30,23 @@ _KINDS = (
 
 async def excerpts(project: Path) -> list[Excerpt]:
     paths = sorted(islice(_files(project), _MOST_FILES_LOOKED_AT), key=lambda path: (path.count("/"), path))
-    found: list[Excerpt] = []
-    for kind in _KINDS:
-        if path := next((one for one in paths if re.fullmatch(kind, one) and _is_plain(project / one)), None):
-            async with aiofiles.open(project / path, encoding="utf-8", errors="replace") as file:
-                found.append(Excerpt(path=clean(path), text=clean(await file.read(EXCERPT_CHARACTERS))))
-    return found
+    of_each_kind = (
+        next((one for one in paths if re.fullmatch(kind, one) and _is_plain(project / one)), None)
+        for kind in _KINDS
+    )
+    picked = list(dict.fromkeys(filter(None, of_each_kind)))
+    found = [await _excerpt(project, path) for path in picked]
+    # An entry point and a test say little without the modules that they name, so those come first.
+    named = set(re.findall(r"\w+", " ".join(one.text for one in found)))
+    others = (one for one in paths if re.fullmatch(f".*{_CODE}", one) and one not in picked)
+    modules = (one for one in others if not _SETTINGS.search(Path(one).stem) and _is_plain(project / one))
+    first = sorted(modules, key=lambda path: Path(path).stem not in named)[:_MODULES]
+    return found + [await _excerpt(project, path) for path in first]
+
+
+async def _excerpt(project: Path, path: str) -> Excerpt:
+    async with aiofiles.open(project / path, encoding="utf-8", errors="replace") as file:
+        return Excerpt(path=clean(path), text=redacted(clean(await file.read(EXCERPT_CHARACTERS))))
 
 
 def _files(project: Path) -> Iterator[str]:
