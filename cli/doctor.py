@@ -3,14 +3,14 @@
 import asyncio
 from argparse import Namespace
 
-from ..core.doctor import examine
+from ..core.workbench import Workbench
 from .output import Exit, say, say_json
 
 _MARKS = {"ok": "✓", "warn": "!", "fail": "✗"}
 
 
 def doctor(arguments: Namespace) -> Exit:
-    checkup = asyncio.run(examine(arguments.project, arguments.backend))
+    checkup = asyncio.run(Workbench(arguments.project, backend=arguments.backend).doctor())
     if arguments.json:
         say_json(checkup.model_dump(mode="json"))
     else:

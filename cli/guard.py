@@ -2,18 +2,13 @@
 
 from argparse import Namespace
 
-from ..core.errors import GateworkError
-from ..core.guard.ruling import rule_on_command, rule_on_path
+from ..core.guard.ruling import rule_on
 from .output import Exit, say, say_json
 
 
 def guard(arguments: Namespace) -> Exit:
-    if not arguments.project.is_dir():
-        raise GateworkError(f"{arguments.project} is not a folder")
-    if arguments.command is not None:
-        ruling = rule_on_command(arguments.project, arguments.command)
-    else:
-        ruling = rule_on_path(arguments.project, arguments.path)
+    # Not through the Workbench, whose imports a call cannot afford.
+    ruling = rule_on(arguments.project, command=arguments.command, path=arguments.path)
     if arguments.json:
         say_json(ruling.as_json())
     elif ruling.danger:

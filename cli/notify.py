@@ -3,20 +3,15 @@
 import asyncio
 from argparse import Namespace
 
-from ..core.notifying import channels, send_test
-from ..core.settings import Settings, settings_path
+from ..core.settings import settings_path
+from ..core.workbench import Workbench
 from .output import Exit, say, say_json
 
 
 def notify(arguments: Namespace) -> Exit:
-    settings = Settings.load()
-    found = channels(settings)
-    errors = {channel.name: channel.fault for channel in found}
-    if arguments.test:
-        errors = {one.channel: one.error for one in asyncio.run(send_test(settings, arguments.project))}
+    found = asyncio.run(Workbench(arguments.project).notify(test=arguments.test))
     if arguments.json:
-        rows = [{"name": one.name, "source": one.source, "error": errors[one.name]} for one in found]
-        say_json({"tested": arguments.test, "channels": rows})
+        say_json({"tested": arguments.test, "channels": [one.model_dump() for one in found]})
     elif not found:
         say(
             f"No channel is set. Give notify.slack, .teams, .discord or .webhook an address in {settings_path()},"
@@ -25,5 +20,5 @@ def notify(arguments: Namespace) -> Exit:
     else:
         for one in found:
             fine = "sent" if arguments.test else f"from {one.source}"
-            say(f"{'✗' if errors[one.name] else '✓'} {one.name:<9}{errors[one.name] or fine}")
-    return Exit.DONE if found and not any(errors.values()) else Exit.CHECK_FAILED
+            say(f"{'✗' if one.error else '✓'} {one.name:<9}{one.error or fine}")
+    return Exit.DONE if found and not any(one.error for one in found) else Exit.CHECK_FAILED

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ...validators.guard.danger import Danger, gravest
 from ...validators.guard.paths import classify_path
+from ..errors import GateworkError
 from .grants import history
 from .places import data_folder, project_behind, project_key, worktree_holding
 from .standing import active_run, tasks_in_progress
@@ -71,6 +72,18 @@ class Ruling(NamedTuple):
             "granted_by": self.granted_by,
             "approval_artifact": self.would_lift,
         }
+
+
+def rule_on(project: Path, *, command: str | None, path: str | None) -> Ruling:
+    if not project.is_dir():
+        raise GateworkError(f"{project} is not a folder")
+    match command, path:
+        case str(text), None:
+            return rule_on_command(project, text)
+        case None, str(name):
+            return rule_on_path(project, name)
+        case _:
+            raise GateworkError("give the guard either a command or a path")
 
 
 def rule_on_command(

@@ -26,9 +26,9 @@ class Watch(NamedTuple):
         audit.call(tool, given)
         if tool not in _GUARDED:
             return None
-        argument, rule_on = _GUARDED[tool]
+        argument, judge = _GUARDED[tool]
         try:
-            ruling = rule_on(self.project, str(given.get(argument, "")), cwd=folder, task=self.task)
+            ruling = judge(self.project, str(given.get(argument, "")), cwd=folder, task=self.task)
         except GateworkError as error:
             return f"Blocked by the guard, which cannot read its grants: {error}"
         if ruling.is_blocked:

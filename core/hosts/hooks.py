@@ -125,8 +125,8 @@ def _ruling(event: _Event, tool: str, given: dict[str, Any]) -> Ruling:
         return Ruling()
     if not isinstance(subject := given.get(argument), str):
         raise GateworkError(f"the input of {tool} has no {argument}")
-    rule_on = rule_on_command if tool in _RUNNING else rule_on_path
-    return rule_on(event.project, subject, cwd=event.cwd, task=event.card)
+    judge = rule_on_command if tool in _RUNNING else rule_on_path
+    return judge(event.project, subject, cwd=event.cwd, task=event.card)
 
 
 def _is_governed(event: _Event) -> bool:

@@ -3,7 +3,7 @@
 import shutil
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from ...validators.text import unix
 from ..engine.files import replace
@@ -26,6 +26,8 @@ class Setup(NamedTuple):
 
 def initialise(project: Path, framework: Framework | None = None, *, remove: bool = False) -> Setup:
     """`remove` takes out what was added for the framework, and leaves the project's runs alone."""
+    if framework not in (None, *get_args(Framework)):
+        raise GateworkError(f"there is no set-up for '{framework}'; the one framework is claude-code")
     if remove and not framework:
         raise GateworkError("say what to remove: --framework claude-code")
     if not project.is_dir():

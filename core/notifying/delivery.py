@@ -37,6 +37,14 @@ class Delivery(BaseModel):
     error: str = ""
 
 
+class ChannelState(BaseModel):
+    """A channel without its address. `error` is empty if nothing is known to be wrong."""
+
+    name: str
+    source: str
+    error: str
+
+
 def channels(settings: Settings) -> list[Channel]:
     found: list[Channel] = []
     for name in PAYLOADS:
@@ -48,9 +56,14 @@ def channels(settings: Settings) -> list[Channel]:
     return found
 
 
-async def send_test(settings: Settings, project: Path) -> list[Delivery]:
+async def channel_states(settings: Settings, project: Path, *, test: bool) -> list[ChannelState]:
     message = Message("test", project.resolve().name)
-    return await asyncio.gather(*(send(channel, message) for channel in channels(settings)))
+
+    async def state(channel: Channel) -> ChannelState:
+        error = (await send(channel, message)).error if test else channel.fault
+        return ChannelState(name=channel.name, source=channel.source, error=error)
+
+    return await asyncio.gather(*map(state, channels(settings)))
 
 
 async def send(channel: Channel, message: Message) -> Delivery:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from os import PathLike, fspath
 from typing import TYPE_CHECKING
 
 from ..access import reading
@@ -9,7 +10,11 @@ from ..errors import GateworkError
 from .runs import Runs
 
 if TYPE_CHECKING:
+    from ..doctor import Checkup
+    from ..guard.ruling import Ruling
+    from ..hosts.setup import Framework, Setup
     from ..lifecycle.learnings import Learning
+    from ..notifying.delivery import ChannelState
     from ..registry.assets import Item, Kind
 
 
@@ -45,3 +50,26 @@ class Services(Runs):
 
         with reading(self.project):
             return Memory(self.project).forget(learning_id)
+
+    async def guard(self, *, command: str | None = None, path: str | PathLike[str] | None = None) -> Ruling:
+        """Judges a shell command, which is never run, or a write to a path."""
+        from ..guard.ruling import rule_on
+
+        return rule_on(self.project, command=command, path=None if path is None else fspath(path))
+
+    async def init(self, framework: Framework | None = None, *, remove: bool = False) -> Setup:
+        from ..hosts.setup import initialise
+
+        return initialise(self.project, framework, remove=remove)
+
+    async def doctor(self) -> Checkup:
+        from ..doctor import examine
+
+        return await examine(self.project, self._backend)
+
+    async def notify(self, *, test: bool = False) -> list[ChannelState]:
+        """The channels. With `test`, each is sent a message."""
+        from ..notifying import channel_states
+        from ..settings import Settings
+
+        return await channel_states(Settings.load(), self.project, test=test)

@@ -4,6 +4,7 @@ import socket
 
 import pytest
 
+from gatework.core import Workbench
 from gatework.core.settings import settings_path
 from tests.support.repos import init, write
 
@@ -134,3 +135,9 @@ def test_the_teams_commands_are_looked_for_and_never_run(doctor, machine, projec
     write(project, {TEAM: "max_parallel: many"})
     status, checks = doctor()
     assert (status, f"{TEAM}:1" in checks["team settings"]) == (1, True)
+
+
+async def test_the_library_checks_the_back_end_that_it_was_given(project, machine):
+    checkup = await Workbench(project, backend="command").doctor()
+    failed = {check.name: check.found for check in checkup.checks if check.status == "fail"}
+    assert (checkup.ok, failed) == (False, {"models": "none of claude, codex, opencode is on PATH"})

@@ -208,3 +208,12 @@ def test_mistyped_settings_do_not_show_the_address(cli, hooks, settings, text):
     settings(text % hooks.of("slack"))
     status, out, err = cli("notify")
     assert (status, "config.yaml" in err, SECRET in out + err) == (2, True, False)
+
+
+async def test_the_library_lists_without_sending_and_tests_without_an_address(project, hooks):
+    hooks.status = 500
+    (listed,) = await Workbench(project).notify()
+    assert (listed.source, listed.error, hooks.posts) == ("GATEWORK_NOTIFY_WEBHOOK", "", [])
+    (tried,) = await Workbench(project).notify(test=True)
+    assert (tried.error, hooks.told) == ("it answered HTTP 500", [("test", "")])
+    assert SECRET not in repr([listed, tried])

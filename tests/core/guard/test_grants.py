@@ -2,10 +2,11 @@
 
 import json
 import subprocess
+from pathlib import Path
 
 import pytest
 
-from gatework.core import GateworkError
+from gatework.core import GateworkError, Workbench
 from gatework.core.guard import grants
 from gatework.core.guard.places import data_folder, project_behind
 from gatework.core.guard.ruling import rule_on_command, rule_on_path
@@ -159,3 +160,13 @@ def test_the_command_answers_without_a_run(project, cli, pin):
     assert cli("guard", "--command", "ls")[:2] == (0, "Not destructive.\n")
     status, output, _ = cli("guard", "--command", "rm -rf build")
     assert status == 1 and "no run is active" in output
+
+
+async def test_the_library_judges_one_command_or_one_path(project):
+    workbench = Workbench(project)
+    assert (await workbench.guard(command="git push")).danger.category == "publish"
+    assert (await workbench.guard(path=Path(".env"))).is_blocked
+    assert (await workbench.guard(command="")).danger is None
+    for subjects in ({}, {"command": "ls", "path": "a"}):
+        with pytest.raises(GateworkError, match="either a command or a path"):
+            await workbench.guard(**subjects)

@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from gatework.core import GateworkError, Workbench
+
 INIT = ("init", "--framework", "claude-code")
 THEIR_HOOK = {"matcher": "Bash", "hooks": [{"type": "command", "command": "./check.sh"}]}
 THEIR_SETTINGS = {"model": "café", "hooks": {"Stop": [], "PreToolUse": [THEIR_HOOK]}, "env": {"A": "1"}}
@@ -99,3 +101,13 @@ def test_a_link_out_of_the_project_is_not_followed(project, cli, tmp_path):
 def test_a_missing_program_is_pointed_out(cli, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     assert "not on PATH" in cli(*INIT)[2]
+
+
+async def test_the_library_sets_up_and_removes(project):
+    workbench = Workbench(project)
+    with pytest.raises(GateworkError, match="no set-up for 'emacs'"):
+        await workbench.init("emacs")
+    assert list(project.iterdir()) == []
+    assert ".mcp.json" in (await workbench.init("claude-code")).written
+    assert ".mcp.json" in (await workbench.init("claude-code", remove=True)).removed
+    assert files_of(project) == {}
