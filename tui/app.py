@@ -85,6 +85,13 @@ class GateworkApp(App[str]):
     def action_cards(self, job: str = "") -> None:
         self._set_out(lambda journeys: journeys.cards(job))
 
+    def action_resume(self) -> None:
+        self._set_out(lambda journeys: journeys.resume())
+
+    def action_govern(self, pane: str = "Runs") -> None:
+        if self._journeys:
+            self._journeys.govern(pane)
+
     def action_help(self) -> None:
         from .help import HelpScreen
 

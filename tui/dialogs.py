@@ -1,6 +1,6 @@
 """A box for a few words, and the last look before something is done."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from rich.console import RenderableType
 from textual.app import ComposeResult
@@ -13,6 +13,7 @@ from ..core.engine.questions import objection_to_words
 from ..core.repairs import Migration
 from ..core.spec.review import ReviewItem, SignOff
 from ..validators.text import count
+from .browser import Rows
 from .item_view import diff_view
 from .reader import Reader
 from .text import content
@@ -37,6 +38,28 @@ class WordsDialog(ModalScreen[str]):
             self.notify(objection, severity="warning", markup=False)
         else:
             self.dismiss(sent.text)
+
+
+class PickDialog(ModalScreen[int | None]):
+    """`options` are labels, each with a few words about it. The result is the place of the one picked."""
+
+    BINDINGS = [Binding("escape", "dismiss", "cancel")]
+
+    def __init__(self, title: str, options: Mapping[str, str], verb: str) -> None:
+        super().__init__()
+        self._heading, self._options, self._verb = title, options, verb
+
+    def compose(self) -> ComposeResult:
+        width = max(map(len, self._options)) + 2
+        with Vertical(classes="card"):
+            yield Static(content((self._heading, "bold")))
+            yield Rows(
+                *(content(f"{label:<{width}}", (about, "dim")) for label, about in self._options.items())
+            )
+            yield Static(f"j/k choose · enter {self._verb} · esc cancel", classes="hint")
+
+    def on_option_list_option_selected(self, selected: Rows.OptionSelected) -> None:
+        self.dismiss(selected.option_index)
 
 
 def correction_dialog(item: ReviewItem, is_offline: bool) -> WordsDialog:

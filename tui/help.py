@@ -13,6 +13,12 @@ from .cards.preview_pane import PreviewPane
 from .cards.screen import CardsScreen
 from .choice_view import ChoiceView
 from .item_view import Hanging
+from .lifecycle.approvals_pane import ApprovalsPane
+from .lifecycle.decisions_pane import DecisionsPane
+from .lifecycle.readiness_pane import ReadinessPane
+from .lifecycle.runs_pane import RunsPane
+from .lifecycle.screen import LifecycleScreen
+from .lifecycle.timeline_pane import TimelinePane
 from .reader import Reader
 from .set_screen import SetScreen
 from .sign_off_pane import SignOffPane
@@ -37,8 +43,17 @@ class HelpScreen(ModalScreen[None]):
             "The set on disk": SetScreen.BINDINGS,
             "A new brief": StartScreen.BINDINGS,
         }
-        is_on_cards = any(isinstance(screen, CardsScreen) for screen in self.app.screen_stack)
-        sections = {"Anywhere": self.app.BINDINGS, **(cards | spec if is_on_cards else spec | cards)}
+        govern = {
+            "Govern": LifecycleScreen.BINDINGS,
+            "Runs": RunsPane.BINDINGS,
+            "Decisions": DecisionsPane.BINDINGS,
+            "Approvals": ApprovalsPane.BINDINGS,
+            "Timeline": TimelinePane.BINDINGS,
+            "Readiness": ReadinessPane.BINDINGS,
+        }
+        open_screens = {type(screen) for screen in self.app.screen_stack}
+        here = govern if LifecycleScreen in open_screens else cards if CardsScreen in open_screens else spec
+        sections = {"Anywhere": self.app.BINDINGS, **here, **spec, **cards, **govern}
         blocks: list[RenderableType] = []
         for title, bindings in sections.items():
             blocks += ["", styled((title, "bold"))]

@@ -21,7 +21,8 @@ from ..validators.kinds import ROOT, STAGES
 from .bench_screen import BenchScreen
 from .offer_screen import OfferScreen
 from .pauses import LEAVE, higher_cap, is_capped
-from .set_screen import SetScreen, card_files
+from .set_screen import SetScreen
+from .stages import card_files, release_approval
 from .start_screen import StartScreen
 
 Launch = Callable[[Workbench, BenchScreen], Awaitable[Outcome]]
@@ -43,10 +44,13 @@ class Journeys:
 
     async def open(self, brief: Path | None) -> None:
         run = (await Workbench(self.project).status()).run if self.project.exists() else None
-        if run and run.job != "spec" and run.state == "running" and not brief:
+        if run and run.job == "release" and not brief and await self._waits_to_be_signed():
+            await self.cards()
+            self.govern("Readiness")
+        elif run and run.job != "spec" and run.state == "running" and not brief:
             await self.cards()
         elif run and run.state != "done" and await self._offer(run, brief) == Pick(option=1):
-            await (self._run(_resume) if run.job == "spec" else self.cards("resume"))
+            await self.resume()
         elif brief:
             await self.start(brief)
         else:
@@ -56,6 +60,21 @@ class Journeys:
         from .cards.screen import CardsScreen
 
         await self._show(CardsScreen(self, job))
+
+    async def resume(self) -> None:
+        run = (await Workbench(self.project).status()).run
+        await (self._run(_resume) if run and run.job == "spec" else self.cards("resume"))
+
+    def govern(self, pane: str) -> None:
+        from .lifecycle.screen import LifecycleScreen
+
+        # An approval or a rollback changes what the screen beneath shows.
+        beneath = self.app.screen
+
+        async def reload(_: None) -> None:
+            await beneath.run_action("reload")
+
+        self.app.push_screen(LifecycleScreen(Workbench(self.project), pane), reload)
 
     async def home(self) -> None:
         workbench = Workbench(self.project)
@@ -85,6 +104,10 @@ class Journeys:
 
     async def go_on(self) -> None:
         await self._run(lambda workbench, bench: workbench.spec(answer=bench.ask, wait=True))
+
+    async def _waits_to_be_signed(self) -> bool:
+        release = await release_approval(Workbench(self.project))
+        return release is not None and release.state == "waiting"
 
     async def _offer(self, run: RunStatus, brief: Path | None) -> object:
         screen = OfferScreen(self.project.name)
@@ -134,7 +157,8 @@ class Journeys:
         return await bench.ask(question) == Pick(option=1)
 
     async def _show(self, screen: Screen[None]) -> None:
-        while self.app.screen.is_modal:
+        # Beneath the screen to replace lies only Textual's own.
+        while len(self.app.screen_stack) > 2:
             await self.app.pop_screen()
         # The next journey cancels this one, and Textual cannot survive half a switch.
         await asyncio.shield(self.app.switch_screen(screen))

@@ -43,12 +43,12 @@ class PanedScreen(Screen[None]):
 
     AUTO_FOCUS = ""
 
-    def __init__(self, goal: str, panes: Mapping[str, Pane], first: Pane) -> None:
+    def __init__(self, goal: str, panes: Mapping[str, Pane], first: Pane, *, is_zoomed: bool = False) -> None:
         super().__init__()
         self.top_bar, self.others = TopBar(goal), Static(id="others")
         self._names, self._panes = list(panes), list(panes.values())
         self.current = first
-        self._is_zoomed, self._player = False, ""
+        self._is_zoomed, self._player = is_zoomed, ""
 
     def on_resize(self) -> None:
         self.set_class(self._is_zoomed or self.size.width < NARROW_BELOW, "-single")

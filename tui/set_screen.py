@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from functools import partial
-from pathlib import Path
 
 from rich.console import RenderableType
 from textual.app import ComposeResult
@@ -10,7 +9,6 @@ from textual.binding import Binding
 from textual.screen import Screen
 from textual.widgets import Footer, Input
 
-from ..core.cards.records import CARDS
 from ..core.checking import CheckReport
 from ..core.errors import GateworkError
 from ..core.reports import ProjectStatus
@@ -24,6 +22,8 @@ from .dialogs import migration_dialog
 from .editing import outside
 from .findings_pane import FindingsPane
 from .item_view import Hanging, open_questions
+from .lifecycle.keys import WAYS_IN
+from .stages import card_files, finished_stages
 from .text import content, styled, tokens
 from .top_bar import TopBar
 
@@ -44,6 +44,10 @@ class SetScreen(Screen[None]):
         Binding("c", "app.cards", "cards", tooltip="Go to the board of cards"),
         Binding("p", "app.cards('plan')", "plan", show=False, tooltip="Split the spec into cards"),
         Binding("b", "app.cards('build')", "build", tooltip="Build the cards; plan them first if need be"),
+        Binding(
+            "R", "app.cards('release')", "release", show=False, tooltip="Prepare the release, on the board"
+        ),
+        *WAYS_IN,
         Binding("ctrl+r", "reload", "reload", show=False, tooltip="Read the set from disk again"),
         Binding("escape", "show_all", "show all", show=False),
     ]
@@ -138,8 +142,8 @@ class SetScreen(Screen[None]):
     async def _load(self) -> None:
         status, self._items = await self._workbench.status(), await self._workbench.items()
         self._top_bar.show_goal(status.product or self._workbench.project.name)
-        self._top_bar.show_stages([stage.stage for stage in status.stages], None)
         self._show()
+        self._top_bar.show_stages(await finished_stages(self._workbench, status), None)
         report = await self._workbench.check()
         self._overview = list(_overview(status, report, card_files(self._workbench.project)))
         self._remedies = " ".join(one.fix for one in report.findings if one.fix.startswith("run `gatework"))
@@ -164,10 +168,6 @@ class SetScreen(Screen[None]):
         self.browser.show(self._overview, items)
         if items and not self.browser.item and (self._is_queue or words):
             self.browser.select(items[0].id)
-
-
-def card_files(project: Path) -> int:
-    return len(list((project / CARDS).glob("*.yaml")))
 
 
 def _overview(status: ProjectStatus, report: CheckReport, cards: int) -> Iterator[RenderableType]:

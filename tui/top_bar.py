@@ -10,6 +10,7 @@ from ..validators.kinds import STAGE_TITLES
 from .text import Part, content
 
 NARROW_BELOW = 100
+_SHORT_BELOW, _SHORT = 120, {"requirements": "Reqs", "qa": "QA"}
 
 
 class TopBar(Horizontal):
@@ -33,8 +34,8 @@ class TopBar(Horizontal):
     def show_stages(self, finished: Collection[str], current: str | None) -> None:
         self._finished, self._current = finished, current
         parts: list[Part] = []
-        for stage, title in (*STAGE_TITLES.items(), ("cards", "Cards")):
-            title = title.replace("Requirements", "Reqs") if self.outer_size.width < NARROW_BELOW else title
+        for stage, title in (*STAGE_TITLES.items(), ("cards", "Cards"), ("release", "Release")):
+            title = _SHORT.get(stage, title) if self.outer_size.width < _SHORT_BELOW else title
             if stage in finished:
                 parts.append((f"✓ {title} ", "$success"))
             else:

@@ -8,15 +8,24 @@ from textual.binding import Binding
 from textual.containers import Vertical
 from textual.message import Message
 
+from ...core.cards.progress import Rerun
 from ...core.cards.reports import CardReport
 from ...core.errors import GateworkError
 from ...core.workbench import Workbench
 from ...core.workspace.editor import edit_file
 from ...validators.text import visible
-from ..dialogs import WordsDialog
+from ..dialogs import PickDialog, WordsDialog
 from ..editing import outside_meanwhile, shell_in
 from .board_pane import BoardPane
-from .rerun_dialog import WAYS, RerunDialog
+
+_RERUNS: dict[Rerun | None, str] = {
+    None: "its current step, once more",
+    "review": "qa and the reviewer look again",
+    "gate": "the gate judges the worktree again",
+    "build": "the builder goes on from its work",
+    "tests": "the tests are opened and pinned again",
+    "plan": "afresh from the card's file; its work is discarded",
+}
 
 
 class CardKeys(Vertical):
@@ -61,9 +70,10 @@ class CardKeys(Vertical):
 
         async def rerun(way: int | None) -> None:
             if way is not None:
-                await self._order(self._workbench.rerun(card.id, WAYS[way][0]))
+                await self._order(self._workbench.rerun(card.id, list(_RERUNS)[way]))
 
-        self.app.push_screen(RerunDialog(card.id), rerun)
+        ways = {stage or "here": what for stage, what in _RERUNS.items()}
+        self.app.push_screen(PickDialog(f"Rerun {card.id} from", ways, "rerun"), rerun)
 
     async def action_park(self) -> None:
         await self._order(self._workbench.park(self._card.id))

@@ -56,6 +56,9 @@ class Jobs:
     async def build(self, *cards: str) -> None:
         await self._see_through(self._workbench.build(*cards, answer=self.ask, wait=True))
 
+    async def release(self) -> None:
+        await self._see_through(self._workbench.release(answer=self.ask, wait=True))
+
     async def resume(self) -> None:
         await self._see_through(self._workbench.resume(answer=self.ask, yes=False, wait=True))
 

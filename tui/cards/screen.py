@@ -19,7 +19,9 @@ from ...core.engine.questions import Answer, Choice, Question
 from ...validators.text import visible
 from ..browser import PAGING, Rows
 from ..dialogs import ReadingDialog
+from ..lifecycle.keys import WAYS_IN
 from ..panes import Pane, PanedScreen, pane_keys
+from ..stages import is_signed
 from ..text import content, styled
 from . import standing
 from .activity import Activity, card_of
@@ -33,6 +35,7 @@ from .questions_pane import QuestionsPane
 from .snapshot import Snapshot
 
 _PANE_NAMES = ("Board", "Agents", "Evidence", "Question")
+_RELEASING = "Preparing the release"
 
 
 class CardsScreen(PanedScreen):
@@ -43,7 +46,9 @@ class CardsScreen(PanedScreen):
         Binding("p", "plan", "plan", tooltip="Make cards for what none covers, and preview those not begun"),
         Binding("v", "verify", "verify", show=False, tooltip="Run the evidence of every built card again"),
         Binding("L", "land", "land", tooltip="Merge the finished cards into your branch, after a last look"),
+        Binding("R", "release", "release", tooltip="Build what is left, review and document it, and sign it"),
         Binding("S", "stop", "stop", tooltip="Stop the run; it is kept"),
+        *WAYS_IN,
         Binding("l,right", "tab(1)", "next tab", show=False, tooltip="Evidence, findings, diff or hand-back"),
         Binding("h,left", "tab(-1)", "previous tab", show=False),
         Binding("d", "diff", "diff", show=False, tooltip="Show this card's tests and code"),
@@ -63,6 +68,7 @@ class CardsScreen(PanedScreen):
         self._standing = Static(id="standing")
         self._jobs = Jobs(self, door, self.take, self.ask)
         self._offered: list[str] = []
+        self._is_signing = False
         self._job: Worker[None] | None = None
         self._reading: Worker[None] | None = None
         self._doing, self._is_stale, self._is_outdated = "", True, asyncio.Event()
@@ -80,7 +86,12 @@ class CardsScreen(PanedScreen):
         self.go_to(self.board)
         self._reading = self.run_worker(self._keep_reading)
         self.set_interval(0.1, self._tick)
-        jobs = {"plan": self.action_plan, "build": self.action_build, "resume": self._resume}
+        jobs = {
+            "plan": self.action_plan,
+            "build": self.action_build,
+            "release": self.action_release,
+            "resume": self._resume,
+        }
         if self._first_job:
             jobs[self._first_job]()
 
@@ -111,7 +122,23 @@ class CardsScreen(PanedScreen):
             return await self.preview.ask(question)
         assert isinstance(question, Choice)
         self.preview.close()
-        return await self.questions.ask(question)
+        return await (
+            self._await_signature() if question.topic == "release" else self.questions.ask(question)
+        )
+
+    async def _await_signature(self) -> Answer:
+        """It is given as an approval, beside the readiness. The run then withdraws its question."""
+        self._is_signing = self._is_stale = True
+        try:
+            if self.is_active:
+                await self.action_answer()
+            return await asyncio.Future[Answer]()
+        finally:
+            self._is_signing, self._is_stale = False, True
+
+    @property
+    def _asks_for_signature(self) -> bool:
+        return self._is_signing if self._doing else self._seen.waits_to_be_signed
 
     def on_preview_pane_closed(self) -> None:
         if not self.preview.preview:
@@ -136,12 +163,14 @@ class CardsScreen(PanedScreen):
             return action == "back"
         card, cards, is_idle = self.board.card, self._seen.cards, not self._doing
         allowed = {
-            "answer": self.questions.askers and self.current is not self.questions,
+            "answer": self._asks_for_signature
+            or (self.questions.askers and self.current is not self.questions),
             "build": is_idle and (not cards or any(one.status != "done" for one in cards)),
             "build_one": is_idle and card and card.status != "done",
             "plan": is_idle,
             "verify": is_idle and any(one.status == "done" for one in cards),
             "land": is_idle and self._seen.handed and self._seen.handed.unlanded,
+            "release": is_idle and cards and not (is_signed(self._seen.release) or self._asks_for_signature),
             "stop": self._doing and self.current is not self.questions,
             "page": self.current is not self.questions,
             **dict.fromkeys(("tab", "diff"), card),
@@ -167,8 +196,11 @@ class CardsScreen(PanedScreen):
     def on_resize(self) -> None:
         self._is_stale = True
 
-    def action_answer(self) -> None:
-        self.go_to(self.questions)
+    async def action_answer(self) -> None:
+        if self._asks_for_signature:
+            await self.app.run_action("govern('Readiness')")
+        else:
+            self.go_to(self.questions)
 
     def action_plan(self) -> None:
         self._start("Planning", self._jobs.plan)
@@ -185,6 +217,9 @@ class CardsScreen(PanedScreen):
 
     def action_land(self) -> None:
         self._start("Verifying the finished cards on top of your branch", self._jobs.land)
+
+    def action_release(self) -> None:
+        self._start(_RELEASING, self._jobs.release)
 
     def action_stop(self) -> None:
         if self._job:
@@ -281,8 +316,12 @@ class CardsScreen(PanedScreen):
         self.set_class(self.questions.has_view, "-asked")
         is_built = seen.cards and all(one.status == "done" for one in seen.cards)
         self.top_bar.show_goal(seen.product or self._workbench.project.name)
-        self.top_bar.show_stages([*seen.stages, *["cards"] * bool(is_built)], "cards")
-        if self._doing:
+        finished = [*seen.stages, *["cards"] * bool(is_built), *["release"] * is_signed(seen.release)]
+        is_releasing = self._doing == _RELEASING or seen.job == "release"
+        self.top_bar.show_stages(finished, "release" if is_releasing else "cards")
+        if self._is_signing:
+            lines = standing.when_signing()
+        elif self._doing:
             doing = "Press A to accept the plan." if self.preview.is_asking else self._doing
             lines = list(standing.while_working(doing, self._activity, self.questions.waiting, is_answering))
         else:

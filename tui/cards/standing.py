@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from ...core.cards.reports import HandBack
 from ...core.engine.questions import Choice
 from ...validators.text import count
+from ..stages import is_signed
 from ..text import Part
 from .activity import Activity
 from .questions_pane import asker_of
@@ -12,13 +13,14 @@ from .snapshot import Snapshot
 
 Line = list[Part]
 _MOST_PACKETS_NAMED = 4
+_NOT_CARDS = ("plan", "security-review")
 
 
 def while_working(
     doing: str, activity: Activity, questions: Sequence[Choice], is_answering: bool
 ) -> Iterator[Line]:
     packets = [
-        f"{card} {one.role}".removeprefix("plan ")
+        one.role if card in _NOT_CARDS else f"{card} {one.role}"
         for card, one in activity.at_work()
         if one.state == "waiting"
     ]
@@ -39,33 +41,48 @@ def while_working(
     elif not (cards or packets):
         yield [
             (f"▸ {doing}", "$primary"),
-            *((f"  {one.doing}", "dim") for _, one in activity.at_work("plan")),
+            *((f"  {one.doing}", "dim") for owner in _NOT_CARDS for _, one in activity.at_work(owner)),
         ]
 
 
+def when_signing() -> list[Line]:
+    return [[("? The release waits for you. ", "$warning"), *_press("a", "read and sign it")]]
+
+
 def when_idle(seen: Snapshot, ending: list[Line]) -> list[Line]:
+    if seen.waits_to_be_signed:
+        return [*ending, *when_signing()]
     if seen.runs_elsewhere:
         return [[("▸ A run is open in another terminal. ", "$primary"), ("This board follows it.", "dim")]]
     if seen.handed is None:
         return ending or [[(seen.problem and f"✗ {seen.problem}", "$error")]]
-    return [*ending, _way_on(seen.handed)]
+    return [*ending, _way_on(seen.handed, seen)]
 
 
-def _way_on(handed: HandBack) -> Line:
+def _way_on(handed: HandBack, seen: Snapshot) -> Line:
     left = [card for card in handed.cards if card.status != "done"]
     if not handed.cards:
         return _press("p", "plan the cards")
     if left and all(card.status == "blocked" for card in left):
         return _press("x", "unpark the card in hand")
+    if seen.job == "release":
+        return [*_press("R", "go on with the release"), *_press("Y", "see its readiness")]
     if left:
         landing = [*_press("v", "verify"), *_press("L", "land what is done")] if handed.unlanded else []
         return [
             *_press("b", "go on and answer" if handed.needs_input else f"build {count(len(left), 'card')}"),
             *landing,
         ]
-    if handed.unlanded:
-        return [("✓ Every card is done. ", "$success"), *_press("v", "verify"), *_press("L", "land")]
-    return [("Nothing is left to build or land. ", "dim"), *_press("v", "verify")]
+    landing = _press("L", "land") if handed.unlanded else []
+    if seen.release and is_signed(seen.release):
+        signed = (
+            ("✓ Released. ", "$success")
+            if seen.release.state == "approved"
+            else ("! Released unattended. ", "$warning")
+        )
+        return [signed, *landing, *_press("Y", "see its readiness")]
+    done = ("✓ Every card is done. ", "$success") if landing else ("✓ Every card has landed. ", "$success")
+    return [done, *landing, *_press("R", "release")]
 
 
 def _press(key: str, what: str) -> Line:

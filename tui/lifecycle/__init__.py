@@ -1,0 +1,1 @@
+"""Governing a run: past runs, decisions, approvals, the timeline and the release."""

@@ -1,0 +1,72 @@
+"""Pane 1: every run, the newest first."""
+
+from dataclasses import dataclass
+
+from textual.binding import Binding
+from textual.content import Content
+from textual.message import Message
+
+from ...core.reports import RunStatus
+from ...core.workbench import Workbench
+from ...validators.text import count, dollars
+from ..aside import aside
+from ..cards.evidence_view import Blocks, fact, heading, section
+from ..text import content, styled, tokens
+from .pane import RecordPane, local_time
+
+_MARKS = {"done": ("✓", "$success"), "running": ("▸", "$primary"), "failed": ("✗", "$error")}
+
+
+class RunsPane(RecordPane):
+    BINDINGS = [Binding("enter", "pick", "its timeline", tooltip="Show this run's timeline", priority=True)]
+
+    @dataclass
+    class Picked(Message):
+        run: RunStatus
+
+    def __init__(self, workbench: Workbench) -> None:
+        super().__init__(workbench)
+        self._runs: list[RunStatus] = []
+        self._current = ""
+
+    @property
+    def run(self) -> RunStatus | None:
+        return None if self.rows.highlighted is None else self._runs[self.rows.highlighted]
+
+    async def read(self, run: RunStatus | None) -> None:
+        self._runs, self._current = await aside(self.workbench.runs), run.run_id if run else ""
+        self.rows.replace_rows([*map(_row, self._runs)])
+        self.entitle(count(len(self._runs), "run"))
+
+    def view(self) -> Blocks:
+        if (run := self.run) is None:
+            yield styled(("No run has been made in this checkout yet.", "dim"))
+            return
+        yield styled((run.goal, "bold"), ("  the current run" * (run.run_id == self._current), "dim"))
+        yield fact("State", f"{run.job} is {run.state}", run.reason and f": {run.reason}")
+        yield fact("Started", local_time(run.started, "%Y-%m-%d %H:%M"), (f"  on {run.backend}", "dim"))
+        yield fact(
+            "Spent", f"{run.spend.cost} of {dollars(run.budget)}", (f"  {tokens(run.spend.tokens)}", "dim")
+        )
+        yield fact("ID", run.run_id)
+        yield from section("It waits for", ("? ", "yellow"), [one.summary for one in run.waiting])
+        if run.spend.tokens:
+            yield heading("By role")
+            for role, spend in run.spend_by_role.items():
+                yield styled(f"{role:<28}", (f"{tokens(spend.tokens):>9}  {spend.cost}", "dim"))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return action != "pick" or self.run is not None
+
+    def action_pick(self) -> None:
+        if self.run:
+            self.post_message(self.Picked(self.run))
+
+
+def _row(run: RunStatus) -> Content:
+    sign, colour = _MARKS.get(run.state, ("■", "$warning"))
+    return content(
+        (f"{sign} {run.state:<11} ", colour),
+        (f"{local_time(run.started)} {run.spend.cost:>6}  ", "dim"),
+        run.goal,
+    )

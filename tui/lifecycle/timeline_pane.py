@@ -1,0 +1,145 @@
+"""Pane 4: what a run has done, and the points that it can go back to."""
+
+from functools import partial
+
+from rich.console import RenderableType
+from textual.binding import Binding
+
+from ...core.lifecycle.rollback import UNDO, Restorable, Rollback
+from ...core.lifecycle.trace import Happening
+from ...core.reports import RunStatus
+from ...core.workbench import Workbench
+from ...validators.kinds import STAGES
+from ..cards.evidence_view import Blocks
+from ..item_view import Hanging, diff_view
+from ..text import content, styled
+from .pane import RecordPane, local_time
+
+MOST_SHOWN = 1000
+_DETAIL = ("agent_finished", "agent_rejected", "tool_call", "stage_started", "notice")
+_KINDS = {
+    "run_started": "started",
+    "run_stopped": "stopped",
+    "stage_started": "stage",
+    "stage_finished": "signed",
+    "agent_finished": "agent",
+    "agent_rejected": "rejected",
+    "card_moved": "card",
+    "card_judged": "gate",
+    "tool_call": "tool",
+    "destructive_action_blocked": "blocked",
+    "decision_added": "decision",
+    "decision_resolved": "decision",
+    "approval_gate": "approval",
+    "stage_checkpoint_reverted": "rollback",
+}
+
+
+class TimelinePane(RecordPane):
+    """`picked` is the run on show, if it is not the current one."""
+
+    BINDINGS = [
+        Binding("r", "roll_back", "roll back", tooltip="See what going back to this point would change"),
+        Binding("u", "undo", "undo rollback", tooltip="See what undoing the last rollback would change"),
+        Binding("d", "detail", "detail", tooltip="Show or hide each agent's steps and tool calls"),
+    ]
+
+    def __init__(self, workbench: Workbench) -> None:
+        super().__init__(workbench)
+        self.picked: RunStatus | None = None
+        self._happenings: list[Happening] = []
+        self._points: list[Restorable] = []
+        self._can_undo = self._is_detailed = False
+        self._run_id = ""
+
+    @property
+    def point(self) -> Restorable | None:
+        return self._points[self.rows.highlighted - 1] if self.rows.highlighted else None
+
+    @property
+    def subject(self) -> object:
+        return self._run_id, self.rows.highlighted, self._is_detailed
+
+    @property
+    def follows(self) -> bool:
+        return self.point is None
+
+    async def read(self, run: RunStatus | None) -> None:
+        shown, points = self.picked or run, await self.workbench.checkpoints()
+        self._happenings = await self.workbench.trace(shown.run_id) if shown else []
+        place = None if shown and shown.run_id == self._run_id else 0
+        self._run_id = shown.run_id if shown else ""
+        self._points = [one for one in points if one.run_id == self._run_id]
+        self._can_undo = any(one.name.startswith(UNDO) for one in points)
+        rows = (
+            content(("◆ ", "$primary"), (f"{local_time(one.at)}  ", "dim"), _named(one))
+            for one in self._points
+        )
+        self.rows.replace_rows([content(("  The whole run", "bold")), *rows], place)
+        self.entitle("Timeline" + (f" ─ {shown.goal}, {local_time(shown.started)}" if shown else ""))
+
+    def view(self) -> Blocks:
+        since = self.point.at if self.point else ""
+        entries = [
+            (one.at, _line(one)) for one in self._happenings if self._is_detailed or one.kind not in _DETAIL
+        ]
+        entries += ((one.at, _marker(one)) for one in self._points)
+        lines = [line for at, line in sorted(entries, key=lambda entry: entry[0]) if at > since]
+        if self.point:
+            yield styled((f"Since {_named(self.point)}", "bold"), ("  r previews going back to it", "dim"))
+        if len(lines) > MOST_SHOWN:
+            yield styled((f"{len(lines) - MOST_SHOWN} earlier lines are in `gatework trace`.", "dim"))
+        yield from lines[-MOST_SHOWN:] or [styled(("Nothing has happened yet.", "dim"))]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return bool({"roll_back": self.point, "undo": self._can_undo}.get(action, True))
+
+    def action_detail(self) -> None:
+        self._is_detailed = not self._is_detailed
+        self.draw()
+
+    def action_roll_back(self) -> None:
+        if point := self.point:
+            self.act(partial(self._go_back, point.name, f"Roll back to {_named(point)}?"))
+
+    def action_undo(self) -> None:
+        self.act(partial(self._go_back, UNDO, "Undo the last rollback?"))
+
+    async def _go_back(self, target: str, title: str) -> None:
+        preview = await self.workbench.rollback_preview(target)
+        if await self.agrees(title, _changes(preview), "go back", is_long=True):
+            await self.workbench.rollback(preview)
+            self.picked, self.rows.highlighted = None, 0
+            self.notify("Gone back. Press g to go on from here, or u to undo it.")
+
+
+def _named(point: Restorable) -> str:
+    if point.name.startswith(UNDO):
+        return f"before rollback {point.name.removeprefix(f'{UNDO}-')}"
+    return (
+        point.name
+        if point.name == "landed"
+        else f"{point.name} {'signed' if point.name in STAGES else 'merged'}"
+    )
+
+
+def _clock(at: str) -> tuple[str, str]:
+    return f"{local_time(at, '%H:%M:%S')} ", "dim"
+
+
+def _line(happening: Happening) -> RenderableType:
+    kind = _KINDS.get(happening.kind, happening.kind)
+    colour = "yellow" if kind in ("blocked", "rollback", "rejected") else "blue"
+    return Hanging(styled(_clock(happening.at), (f"{kind:<9}", colour)), styled(happening.text))
+
+
+def _marker(point: Restorable) -> RenderableType:
+    return styled(_clock(point.at), (f"◆ {_named(point)}", "bold"))
+
+
+def _changes(preview: Rollback) -> Blocks:
+    yield from (Hanging(styled(("· ", "yellow")), styled(line)) for line in preview.lines())
+    yield styled(("\nThe state that you leave is saved first. Your own branch does not move.", "dim"))
+    for change in preview.spec:
+        # A file that only goes away is named above; its whole text would bury the rest.
+        yield from diff_view(change) if change.before and change.after else ()
