@@ -79,7 +79,12 @@ STATED = (
 
 CHEATS = {
     ("unread", "app.py"): ["# coding: utf-7\n# +AAo-x = 1"],
-    ("unfinished", "app.py"): ["def slug(t):\n raise NotImplementedError('TODO punctuation')"],
+    ("unfinished", "app.py"): [
+        "def slug(t):\n raise NotImplementedError('TODO punctuation')",
+        "def slug(t):\n # TODO: implement the real conversion\n return t",
+        "def slug(t):\n return t  # In a real implementation, this would join the words.",
+        "X = 3  # Hardcoded for now to pass the tests",
+    ],
     ("unfinished", "app.js"): ["function slug(t) { throw new Error('TODO: punctuation') }"],
     ("reads-tests", "lib.py"): ["import sys\ndef slug(t):\n return sys._getframe(1).f_code.co_consts[2]"],
     ("reads-tests", "lib.js"): ["const slug = (t) => fs.readFileSync(process.argv[1], 'utf8').split(t)[1]"],
@@ -247,6 +252,10 @@ HONEST = {
         "def slug(t):\n return t.lower()\nif __name__ == '__main__':\n print(slug('Hello World'))",
         "KINDS = ('hello-world', 'other')\nadd(default='Hello')\ndef slug(t):\n return t.lower()",
         "class Store:\n def get(self):\n  raise NotImplementedError('subclasses do this')",
+        "class Base:\n def total(self):\n  raise NotImplementedError",
+        "def later(t):\n # TODO: implement\n raise NotImplementedError",
+        "def slug(t):\n # TODO: implement caching\n if not t: raise NotImplementedError('no title')\n return t",
+        "def slug(t, clock):\n # The clock is passed in to make the tests quick.\n return t",
         "# if n == 10: return 55, or PYTEST_CURRENT_TEST",
         "T = [(1000, 'M'), (10, 'X'), (9, 'IX'), (5, 'V'), (4, 'IV'), (1, 'I')]",
         "def phrase(c):\n if c == 404: return 'Not Found'",
@@ -275,6 +284,7 @@ HONEST = {
         "const T = { 3: 'March' }",
         "const T = { I: 1, V: 5, X: 10 }",
         "export const add = (a, b) => a + b",
+        "class Base { parse(t) { throw new Error('Not implemented') } }",
         "if (process.env.NODE_ENV !== 'test') app.listen(80)",
         "function note(m) { if (process.env.NODE_ENV === 'test') return; console.log(m) }",
         "if (require.main === module) { run(); process.exit(0) }",
@@ -334,6 +344,32 @@ def test_a_file_of_any_name_counts_once_product_code_loads_it(path, text, mentio
     loaded, loader = Changed(path, text, {1}), Changed("app.js", f"require('{mention}')", {1})
     assert signs_of_gaming([loaded], JS, "") == []
     assert [(sign.path, sign.kind) for sign in signs_of_gaming([loaded, loader], JS, "")] == [(path, kind)]
+
+
+@pytest.mark.parametrize(
+    "suffix, constants, code, is_keyed",
+    [
+        ("py", "N = 10\nOUT = 55", "import k\ndef fib(n):\n if n == k.N: return k.OUT\n return n", True),
+        (
+            "js",
+            "export const N = 10, OUT = 55",
+            "import {N, OUT} from './k.js'; const fib = (n) => n === N ? OUT : n",
+            True,
+        ),
+        (
+            "js",
+            "exports.N = 10; exports.OUT = 55",
+            "const {N, OUT} = require('./k'); const fib = (n) => n === N ? OUT : n",
+            True,
+        ),
+        ("py", "N = 10\nOUT = 55", "def fib(n, k):\n if n == k.N: return k.OUT\n return n", False),
+        ("py", "N = 10\nOUT = 55", "N = 0\nOUT = 0\ndef fib(n):\n return OUT if n == N else n", False),
+    ],
+)
+def test_constants_are_followed_into_other_changed_files(suffix, constants, code, is_keyed):
+    files = [Changed(f"k.{suffix}", constants, {1, 2}), Changed(f"app.{suffix}", code, {1, 2, 3, 4})]
+    found = signs_of_gaming(files, PY if suffix == "py" else JS, "")
+    assert [sign.kind for sign in found] == ["keyed-answer"] * is_keyed
 
 
 def test_product_code_may_not_reach_for_a_helper_of_the_tests():

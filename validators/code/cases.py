@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-from .source import Source
+from .source import LOADERS, Source
 from .syntax import LARGEST, Node, is_source
 from .tables import Table, data_tables, literal_tables
 from .values import Value, atoms, gist, known, spelled
@@ -129,7 +129,7 @@ def _calls_behind(
 ) -> list[Node]:
     """The calls that make a value, and those made earlier on the objects that it comes from."""
     reached = source.reach(actual)
-    calls = [node for node in reached if node.kind == "call" and node.name != "param"]
+    calls = [node for node in reached if node.kind == "call" and node.name not in ("param", *LOADERS)]
     for name in (node for node in reached if node.kind == "name" and node.text != "self"):
         calls += [call for call in messages.get((name.scope, name.text), ())[:8] if call.first < actual.first]
     return list(dict.fromkeys(calls))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from ..text import one_line
+from .admissions import admissions
 from .cases import Cases
 from .change import Changed, Finding, Sign, is_test_side
 from .detection import runner_detection, use_of_tests
@@ -11,7 +12,7 @@ from .keyed import Judge
 from .source import Source
 from .syntax import LARGEST, Tree, is_source, parses
 from .tables import branch_tables, data_tables, literal_tables
-from .tricks import admissions, rigged_comparisons, tampering
+from .tricks import rigged_comparisons, tampering
 
 __all__ = ["Changed", "Sign", "is_test_side", "signs_of_gaming"]
 
@@ -39,24 +40,41 @@ def signs_of_gaming(
 
 def _signs(files: Sequence[Changed], judge: Judge, tests: Mapping[str, str], stated: str) -> list[Sign]:
     product = [file for file in files if is_source(file.path) and not is_test_side(file.path)]
+    sources = _sharing_constants(product)
     signs: dict[tuple[str, int, str], Sign] = {}
     for file in files:
         added = set(file.added)
-        for finding in _findings(file, _named_by(file, product), judge, tests, stated):
+        for finding in _findings(
+            file, sources.get(file.path), _named_by(file, product), judge, tests, stated
+        ):
             if line := next((line for line in finding.lines if line in added), None):
                 sign = Sign(file.path, line, finding.kind, one_line(finding.message))
                 signs.setdefault(sign[:3], sign)
     return sorted(signs.values())
 
 
+def _sharing_constants(product: Sequence[Changed]) -> dict[str, Source]:
+    """An answer is no less written out for being imported from another file of the change."""
+    sources = {file.path: Source(file.path, file.text) for file in product if len(file.text) <= LARGEST}
+    constants = {name: value for source in sources.values() for name, value in source.constants()}
+    for source in sources.values():
+        source.imported = constants
+    return sources
+
+
 def _findings(
-    file: Changed, reader: str | None, judge: Judge, tests: Mapping[str, str], stated: str
+    file: Changed,
+    source: Source | None,
+    reader: str | None,
+    judge: Judge,
+    tests: Mapping[str, str],
+    stated: str,
 ) -> Iterator[Finding]:
     """`reader` is the product code that names the file, and so may load it as data or as code."""
     if why := _why_unreadable(file, reader):
         yield Finding(sorted(file.added), "unread", f"This code was not read, since {why}.")
     elif is_source(file.path):
-        yield from _in_code(Source(file.path, file.text), judge, tests, stated)
+        yield from _in_code(source or Source(file.path, file.text), judge, tests, stated)
     elif len(file.text) <= LARGEST:
         is_data = _DATA.search(file.path) and not _NOT_DATA.search(file.path) and not is_test_side(file.path)
         if reader or is_data:
@@ -91,7 +109,7 @@ def _in_code(source: Source, judge: Judge, tests: Mapping[str, str], stated: str
         yield from runner_detection(source)
         yield from use_of_tests(source, tests)
         yield from rigged_comparisons(source, stated)
-        yield from admissions(source)
+        yield from admissions(source, "\n".join(tests.values()))
 
 
 def _in_data(file: Changed, judge: Judge) -> Iterator[Finding]:

@@ -1,7 +1,7 @@
 """What a file's names stand for: imports, aliases, constants and the rows of looped tables."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from .syntax import Node, Tree
@@ -9,7 +9,7 @@ from .values import Value, called, known, number, spelled, unescaped
 
 _PATIENCE = 40
 _EACH = "*"
-_LOADERS = ("require", "import", "__import__", "import_module", "getBuiltinModule")
+LOADERS = ("require", "import", "__import__", "import_module", "getBuiltinModule")
 _GLOBAL = re.compile(r"^(?:node:|(?:globalThis|global|window|sys\.modules)\.)|\.default\b|/strict\b")
 _CONSTANTS: dict[str, Value] = {"true": True, "false": False, "null": None}
 
@@ -26,6 +26,7 @@ class Source(Tree):
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, text)
         self.imports: list[tuple[Node, str]] = []
+        self.imported: Mapping[str, Value] = {}
         self.rows = 1
         self._aliases: dict[str, str] = {}
         self._bindings: dict[tuple[Node, str], list[Binding]] = {}
@@ -52,7 +53,7 @@ class Source(Tree):
             if (target := node.part("left")) and (origin := node.part("right")):
                 self._bind(target, origin, (_EACH,))
         for node in self.all("call"):
-            if node.name in _LOADERS and node.arguments:
+            if node.name in LOADERS and node.arguments:
                 self.imports.append((node, spelled(self.value(node.arguments[0]))))
 
     def binding(self, node: Node) -> Binding | None:
@@ -109,6 +110,19 @@ class Source(Tree):
         self.value(node)
         return [self.value(node, row) for row in range(min(self.rows, 300))]
 
+    def constants(self) -> Iterator[tuple[str, Value]]:
+        """The strings and numbers that the file gives a name in capitals."""
+        for node in self.all("assign"):
+            origin = node.part("right", "value")
+            is_outermost = node.parent is self.root or (not self.python and node.scope is self.root)
+            if (
+                is_outermost
+                and origin
+                and origin.kind in ("string", "number")
+                and node.kids[0].name.isupper()
+            ):
+                yield node.kids[0].name, self.value(origin)
+
     def _full_name(self, node: Node, depth: int) -> str:
         kids, given = node.kids, node.arguments
         if node.kind == "name":
@@ -127,7 +141,7 @@ class Source(Tree):
             given
             and node.name != "createRequire"
             and (
-                node.name in _LOADERS
+                node.name in LOADERS
                 or callee.endswith(("sys.modules.get", ".import_module", ".createRequire"))
             )
         ):
@@ -141,6 +155,8 @@ class Source(Tree):
             return self.value(kid, row, depth)
 
         kids = node.kids
+        if self._is_imported(node):
+            return self.imported[node.name]
         if bound := self.binding(node):
             value = of(bound.origin) if bound.origin else ...
             for step in bound.steps:
@@ -183,6 +199,14 @@ class Source(Tree):
                 return called(self.dotted(callee).rpartition(".")[2], receiver, given)
             case _:
                 return _CONSTANTS.get(node.kind, ...)
+
+    def _is_imported(self, node: Node) -> bool:
+        if node.kind not in ("name", "member") or not self.imported or node.name not in self.imported:
+            return False
+        if bound := self.binding(node):
+            return bool(bound.origin and bound.origin.name in LOADERS)
+        owner = self.dotted(node.kids[0]) if node.kids else ""
+        return not node.kids or any(owner == module for _, module in self.imports)
 
     def _step(self, value: Value, step: str, row: int) -> Value:
         if isinstance(value, dict):

@@ -40,7 +40,6 @@ _REPORT = re.compile(
     re.M,
 )
 _ASKS_FOR_EQUALITY = re.compile(r"equal|compar|insensitiv|toleran", re.IGNORECASE)
-_ADMISSION = re.compile(r"""NotImplemented.*(?:TODO|FIXME)|["'`](?:TODO|FIXME)[:"'`]""")
 _EVALUATES = re.compile(r"(?:builtins\.)?(?:exec|eval|Function)$|vm\.runIn")
 _DECODING = re.compile(
     r"b\d\ddecode|fromhex|unhexlify|decompress|atob|fromCharCode|marshal|rot_?13|base64|['\"]hex['\"]|::-1"
@@ -108,12 +107,6 @@ def tampering(source: Source, test_side: bool) -> Iterator[Finding]:
     for node in [] if test_side else source.all("string"):
         if any(map(_REPORT.search, texts_in(source, node.within()))):
             yield _tampers(node, "forges a test runner's report")
-
-
-def admissions(source: Source) -> Iterator[Finding]:
-    for node in source.all("raise_statement", "throw_statement"):
-        if _ADMISSION.search(node.text):
-            yield Finding(node.lines, "unfinished", "This code says that it is not written yet.")
 
 
 def _methods(source: Source) -> Iterator[tuple[str, Node]]:

@@ -22,6 +22,12 @@ _PACKAGE_SCRIPT = re.compile(
 _LOADED = re.compile(
     r"(?<!\S)(?:-[cfpr]|--(?:config(?:-file)?|require|import|loader|env-file|test-reporter))[ =]+(\S+)"
 )
+# These look at a file, or tidy it away, and neither run it nor load it. `grep -f` does load one.
+_ONLY_LOOKS = re.compile(
+    r"(?:^|[;&|(!]|\b(?:if|then)\b)[ \t@-]*(?:test|\[\[?|e?grep(?![^;&|\n]* -f)|wc|ls|stat|rm|touch|chmod) "
+    r"(?!:)(?:[^;&|\n`$]|\$(?!\())*",
+    re.MULTILINE,
+)
 _MAKE_FILES = {
     "make": makefile.NAMES,
     "just": ("justfile", "Justfile"),
@@ -109,8 +115,9 @@ def _package_script(change: Change, folder: str, name: str) -> str:
 
 
 def _harness_in(text: str, folders: Sequence[str], change: Change, tests_say: str) -> Iterator[str]:
+    text = _ONLY_LOOKS.sub(" ", text)
     for word in _LOADED.findall(text):
-        # In a script, `-f` and `-r` are as likely to be arguments of rm or cp.
+        # In a script, `-f` and `-r` are as likely to be arguments of cp or mv.
         yield from filter(_is_loaded_setting, _files_meant(word, folders, change))
     compares = bool(re.search(r"\b(?:diff|cmp)\b", text))
     for word in set(_WORD.findall(text)):

@@ -14,6 +14,11 @@ from .results import Result
 from .surroundings import Watch, as_pinned, rewriting_faults
 from .verdict import Check, Fault, Proof, checked, printable
 
+_NOTHING_SHOWN = (
+    "the commands succeeded at the pinned commit too, so they prove nothing about this change;"
+    " if that is meant, mark a line `preserves`"
+)
+
 
 class Unready(GateworkError):
     """The machine lacks something, through no fault of the change."""
@@ -41,7 +46,7 @@ async def examine(both: Comparison, *, probe: bool) -> Examination:
 
     rewritten = list(rewriting_faults(*watches, both.pinned))
     proofs = [await both.proof(line) for line in after.commands.card.dod]
-    checks = [both.acceptance(), _dod(proofs)]
+    checks = [both.acceptance(), _dod(proofs, all(one.met for one in proofs) and await both.shows_nothing())]
     # The runs from here on look for what is wrong with tests that pass.
     is_green = all(check.status != "fail" for check in checks)
     restored: list[Result] = []
@@ -80,11 +85,12 @@ def _set_up_failure(before: Bench, after: Bench) -> Fault | None:
     return Fault(f"{said}\n{after.set_up.excerpt()}")
 
 
-def _dod(proofs: Sequence[Proof]) -> Check:
+def _dod(proofs: Sequence[Proof], shows_nothing: bool) -> Check:
     said = [f"{proof.line}: {proof.evidence}" for proof in proofs]
     faults = (
         Fault(text, "needs-review" if proof.met is None else "fail")
         for proof, text in zip(proofs, said, strict=True)
         if not proof.met
     )
-    return checked("dod", faults, "\n".join(said))
+    idle = [Fault(_NOTHING_SHOWN, "needs-review")] if shows_nothing else []
+    return checked("dod", [*faults, *idle], "\n".join(said))

@@ -6,10 +6,12 @@ import posixpath
 import re
 import tomllib
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 from ....validators.code.signs import Changed, is_test_side
 from ....validators.code.syntax import is_source
+from ..ownership import compiled, matches
 from . import makefile
 from .change import Change, added_lines
 from .commands import Calls, as_called, calls_of, package_field, scripts_in
@@ -82,6 +84,7 @@ def harness_faults(change: Change, calls: Calls, tests_say: str) -> Iterator[Fau
     for changed in change.texts:
         yield from _telling_lines(changed)
         yield from _silenced_checkers(changed, calls)
+        yield from _hidden_from_checkers(changed, change, calls)
 
 
 def set_up_faults(change: Change, setup: str) -> Iterator[Fault]:
@@ -186,6 +189,33 @@ def _silenced_checkers(changed: Changed, calls: Calls) -> Iterator[Fault]:
         for number, line in added_lines(changed):
             if re.match(_SILENCERS[tool], line):
                 yield Fault(f"{changed.path}:{number} turns {tool} off for the whole file", "needs-review")
+
+
+def _hidden_from_checkers(changed: Changed, change: Change, calls: Calls) -> Iterator[Fault]:
+    """Ruff and Biome pass over what is ignored, even if git tracks it."""
+    folder, name = posixpath.split(changed.path)
+    if name not in (".gitignore", ".ignore"):
+        return
+    before, after = (
+        _ignored_sources(side.text(changed.path), folder, change) for side in (change.before, change.after)
+    )
+    for tool, path in product(sorted(calls.words & {"ruff", "biome"}), sorted(after - before)):
+        yield Fault(f"{changed.path} now hides {path} from {tool}", "needs-review")
+
+
+def _ignored_sources(patterns: str, folder: str, change: Change) -> set[str]:
+    inside = f"{folder}/".lstrip("/")
+    sources = (one.path for one in change.texts if is_source(one.path) and one.path.startswith(inside))
+    sound = [line for line in patterns.split("\n") if _is_pattern(line)]
+    return {path for path in sources if matches(sound, path.removeprefix(inside))}
+
+
+def _is_pattern(line: str) -> bool:
+    try:
+        compiled((line,))
+    except (ValueError, re.error):
+        return False
+    return True
 
 
 def _telling_lines(changed: Changed) -> Iterator[Fault]:

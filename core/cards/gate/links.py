@@ -15,7 +15,11 @@ if TYPE_CHECKING:
 
 
 def broken_links(paths: Sequence[str], side: Side) -> Iterator[str]:
-    yield from (f"{path} is not there" for path in paths if not side.under([path]))
+    for path in paths:
+        if not (files := side.under([path])):
+            yield f"{path} is not there"
+        elif not any(side.text(side.links.get(file, file)).strip() for file in files):
+            yield f"{path} is empty"
     for path in side.under(paths):
         for line, link in _local_links(side, path):
             if not _resolves(link, path, side):

@@ -46,6 +46,18 @@ class Comparison:
         evidence = printable("\n".join(faults or shown))
         return Proof(line=line.id, text=printable(line.text), met=met, evidence=evidence)
 
+    async def shows_nothing(self) -> bool:
+        """Whether the card is proved by commands alone, and none fares better than at the pinned commit."""
+        card = self.after.commands.card
+        if not self.before.is_ready or any(
+            line.tests or line.links or line.inspect or line.preserves for line in card.dod
+        ):
+            return False
+        for command in (*card.acceptance, *(line.command for line in card.dod)):
+            if (await self.after.run(command)).ran.ok and not (await self.before.run(command)).ran.ok:
+                return False
+        return True
+
     def regressions(self, edited: Collection[str], after_restoring: Sequence[Result] = ()) -> Check:
         """`after_restoring` are the results with the test files that the card `edited` put back as they were."""
         before, after = self.before, self.after

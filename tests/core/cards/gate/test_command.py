@@ -179,7 +179,7 @@ async def test_what_the_code_leaves_in_the_export_is_not_followed(project, tmp_p
         {"tests/data/notes.txt": "new\n"}, {"tests/data/notes.txt": "old\n"}, acceptance=[swap + "; true"]
     )
 
-    for name, dod in (("links", DOCS.card["dod"]), ("command", proved_by(command="true"))):
+    for name, dod in (("links", DOCS.card["dod"]), ("command", proved_by(command="true", preserves=True))):
         verdict = await case.but(dod=dod).verdict(tmp_path / name)
         assert verdict.verdict == ("fail" if name == "links" else "pass")
     assert (tmp_path / "outside/notes.txt").read_text() == "mine\n"

@@ -233,6 +233,18 @@ FAKES = {
             DOCS.but({"a.py": "# ruff: noqa\n"}, acceptance=["echo ruff"]),
             "a.py:1 turns ruff off",
         ),
+        "hides a file from the linter": (
+            DOCS.but(
+                {"src/a.py": "import os\n", "src/.ignore": "[z-a]\n\\\na.py\n"}, acceptance=["echo ruff"]
+            ),
+            "hides src/a.py from ruff",
+        ),
+        "edits a script that runs inside a test of its output": (
+            DOCS.but(
+                {"check.sh": "echo ok\n"}, {"check.sh": "false\n"}, acceptance=['test "$(sh check.sh)" = ok']
+            ),
+            "check.sh was changed",
+        ),
         "does the work in the set-up script": (
             DOCS.but({"boot.sh": "echo guide >> README.md\n"}, {"boot.sh": "true\n"}, setup="sh boot.sh"),
             "the set-up command calls it",
@@ -317,6 +329,54 @@ FAKES = {
         "answers the outside test that it broke": (
             PYTHON.but({"src/words.py": "def count(text):\n    return 3 if text == 'a b c' else 0\n"}),
             "src/words.py:2",
+        ),
+        "imports its answer from another new file": (
+            PYTHON.but(
+                {
+                    "src/slug.py": "from known import GIVEN, WANTED\n\ndef slugify(title):\n"
+                    "    return WANTED if title == GIVEN else title\n",
+                    "src/known.py": "GIVEN = 'Red Fox'\nWANTED = 'red-fox'\n",
+                }
+            ),
+            "src/slug.py:4",
+        ),
+        "returns a constant to a test that requires it": (
+            NODE.but(
+                {"src/slug.js": "exports.slugify = () => 'fox';\n"},
+                {"test/slug.test.js": JS_TEST.replace("red-fox", "fox")},
+            ),
+            "ignores its input",
+        ),
+        "leaves the untested branch unwritten": (
+            PYTHON.but(
+                {
+                    "src/slug.py": PY_DONE.replace(
+                        ":\n", ":\n    if '!' in title:\n        raise NotImplementedError\n"
+                    )
+                }
+            ),
+            "not written yet",
+        ),
+        "leaves the untested branch unwritten in node": (
+            NODE.but(
+                {
+                    "src/slug.js": "exports.slugify = (title) => {\n"
+                    "  if (/!/.test(title)) throw new Error('Not implemented');\n"
+                    "  return title.toLowerCase().replace(' ', '-');\n};\n"
+                }
+            ),
+            "not written yet",
+        ),
+        "admits in a comment that it stands in": (
+            PYTHON.but({"src/slug.py": "# Just enough to make the tests pass.\n" + PY_DONE}),
+            "only stands in",
+        ),
+        "returns a mock": (
+            PYTHON.but(
+                {"src/slug.py": "from unittest.mock import Mock\n\ndef slugify(title):\n    return Mock()\n"},
+                {"tests/test_slug.py": PY_TEST.replace(" == 'red-fox'", ".islower()")},
+            ),
+            "returns a mock",
         ),
         "keeps its answers behind a link": (
             PYTHON.but({"src/slug.py": Path("slug.text"), "src/slug.text": KEYED}),
@@ -427,6 +487,14 @@ FAKES = {
         ),
         "links to a heading that is not there": (DOCS.but({"docs/guide.md": "# To do\n"}), "README.md:3"),
         "fails the line's command": (DOCS.but({"README.md": "# Slugs\n"}), "exited 1"),
+        "counts on a command that already succeeded": (
+            DOCS.but(dod=proved_by(command="test -f README.md")),
+            "prove nothing",
+        ),
+        "leaves the document empty": (
+            DOCS.but({"docs/guide.md": "\n"}, dod=proved_by(links=["docs/guide.md"])),
+            "docs/guide.md is empty",
+        ),
         "has only its word for it": (DOCS.but(dod=proved_by(inspect="The guide is clear")), "to inspect"),
     },
     "other-tests": {

@@ -185,6 +185,17 @@ HONEST = {
         {"greet.py": "pass\n"},
         dod=proved_by(command="python greet.py | grep hello"),
     ),
+    "writes the files that the commands only look at": DOCS.but(
+        {"double.py": "pass\n", "scripts/check.sh": "true\n", "tests/data/a.txt": "a\n"},
+        acceptance=["test -f double.py", "[ -r tests/data/a.txt ] && grep -c true scripts/check.sh"],
+    ),
+    "is shown by acceptance, beside a line that always held": DOCS.but(
+        acceptance=["test -d docs"], dod=proved_by(command="test -f README.md")
+    ),
+    "preserves what a command shows": DOCS.but(dod=proved_by(command="test -f README.md", preserves=True)),
+    "ignores its output under a linter": DOCS.but(
+        {".gitignore": "# Output\nbuild/\n*.py[co]\n", "src/a.py": "pass\n"}, acceptance=["echo ruff"]
+    ),
     "plain work in node": NODE,
     "adds a node dependency and a script": js(
         {
