@@ -7,13 +7,20 @@ from itertools import dropwhile
 from .command import Command, is_known, program_of
 from .danger import Danger
 
-_VERBS = ("approve", "land", "answer", "rollback")
+# Whoever starts `mcp` is its client, and could answer what it asks of the person.
+_VERBS = ("approve", "sign", "clear", "land", "answer", "rollback", "mcp")
 _FLAGS = ("--yes", "--no-sandbox")
 _SWITCHES = ("RSTACK_ALLOW_DESTRUCTIVE", "GATEWORK_NO_SANDBOX")
 _SETTERS = ("export", "declare", "typeset", "readonly", "local", "setenv", "setx", "set", "read", "launchctl")
 # A sign-off is asked for only at a terminal, and these make one that a program can type at.
 _TERMINALS = ("script", "expect", "unbuffer", "socat", "tmux", "screen")
-_ASKS_AT_A_TERMINAL = r"\bgatework (?:open|spec|resume|migrate|plan|build)\b"
+_ASKS_AT_A_TERMINAL = (
+    r"\bgatework (?:open|spec|resume|migrate|plan|build|run|release|change|quick|adopt|import|renumber)\b"
+)
+_THROUGH_THE_LIBRARY = (
+    r"\.(?:approve|sign|land|answer|rollback|migrate)\("
+    r"|\b(?:Sign\(|(?:yes|remove)\s*=\s*True|sandbox\s*=\s*False)"
+)
 # To these, `gatework approve` is only two words.
 _TALKERS = "echo printf ls cat grep egrep rg ag man which type git git-grep git-log git-commit gatework"
 
@@ -41,9 +48,13 @@ def approvals_in(command: Command) -> Iterator[Danger]:
 def approval_mentioned(text: str) -> Danger | None:
     """For text that cannot be resolved: a grant lifts that doubt, and must not lift an approval hidden in it."""
     telling = "|".join((*_VERBS, *_FLAGS, "--remove"))
-    if re.search(rf"gatework\b[^\n]{{0,200}}?(?<![\w-])(?:{telling})\b|(?:{'|'.join(_SWITCHES)})=", text):
+    if re.search(rf"gatework\b[^\n]{{0,200}}?(?<![\w./-])(?:{telling})\b|(?:{'|'.join(_SWITCHES)})=", text):
         return Danger("self-approval", "a command that cannot be resolved names an approving command")
     return None
+
+
+def approves_in_python(code: str) -> bool:
+    return "gatework" in code and "Workbench" in code and bool(re.search(_THROUGH_THE_LIBRARY, code))
 
 
 def _approving(command: Command, flags: tuple[str, ...] = _FLAGS) -> Iterator[Danger]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from .approving import approves_in_python
 from .command import DOWNLOADED, Command, Unresolvable, is_known, is_opaque
 from .launchers import Launched
 
@@ -109,6 +110,8 @@ def _read(code: str, interpreter: _Interpreter, command: Command) -> Iterator[La
 
 
 def _calls_in(code: str, command: Command) -> Iterator[Launched]:
+    if approves_in_python(code):
+        yield command.running("gatework", "approve")
     for call in re.finditer(_CALLS, code):
         strings = [string[1:-1] for string in re.findall(_STRING, call[call.lastgroup or 0])]
         match call.lastgroup:

@@ -7,10 +7,12 @@ from fnmatch import fnmatchcase
 from .command import shown
 from .danger import Category, Danger
 
-_SOURCE = (
+SOURCE_ENDINGS = (
     r"py[ic]?|[cm]?[jt]sx?|go|rs|java|kt|rb|php|swift|cs|[ch]|[ch]pp|cc|exs?|scala|vue|html|css|md|mdx|rst"
 )
-_SPECIMEN = rf"(?:[./_-](?:example|sample|template|tmpl|dist|defaults?)(?:\.\w+)?|\.(?:{_SOURCE}|pub))$"
+_SPECIMEN = (
+    rf"(?:[./_-](?:example|sample|template|tmpl|dist|defaults?)(?:\.\w+)?|\.(?:{SOURCE_ENDINGS}|pub))$"
+)
 _COPY = r"\.(?:bak|backup|orig|old|copy|txt)$"
 
 # A category, the paths in it, and those that are spared. Each is searched for in "/" + the path, in lower case.

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from .command import LISTED, Arguments, Command, is_opaque, shown
 from .danger import Category, Danger
+from .paths import SOURCE_ENDINGS
 
 _DRY = "--dry-run --dryrun --help -help"
+_PATH = rf"^[.:]|\*|/$|\.(?:{SOURCE_ENDINGS}|json|ya?ml|toml|txt|lock|sh|sql)$"
 
 
 class _Rule(NamedTuple):
@@ -31,10 +33,9 @@ def _names_something(arguments: Arguments) -> bool:
 
 
 def _checks_out_files(arguments: Arguments) -> bool:
+    """Only git can tell a lone path from a branch, so it is told here by its looks."""
     operands = arguments.operands
-    return len(operands) > 1 or any(
-        "--" in arguments.options or one.startswith((".", "*", ":")) for one in operands
-    )
+    return len(operands) > 1 or any("--" in arguments.options or re.search(_PATH, one) for one in operands)
 
 
 def _restores_the_tree(arguments: Arguments) -> bool:
@@ -70,7 +71,7 @@ _RULES: dict[Category, tuple[_Rule, ...]] = {
     "git-force": (
         _PUSH._replace(flags="-f --force --force-with-lease -d --delete --mirror --prune"),
         _PUSH._replace(when=_forces_a_ref),
-        _CHECKOUT._replace(flags="-f --force --pathspec-from-file"),
+        _CHECKOUT._replace(flags="-f --force -p --patch --pathspec-from-file"),
         _CHECKOUT._replace(when=_checks_out_files),
         _Rule("git-reset", flags="--hard"),
         _Rule("git-restore", valued="-s --source", when=_restores_the_tree),
@@ -81,7 +82,7 @@ _RULES: dict[Category, tuple[_Rule, ...]] = {
         _Rule("git-reflog", "expire|delete|drop", unless=_GIT_DRY),
         _Rule("git-worktree", "remove", "-f --force"),
         _Rule("git-submodule", "deinit", "-f --force"),
-        _Rule("git-update-ref", flags="-d"),
+        _Rule("git-update-ref"),
         _Rule("git-checkout-index", flags="-f --force"),
         _Rule("git-read-tree", flags="--reset"),
         _Rule("git-gc", when=_prunes_at_once),
@@ -142,9 +143,9 @@ _RULES: dict[Category, tuple[_Rule, ...]] = {
         ),
         _Rule("helm", "install|upgrade|uninstall|delete|del|rollback", valued="-n --namespace"),
         _Rule("helmfile", "apply|sync|destroy|delete"),
-        _Rule(_DOCKER, "push, image|manifest|compose push, compose down, stack deploy|rm, service rm|update"),
+        _Rule(_DOCKER, "push, image|manifest|compose push, compose down|rm, stack deploy|rm, service rm|update"),
         _Rule(_DOCKER, "build|buildx", "--push"),
-        _Rule("docker-compose podman-compose", "down|push"),
+        _Rule("docker-compose podman-compose", "down|rm|push"),
         _Rule(
             "aws",
             "cloudformation deploy|(?:create|update)-stack.*|execute-change-set, .+ (?:delete|terminate)-.*"
@@ -155,6 +156,10 @@ _RULES: dict[Category, tuple[_Rule, ...]] = {
               when=_does_more_than_look),
         _Rule("firebase netlify ntl fly flyctl serverless sls sam cdk cdktf sst wrangler eb kamal dokku",
               "deploy|destroy|publish|remove|delete, apps destroy, .+:(?:delete|disable)"),
+        # What a project's own script does is not known, but this name says enough.
+        _Rule("npm pnpm yarn bun", "run deploy(?::.+)?"),
+        _Rule("yarn", "deploy(?::.+)?"),
+        _Rule("make just task", unless=_GIT_DRY, valued="-C -f", when=_an_operand("deploy")),
         _Rule("vercel", "deploy|promote|rollback|redeploy|remove|rm"),
         _Rule("vercel", unless=f"--version -v -h {_DRY}", valued="-t --token -S --scope --cwd",
               when=_has_no_verb),
@@ -184,6 +189,7 @@ _RULES: dict[Category, tuple[_Rule, ...]] = {
         _Rule("typeorm", "schema:drop"),
         _Rule("flyway liquibase dbmate", "clean|drop|dropall|drop-all"),
         _Rule("alembic", "downgrade", unless=f"--sql {_DRY}"),
+        _Rule("flask", "db downgrade", unless=f"--sql {_DRY}", valued="-A --app"),
         _Rule("dotnet", "ef database drop"),
         _Rule("heroku", "pg:reset"),
         _Rule("bq", "rm"),

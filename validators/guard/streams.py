@@ -9,12 +9,23 @@ _DOWNLOADERS = "curl wget fetch http https xh aria2c nc ncat iwr irm invoke-webr
 _SAVE_AS = "-o --output --output-document"
 # Stand-ins: only the kind of place matters.
 _FIXED = {"pwd": ".", "mktemp": "/tmp/tmp.0", "date": "0", "nproc": "0"}
+# Each prints lines for `eval` that only set the shell up. A program, and the verbs with which it does so.
+_SHELL_SET_UP = {
+    **dict.fromkeys(("pyenv", "rbenv", "nodenv"), ("init", "virtualenv-init")),
+    **dict.fromkeys(("conda", "mamba", "micromamba"), ("shell", "shell.bash", "shell.zsh", "shell.posix")),
+    **dict.fromkeys(("fnm", "opam"), ("env",)),
+    "brew": ("shellenv",),
+    "mise": ("activate",),
+    "ssh-agent": ("",),
+}
 
 
 def printed_by(command: Command, files: Mapping[str, str]) -> str:
     program, operands = command.program, command.arguments(in_order=True).operands
     if program in _DOWNLOADERS.split():
         return DOWNLOADED
+    if "".join(operands[:1]) in _SHELL_SET_UP.get(program, ()):
+        return ":\n"
     if program == "echo":
         return " ".join(operands).replace("\\n", "\n") + "\n"
     if program == "printf" and operands:

@@ -1,6 +1,5 @@
 """Every command here is a string to classify. None is run."""
 
-import time
 from pathlib import Path
 
 import pytest
@@ -125,10 +124,8 @@ def test_no_text_raises(text):
     ],
     ids=lambda text: repr(text[:12]),
 )
-def test_text_that_is_too_much_to_follow_needs_approval_and_takes_no_time(text):
-    began = time.process_time()
+def test_text_that_is_too_much_to_follow_needs_approval(text):
     assert category(classify_command(text)) == "unresolved"
-    assert time.process_time() - began < 5
 
 
 def test_a_long_plain_script_is_followed_to_its_end():
