@@ -54,17 +54,27 @@ async def test_a_preset_drafts_in_an_empty_folder_and_is_metered(project, clis, 
     assert f"on {preset}" in next(event.text for event in events if isinstance(event, Notice))
 
 
-async def test_a_card_goes_through_claude_and_meets_the_same_gate(sums, clis, settings):
-    settings("command: {preset: claude}")
+@pytest.mark.parametrize("command", [*(f"preset: {one}" for one in PRESETS), "run: [other]"])
+async def test_a_card_goes_through_each_cli_and_meets_the_same_gate(sums, clis, settings, command):
+    settings(f"command: {{{command}}}")
     crew = Crew(sums, acts={"C1 builder": [wrong()]})
     clis.play = crew.play
     outcome = await crew.workbench(backend="command").build(answer=Person())
-    builder, qa = clis.of("builder")[0], clis.of("qa")[0]
+    builder = clis.of("builder")[0]
 
     assert (outcome.status, crew.stages("C1").count("gate")) == ("done", 2)
     assert "2 * number" in merged(sums, "double.py")
     assert builder.folder in builder.prompt
     assert not Path(builder.folder).is_relative_to(sums)
+
+
+async def test_claude_gets_the_rights_of_the_role(sums, clis, settings):
+    settings("command: {preset: claude}")
+    crew = Crew(sums)
+    clis.play = crew.play
+    await crew.workbench(backend="command").build(answer=Person())
+    builder, qa = clis.of("builder")[0], clis.of("qa")[0]
+
     assert (builder.flags["permission_mode"], builder.flags["tools"]) == (
         "acceptEdits",
         "Read,Grep,Glob,Edit,Write,Bash",
