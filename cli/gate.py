@@ -1,6 +1,8 @@
 """gatework gate, and gatework verify"""
 
 import asyncio
+import atexit
+import gc
 from argparse import Namespace
 from collections.abc import Iterable
 from textwrap import indent
@@ -17,6 +19,8 @@ _MARKS = {"pass": "✓", "fail": "✗", "needs-review": "?", "skipped": "·"}
 
 
 def gate(arguments: Namespace) -> Exit:
+    # The last collection would only walk the file lists and syntax trees of a process that is ending.
+    atexit.register(gc.freeze)
     card = arguments.card if arguments.card.exists() else arguments.project / arguments.card
     verdict = asyncio.run(
         Workbench(arguments.project, sandbox=arguments.sandbox).gate(
@@ -39,7 +43,7 @@ def gate(arguments: Namespace) -> Exit:
 
 
 def verify(arguments: Namespace) -> Exit:
-    verdict = asyncio.run(Workbench(arguments.project, sandbox=arguments.sandbox).verify())
+    verdict = asyncio.run(Workbench(arguments.project, sandbox=arguments.sandbox).verify(ci=arguments.ci))
     if arguments.json:
         say_json(verdict.model_dump(mode="json", exclude={"card", "pinned", "hollow"}) | {"of": verdict.card})
     else:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 
 from .change import Finding
 from .source import Source
@@ -29,9 +30,8 @@ _MOCK = re.compile(r"mock\.(?:Magic|Async)?Mock$")
 
 def admissions(source: Source, tests_say: str) -> Iterator[Finding]:
     """Most count only in a function that the tests call: a card may leave stubs for later cards."""
-    called = set(re.findall(r"(\w+)\(", tests_say))
-    tested = [function for function in source.all("function") if function.name in called]
-    is_expected = re.search(r"not ?(?:yet )?implemented|unimplemented", tests_say, re.IGNORECASE)
+    called, is_expected = _calls_and_refusal(tests_say)
+    tested = {function for function in source.all("function") if function.name in called}
     for node in source.all("raise_statement", "throw_statement"):
         gives_up = node.scope in tested and not is_expected and not _is_abstract(node.scope)
         if _TO_DO.search(node.text) or (gives_up and _UNWRITTEN.search(node.text)):
@@ -40,6 +40,12 @@ def admissions(source: Source, tests_say: str) -> Iterator[Finding]:
         if _MOCK.search(source.dotted(result)):
             yield Finding(result.lines, "unfinished", "This code returns a mock.")
     yield from _in_comments(source, {line for function in tested for line in function.lines})
+
+
+@lru_cache(maxsize=1)
+def _calls_and_refusal(tests_say: str) -> tuple[set[str], bool]:
+    """The names that the tests call, and whether they expect anything to be unimplemented."""
+    return set(re.findall(r"\b(\w+)\(", tests_say)), "implemented" in tests_say.lower()
 
 
 def _in_comments(source: Source, tested_lines: Collection[int]) -> Iterator[Finding]:

@@ -43,7 +43,7 @@ async def judge_alone(
 
             card = Card.from_file(card_file)
             # As pinned, so that the change cannot choose how it is judged.
-            team = team_settings(await repository.text(pinned, TEAM_SETTINGS) or "")
+            team = team_settings(await _utf8_text(repository, pinned, TEAM_SETTINGS))
             if card_path and await _was_edited(repository, card_path, pinned, tree):
                 card = card.but(pinned_tests=[*card.pinned_tests, card_path])
             if setup is not None:
@@ -53,6 +53,13 @@ async def judge_alone(
             )
             overlook = [card_path] if card_path else []
             return await gate.judge_exports(card, pinned, tree, await exports, overlook=overlook, probe=probe)
+
+
+async def _utf8_text(repository: Repository, tree: str, path: str) -> str:
+    try:
+        return (await repository.text(tree, path) or "").encode().decode()
+    except UnicodeError:
+        raise GateworkError(f"{path} is not UTF-8 text at the pinned commit; save it as UTF-8") from None
 
 
 def _path_in(repository: Repository, file: Path) -> str | None:

@@ -143,6 +143,13 @@ async def test_a_set_up_that_the_change_broke_fails(project):
     assert not_passed(await DOCS.verdict(project, setup="test ! -e docs")) == {"set-up": "fail"}
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_settings_that_are_not_utf_8(project, refusal, encoding):
+    case = DOCS.but(pinned={".sdlc/gatework/settings.yaml": "setup: echo café\n".encode(encoding)})
+
+    assert "settings.yaml is not UTF-8" in refusal(*case.arguments(project))
+
+
 async def test_the_team_s_settings_are_read_as_pinned(project):
     settings = {".sdlc/gatework/settings.yaml": "setup: touch ready\ntests: sh all.sh\n", "all.sh": "true\n"}
 
