@@ -33,6 +33,7 @@ def check(arguments: Namespace) -> Exit:
             "silenced": report.silenced,
             "coverage": coverage,
             "fixed": fixed,
+            "baseline": report.has_baseline,
         }
         say_json({"findings": as_json(report.findings), **facts})
     else:
@@ -97,4 +98,6 @@ def _summary(report: CheckReport) -> str:
     lines.append(f"{count(report.artifacts, 'artifact')}: {', '.join(found)}")
     if any("gatework migrate" in finding.fix for finding in report.findings):
         lines.append("This set has older shapes. `gatework migrate` upgrades them.")
+    elif report.passed and not report.has_baseline:
+        lines.append("This set has no baseline. `gatework sign` records one, so that later edits show.")
     return "\n".join(lines)

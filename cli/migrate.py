@@ -1,12 +1,11 @@
 """gatework migrate"""
 
 import asyncio
-import sys
 from argparse import Namespace
 
 from ..core.workbench import Workbench
 from ..validators.text import count
-from .output import Exit, remark, say, say_json
+from .output import Exit, agrees, remark, say, say_json
 
 
 def migrate(arguments: Namespace) -> Exit:
@@ -18,7 +17,7 @@ def migrate(arguments: Namespace) -> Exit:
         )
     files = count(len(migration.changes), "file")
     is_signed = migration.changes and (
-        arguments.yes or _agrees(f"Sign diff {migration.digest[:8]}, and change {files}?")
+        arguments.yes or agrees(f"Sign diff {migration.digest[:8]}, and change {files}?")
     )
     if is_signed:
         asyncio.run(workbench.migrate(migration.digest, unattended=arguments.yes))
@@ -36,10 +35,3 @@ def migrate(arguments: Namespace) -> Exit:
     if status == "waiting":
         remark("Nothing was changed. Sign it in a terminal, or run `gatework migrate --yes`.")
     return Exit.DONE if status == "done" else Exit.WAITING
-
-
-def _agrees(question: str) -> bool:
-    if not sys.stdin.isatty():
-        return False
-    remark(f"{question} [y/N]")
-    return sys.stdin.readline().strip().lower() in ("y", "yes")

@@ -16,10 +16,12 @@ from ..validators.suggestions import close_to, did_you_mean
 from ..validators.team import TEAM_SETTINGS
 from .access import reading
 from .errors import GateworkError
+from .living import staleness
+from .living.baseline import Baseline
 from .sdlc import derived
 from .sdlc.store import read_set
 
-RULES: dict[str, Rule] = rules.RULES | rules_in(derived)
+RULES: dict[str, Rule] = rules.RULES | rules_in(derived) | rules_in(staleness)
 
 
 @dataclass(frozen=True)
@@ -32,13 +34,14 @@ class CheckReport:
     silenced: int
     coverage: dict[str, tuple[int, int]]
     files: Mapping[str, str] = field(repr=False)
+    has_baseline: bool
 
 
 def check_project(project: Path, strict: bool = False, fail_on: Collection[str] = ()) -> CheckReport:
     fatal = {rule_named(name).name for name in fail_on}
     with reading(project):
         spec = existing_set(project)
-    found = rules.check(spec, RULES)
+    found = rules.check(spec, RULES | staleness.with_the_code_of(project))
     findings = heard(spec, found)
 
     def fails(finding: Finding) -> bool:
@@ -46,7 +49,10 @@ def check_project(project: Path, strict: bool = False, fail_on: Collection[str] 
         return finding.severity == "error" or finding.rule in fatal or is_strictly_wrong
 
     passed, silenced = not any(map(fails, findings)), len(found) - len(findings)
-    return CheckReport(findings, len(spec.artifacts), passed, silenced, _coverage(spec), spec.files)
+    has_baseline = Baseline.of(spec).exists
+    return CheckReport(
+        findings, len(spec.artifacts), passed, silenced, _coverage(spec), spec.files, has_baseline
+    )
 
 
 def existing_set(project: Path) -> SpecSet:

@@ -1,6 +1,7 @@
 import asyncio
 import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -87,10 +88,14 @@ def settings():
 
 @pytest.fixture
 def cli(project, capsys):
-    """Runs a command in this process, and gives its exit status, output and error output."""
+    """Runs a command in this process, and gives its exit status, output and error output.
+
+    A thread lets an async test use it too.
+    """
 
     def cli(*arguments):
-        status = main([*map(str, arguments), "--project", str(project)])
+        with ThreadPoolExecutor(1) as thread:
+            status = thread.submit(main, [*map(str, arguments), "--project", str(project)]).result()
         return status, *capsys.readouterr()
 
     return cli

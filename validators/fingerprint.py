@@ -1,5 +1,6 @@
 """One fingerprint for links, approvals and evidence."""
 
+import codecs
 import hashlib
 import json
 from typing import Any, cast
@@ -23,6 +24,12 @@ def fingerprint(artifact: Artifact[Meta]) -> str:
         fields.get(links, []).sort()
     said = json.dumps(_unwrapped([fields, artifact.body]), sort_keys=True)
     return hashlib.sha256(said.encode()).hexdigest()[:16]
+
+
+def file_fingerprint(data: bytes) -> str:
+    """For code and tests, where indentation counts, but a byte-order mark and the ends of lines do not."""
+    lines = (line.rstrip() for line in data.removeprefix(codecs.BOM_UTF8).rstrip().splitlines())
+    return hashlib.sha256(data if b"\0" in data else b"\n".join(lines)).hexdigest()[:16]
 
 
 def _unwrapped(value: object) -> object:

@@ -29,6 +29,7 @@ class Assignment(Shape):
     title: str
     objective: str
     skeleton: bool
+    reopens: list[str]
     files_owned: list[str]
     pinned_tests: list[str]
     reading: list[str]

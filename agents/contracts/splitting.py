@@ -34,7 +34,10 @@ class Sibling(Shape):
 
 
 class SplitTask(Shape):
-    """`redo` is a card to replace, and `guidance` what the owner or the planner said of it."""
+    """`redo` is a card to replace, and `guidance` what the owner or the planner said of it.
+
+    `outdated` are the lines that proved these requirements before they changed.
+    """
 
     product: str
     requirements: list[Demand]
@@ -46,6 +49,7 @@ class SplitTask(Shape):
     setup: str
     test_command: str
     other_cards: list[Sibling]
+    outdated: list[Summary]
     redo: str
     guidance: list[str]
 

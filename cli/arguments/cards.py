@@ -36,9 +36,11 @@ def add(commands: Commands) -> None:
     steer.add_argument("note", metavar="TEXT")
     rerun.add_argument("stage", nargs="?", choices=_CARD_STAGES, help="default: its current step")
 
-    add_sandbox_flag(
-        add_command(commands, "verify", "gate:verify", "run the evidence of every built card again")
+    verify = add_command(commands, "verify", "gate:verify", "run the evidence of every built card again")
+    verify.add_argument(
+        "--ci", action="store_true", help="write nothing, and fail on an unproved or unsigned must"
     )
+    add_sandbox_flag(verify)
     land = add_command(
         commands, "land", "cards:land", "merge the finished cards into your branch; never pushes"
     )

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
+from ...validators.code.signs import is_test_side
 from ...validators.schemas import Component, Requirement
 from ...validators.specset import SpecSet
 from ..engine.writer import change_to
@@ -11,16 +12,25 @@ from ..sdlc import front_matter
 from ..sdlc.derived import rebuilt
 from .card import DodLine
 from .criteria import artifact_of, criteria_of
-from .records import Evidence, cards_in
+from .records import Evidence, cards_in, evidence_in
+from .standing import current_lines
 
 _NOT_CODE = re.compile(r"(?:^|/)(?:\.[^/]*|[^/]*[.-]lock(?:\.\w+)?)$")
 
 
-def backfilled(spec: SpecSet, proved: Sequence[Evidence]) -> dict[str, str]:
+def is_code(path: str) -> bool:
+    return not _NOT_CODE.search(path)
+
+
+def backfilled(spec: SpecSet) -> dict[str, str]:
     """The files that change, with their new text."""
+    proved = list(evidence_in(spec).values())
+    removed = {path for path, content in _latest_code(proved).items() if not content}
+    retired = {test for one in Evidence.all_in(spec) for test in one.card.named_tests}
+    retired -= {test for one in proved for test in one.card.named_tests}
     tests, code = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
     for evidence in proved:
-        files = [path for path in evidence.code if not _NOT_CODE.search(path)]
+        files = [path for path in evidence.code if path not in removed and not is_test_side(path)]
         for component in evidence.card.builds:
             code[component] += files
         for line in evidence.card.dod:
@@ -31,6 +41,10 @@ def backfilled(spec: SpecSet, proved: Sequence[Evidence]) -> dict[str, str]:
     for artifact in (one for one in spec.artifacts if one.id in code):
         text = artifact.text
         for key, found in (("tests", tests), ("code", code)):
+            for gone in sorted(
+                (removed | retired).intersection(front_matter.get(text, ["traces_to", key]) or ())
+            ):
+                text = front_matter.discard(text, ["traces_to", key], gone)
             text = front_matter.add(text, ["traces_to", key], list(dict.fromkeys(found[artifact.id])))
         if artifact.id in statuses:
             text = front_matter.put(text, ["status"], statuses[artifact.id])
@@ -39,10 +53,14 @@ def backfilled(spec: SpecSet, proved: Sequence[Evidence]) -> dict[str, str]:
     return {path: change_to(path, spec.files.get(path), text).after or "" for path, text in texts.items()}
 
 
+def _latest_code(proved: Sequence[Evidence]) -> dict[str, str]:
+    return {path: content for one in proved for path, content in one.code.items()}
+
+
 def _statuses(spec: SpecSet, proved: Sequence[Evidence]) -> dict[str, str]:
     """Verified takes something that was run for every criterion. With an inspection, it is only implemented."""
     lines = defaultdict[str, list[DodLine]](list)
-    for line in (line for evidence in proved for line in evidence.card.dod):
+    for line in (line for evidence in proved for line in current_lines(spec, evidence.card)):
         for trace in line.traces:
             lines[trace].append(line)
     built = {evidence.card.id for evidence in proved}

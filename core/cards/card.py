@@ -103,6 +103,8 @@ class Card(Versioned):
     setup: str = ""
     acceptance: Annotated[list[Filled], BeforeValidator(_listed)] = []
     dod: Annotated[list[DodLine], Field(min_length=1)]
+    reopens: Lines = []
+    rests_on: dict[str, str] = {}
 
     @model_validator(mode="after")
     def _has_distinct_lines(self) -> Self:

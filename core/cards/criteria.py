@@ -12,14 +12,20 @@ from ...validators.schemas import Component, Decision, Interface, Meta, Requirem
 from ...validators.specset import SpecSet
 from ...validators.text import one_line
 from .card import Card
+from .records import evidence_in
+from .standing import current_lines, outdated
 
+_BUILT = ("implemented", "verified")
 _CRITERION = re.compile(r"^###\s+(AC-\d+)\b\W*(.*?)(?=^#|\Z)", re.MULTILINE | re.DOTALL)
+_RETIRED = "This is retired. The product no longer does it, and the tests that asked for it are gone."
 _FENCE = re.compile(r"^```.*$", re.MULTILINE)
 _STEP_START = re.compile(r"\n\s*(?=(?:Given|When|Then|And|But) )")
 
 
 def criteria_of(requirement: Artifact[Requirement]) -> list[Summary]:
     """FR-001/AC-1 and so on. A requirement with no numbered criteria has one, its fit criterion, under its own ID."""
+    if not requirement.meta.live:
+        return [Summary(id=requirement.id, text=_RETIRED)]
     numbered = _CRITERION.findall(section(requirement.body, "## Acceptance Criteria"))
     return [
         Summary(
@@ -30,7 +36,8 @@ def criteria_of(requirement: Artifact[Requirement]) -> list[Summary]:
 
 
 def demands(spec: SpecSet, only: Collection[str] | None = None) -> list[Demand]:
-    """The live requirements, with `only` these of their criteria."""
+    """The live requirements, with `only` these of their criteria. A retired one that is named is to be removed."""
+    retired = [one for one in spec.of(Requirement) if not one.meta.live and one.id in (only or ())]
     found = (
         Demand(
             id=one.id,
@@ -40,22 +47,39 @@ def demands(spec: SpecSet, only: Collection[str] | None = None) -> list[Demand]:
             verified_by=one.meta.verification_method,
             criteria=[criterion for criterion in criteria_of(one) if only is None or criterion.id in only],
         )
-        for one in sorted(spec.live(Requirement), key=lambda one: reading_order(one.id))
+        for one in sorted([*spec.live(Requirement), *retired], key=lambda one: reading_order(one.id))
     )
     return [demand for demand in found if demand.criteria]
 
 
 def unproved(spec: SpecSet, cards: Iterable[Card]) -> list[str]:
-    """The criteria that none of these cards traces to. What the set itself marks as built needs no card."""
-    traced = traces_of(cards)
-    unbuilt = (
-        one for one in demands(spec) if spec.by_id[one.id].meta.status not in ("implemented", "verified")
+    """The criteria that none of these cards traces to as they now read.
+
+    What the set marks as built, and no card has touched, needs none. What is retired needs one if it has had one.
+    """
+    landed = evidence_in(spec)
+    cards = [landed[card.id].card if card.id in landed else card for card in cards]
+    traced = {trace for card in cards for line in current_lines(spec, card) for trace in line.traces}
+    touched = {one for card in cards for one in card.rests_on}
+    changed = {one for card in cards for one in outdated(spec, card)}
+    due = (
+        one
+        for one in sorted(spec.of(Requirement), key=lambda one: reading_order(one.id))
+        if one.id in changed or (one.meta.live and (one.id in touched or one.meta.status not in _BUILT))
     )
-    return [criterion.id for demand in unbuilt for criterion in demand.criteria if criterion.id not in traced]
+    return [criterion.id for one in due for criterion in criteria_of(one) if criterion.id not in traced]
+
+
+def criteria_now(spec: SpecSet, card: Card) -> set[str]:
+    """What a card that is not built should trace to: of a requirement that has changed, all that it now asks."""
+    changed = outdated(spec, card)
+    live = (one for one in spec.live(Requirement) if one.id in changed)
+    kept = {trace for trace in traces_of([card]) if artifact_of(trace) not in changed}
+    return kept | {criterion.id for one in live for criterion in criteria_of(one)}
 
 
 def traceable(spec: SpecSet) -> list[str]:
-    criteria = (criterion.id for demand in demands(spec) for criterion in demand.criteria)
+    criteria = (criterion.id for one in spec.of(Requirement) for criterion in criteria_of(one))
     return [*criteria, *(one.id for one in spec.live(Strategy))]
 
 

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ...validators.kinds import ROOT
+from ...validators.companions import DEFINITION_OF_DONE
+from ...validators.kinds import ROOT, stage_of
 from ...validators.specset import SpecSet
 from ..errors import GateworkError
 from ..sdlc.store import read_set
 from ..workspace.git import GitError
 from ..workspace.repository import Merge, Repository
 from ..workspace.worktree import branch_name
+from .backfill import backfilled
 
 _SPEC_COMMIT = "Add the spec and its cards"
 
@@ -57,7 +59,7 @@ class Integration:
         if not start or await repository.changed(start, tree):
             start = await repository.commit(tree, [head] if head else [], _SPEC_COMMIT)
         if tip and was:
-            merged = await self.merged(was, tip, start)
+            merged = await self._with_spec_settled(await self.merged(was, tip, start), start)
             if merged.conflicts:
                 raise GateworkError(
                     f"your changes to {', '.join(merged.conflicts[:5])} conflict with the cards built so far; "
@@ -89,6 +91,17 @@ class Integration:
             with suppress(GitError):
                 await self.repository.export(f"{commit}:{self.repository.prefix}{ROOT}", Path(scratch, ROOT))
             return read_set(Path(scratch)).parsed()
+
+    async def _with_spec_settled(self, merged: Merge, start: str) -> Merge:
+        """Cards only fill in links and status, so where that meets an edit to the spec, it is filled in again."""
+        repository = self.repository
+        if not merged.conflicts or not all(
+            stage_of(one) or one == DEFINITION_OF_DONE for one in merged.conflicts
+        ):
+            return merged
+        theirs = await repository.files(start)
+        tree = await repository.with_files(merged.tree, {path: theirs.get(path) for path in merged.conflicts})
+        return Merge(await repository.with_files(tree, backfilled(await self.spec_at(tree))), [])
 
     async def _refuse_if_checked_out(self) -> None:
         worktrees = await self.repository.git("worktree", "list", "--porcelain")

@@ -4,11 +4,10 @@ import datetime
 import shlex
 
 from ...validators.code.signs import is_test_side
-from ...validators.fingerprint import fingerprint
 from ...validators.specset import SpecSet
-from .backfill import backfilled
+from .backfill import backfilled, is_code
 from .card import Card, DodLine
-from .criteria import artifact_of, traces_of
+from .criteria import traces_of
 from .escalation import confirm_suspicions
 from .gate.change import Change
 from .gate.inspection import inspect
@@ -19,6 +18,7 @@ from .ownership import exactly
 from .progress import Commits, Mending
 from .recheck import Recheck, recheck
 from .records import Evidence, evidence_in
+from .standing import stamped, taken_over
 
 _PINS = ("pinned-tests", "harness")
 
@@ -37,16 +37,16 @@ async def merge(job: Job) -> None:
             return await _become_a_small_card(
                 job, tip, tree, conflicts, [f"{', '.join(conflicts)} conflict."]
             )
-        card = progress.card.but(acceptance=job.card.acceptance)
-        found = await recheck(job.site.gate, [*(one.card for one in earlier.values()), card], tree, since=tip)
+        spec = await integration.spec_at(tree)
+        card = stamped(spec, progress.card.but(acceptance=job.card.acceptance))
+        cards = taken_over(spec, [*(one.card for one in earlier.values()), card])
+        found = await recheck(job.site.gate, cards, tree, since=tip)
         if failures := [f"{one.name}: {one.evidence}" for one in found.checks if one.status == "fail"]:
             return await _become_a_small_card(job, tip, tree, [], failures)
         if all(one.status == "pass" or one.evidence in progress.cleared for one in found.checks):
-            spec = await integration.spec_at(tree)
-            evidence = await _evidence(job, tree, found, spec, len(earlier) + 1)
-            files = backfilled(spec, [*earlier.values(), evidence]) | {
-                Evidence.path(card.id): evidence.text()
-            }
+            order = max((one.order for one in earlier.values()), default=0) + 1
+            files = {Evidence.path(card.id): (await _evidence(job, tree, found, spec, order)).text()}
+            files |= backfilled(SpecSet({**spec.files, **files}))
             merged = await repository.with_files(tree, files)
             message = f"Merge {card.id}: {card.title}"
             await repository.point(
@@ -121,13 +121,12 @@ async def _become_a_small_card(
 
 
 async def _evidence(job: Job, tree: str, found: Recheck, spec: SpecSet, order: int) -> Evidence:
-    progress, card = job.progress, job.progress.card
+    progress, card = job.progress, stamped(spec, job.progress.card)
     own = progress.mending or progress
     assert own.verdict and own.review, "only a card that has passed is merged"
-    files = await job.site.repository.files(tree)
     changed = await job.site.repository.changed(own.commits.base, own.commits.head)
     inspected = {line.id: line for line in own.review.lines if line.result == "met"}
-    parents = sorted({*map(artifact_of, traces_of([card])), *card.builds} & spec.by_id.keys())
+    files = await job.site.repository.fingerprints(tree, [*card.pinned_tests, *changed])
     return Evidence(
         card=card,
         date=datetime.date.today().isoformat(),
@@ -150,9 +149,8 @@ async def _evidence(job: Job, tree: str, found: Recheck, spec: SpecSet, order: i
         signoff_needed=progress.signoff_needed,
         replans=progress.replans,
         failing_before=found.failing_before,
-        rests_on={one: fingerprint(spec.by_id[one]) for one in parents},
-        tests={path: files[path].blob for path in card.pinned_tests if path in files},
-        code={path: files[path].blob for path in changed if path in files and path not in card.pinned_tests},
+        tests={path: files[path] for path in card.pinned_tests if files[path]},
+        code={path: files[path] for path in changed if path not in card.pinned_tests and is_code(path)},
     )
 
 

@@ -154,7 +154,7 @@ def _gap(bench: Bench, card: Card, line: DodLine, test: str) -> str | None:
 
 def _objection(card: Card, path: str, *, is_new: bool) -> str | None:
     if owns(["**"] if card.skeleton else card.files_owned, path) or (
-        is_new and owns(["**"], path) and is_test_side(path)
+        (is_new or card.reopens) and owns(["**"], path) and is_test_side(path)
     ):
         return None
     return f"{path} is neither a new test file nor owned by the card; leave it as it was"

@@ -30,7 +30,7 @@ from ..workspace.tools import Toolbox
 from ..workspace.worktree import Worktree
 from .card import Card
 from .casting import ROLES, cast, likely_usage
-from .criteria import demands, traceable, unproved
+from .criteria import artifact_of, criteria_now, demands, traceable, traces_of, unproved
 from .integration import Integration
 from .landscape import survey
 from .ownership import shared_path
@@ -38,6 +38,7 @@ from .preview import WHOLE_PLAN, Player, Preview, Row
 from .progress import Ledger
 from .records import PlanRecord, card_digest, card_path, card_text, cards_in, evidence_in, free_ids
 from .splitter import Landscape, Splitter, replaced
+from .standing import outdated
 from .team import team_settings
 from .waves import Place, waves
 
@@ -53,7 +54,7 @@ class _Start(BaseModel):
 async def plan(
     run: Run, repository: Repository, settings: Settings, leg: int, *, only_if_needed: bool
 ) -> None:
-    """A build plans only if a card is not accepted as it stands, or if there is nothing else to build."""
+    """A build plans only if a card is not accepted, if the spec has changed under one, or if all are built."""
     snapshot = await asyncio.to_thread(read_set, repository.project)
     # A plan is of the files that it was made from, so when they change it starts again.
     key, spec = f"plan/{digest(json.dumps([leg, snapshot.files]))[:6]}", snapshot.parsed()
@@ -65,8 +66,12 @@ async def plan(
     criteria = unproved(spec, cards.values())
     if only_if_needed:
         is_idle = cards.keys() <= set(start.built)
-        criteria = [one for one in criteria if is_idle and one not in reasons]
-        if not criteria and all((card.id, card_digest(card)) in accepted for card in waiting):
+        changed = {one for card in cards.values() for one in outdated(spec, card)}
+        reopened = traces_of(cards.values()).union(one for one in criteria if artifact_of(one) in changed)
+        criteria = [one for one in criteria if (is_idle or one in reopened) and one not in reasons]
+        if not criteria and all(
+            (card.id, card_digest(card)) in accepted and not outdated(spec, card) for card in waiting
+        ):
             return
     elif not criteria and not waiting:
         run.tell("plan", "Every criterion has its card, and every card is begun.")
@@ -114,7 +119,9 @@ class _Planning:
         self.view = Worktree(self.repository, "plan")
 
     async def settle(self, criteria: list[str]) -> None:
-        if criteria:
+        for card in [one for one in self.cards if outdated(self.spec, one)]:
+            await self._bring_up_to_date(card)
+        if criteria := [one for one in unproved(self.spec, [*self.fixed, *self.cards]) if one in criteria]:
             await self._split(f"{self.key}/split", criteria, [])
         guidance: list[str] = []
         for turn in counting(1):
@@ -134,6 +141,13 @@ class _Planning:
                 case _:
                     await self._write(preview, given.unattended)
                     break
+
+    async def _bring_up_to_date(self, card: Card) -> None:
+        if demands(self.spec, criteria_now(self.spec, card)):
+            said = f"{', '.join(outdated(self.spec, card))} changed after this card was made. Make it fit the spec."
+            await self._redo(f"{self.key}/update-{card.id}", card.id, said)
+        else:
+            self.cards = replaced(self.cards, card.id, [], card.depends_on)
 
     async def _splitter(self) -> Splitter:
         workplace = None
@@ -221,6 +235,9 @@ class _Planning:
         ]
         flags = {
             "you sign it off before it merges": casting.needs_sign_off,
+            f"changes nothing: if so, drop it and run `gatework sign {' '.join(card.reopens)}`": card.reopens
+            and all(line.preserves for line in card.dod),
+            f"reopens {', '.join(card.reopens)}": card.reopens,
             "XL: better split": card.size == "XL",
             f"may touch the sensitive {self._sensitive(card)}": self._sensitive(card),
             f"loses its dependency {', '.join(self.dropped & set(card.depends_on))}": self.dropped

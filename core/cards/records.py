@@ -16,6 +16,7 @@ from ..sdlc.front_matter import dump
 from ..sdlc.records import OURS, Stored
 from .card import Card
 from .gate.verdict import Check, Proof
+from .standing import taken_over
 
 CARDS = f"{OURS}/cards"
 
@@ -47,7 +48,10 @@ class Reviewed(BaseModel):
 
 
 class Evidence(Stored):
-    """`tests` and `code` are git's hashes of file content, so the evidence outlives a squash or a rebase."""
+    """`tests` and `code` are fingerprints of file content, so the evidence outlives a squash or a rebase.
+
+    `tests` are the pins. `code` is the rest of what the last run saw, with an empty one for a file that was removed.
+    """
 
     folder = "evidence"
 
@@ -69,14 +73,15 @@ class Evidence(Stored):
     signoff_needed: bool = False
     replans: int = 0
     failing_before: list[str] = []
-    rests_on: dict[str, str] = {}
     tests: dict[str, str] = {}
     code: dict[str, str] = {}
 
 
 def evidence_in(spec: SpecSet) -> dict[str, Evidence]:
-    """In the order in which the cards were merged."""
-    return {one.card.id: one for one in sorted(Evidence.all_in(spec), key=lambda one: one.order)}
+    """In the order in which the cards were merged, and without the lines that later cards have taken over."""
+    stored = sorted(Evidence.all_in(spec), key=lambda one: one.order)
+    cards = taken_over(spec, [one.card for one in stored])
+    return {card.id: one.model_copy(update={"card": card}) for one, card in zip(stored, cards, strict=True)}
 
 
 def card_path(card_id: str) -> str:

@@ -8,6 +8,7 @@ from string import ascii_lowercase
 
 from pydantic import BaseModel
 
+from ...agents.contracts.common import Summary
 from ...agents.contracts.interview import Excerpt
 from ...agents.contracts.splitting import SPLITTER, DraftCard, DraftLine, Sibling, SplitTask
 from ...agents.tools import Workplace
@@ -16,8 +17,9 @@ from ...validators.team import TeamSettings
 from ..engine.run import Run
 from ..spec.history import History
 from .card import Card, DodLine
-from .criteria import artifact_of, demands, design_for, strategies_for, traces_of
+from .criteria import artifact_of, criteria_now, demands, design_for, strategies_for, traces_of
 from .records import card_text
+from .standing import current_lines, stamped
 
 REQUIREMENTS_AT_ONCE = 40
 _BARE_NAME = re.compile(r"[\w.-]+/?")
@@ -74,7 +76,7 @@ class Splitter:
         while more := {one.id for one in others if after.intersection(one.depends_on)} - after:
             after |= more
         earlier = [one for one in others if one.id not in after]
-        drafted = await self._draft(key, traces_of([card]), earlier, free, guidance, card)
+        drafted = await self._draft(key, criteria_now(self.spec, card), earlier, free, guidance, card)
         cards = [
             one.but(depends_on=list(dict.fromkeys([*card.depends_on, *one.depends_on])))
             for one in drafted.cards
@@ -95,6 +97,13 @@ class Splitter:
         wanted = demands(self.spec, criteria)
         requirements = [demand.id for demand in wanted]
         setup = self.team.setup or next((one.setup for one in (*others, redo) if one and one.setup), "")
+        fallen = [
+            (card, line)
+            for card in others
+            for line in card.dod
+            if line not in current_lines(self.spec, card)
+            and set(map(artifact_of, line.traces)) & set(requirements)
+        ]
         task = SplitTask(
             product=History(self.spec).product,
             requirements=wanted,
@@ -109,6 +118,10 @@ class Splitter:
                 Sibling(id=one.id, title=one.title, files_owned=one.files_owned, built=one.id in self.built)
                 for one in others
             ],
+            outdated=[
+                Summary(id=f"{card.id} {line.id}", text=f"{line.text} ({', '.join(line.traces)})")
+                for card, line in fallen
+            ],
             redo=card_text(redo) if redo else "",
             guidance=guidance,
         )
@@ -119,6 +132,7 @@ class Splitter:
         ]
         own_setup = "" if self.team.setup else setup or split.setup
         cards = [_card(draft, named, skeletons[:1], own_setup) for draft in split.cards]
+        cards = [_reopening(stamped(self.spec, card), fallen) for card in cards]
         reasons = {one.id: one.reason for one in split.left_out}
         untraced = (one.id for demand in wanted for one in demand.criteria if one.id not in traces_of(cards))
         left_out = {
@@ -143,6 +157,12 @@ def _card(draft: DraftCard, named: dict[str, str], skeleton: list[str], setup: s
     fields["files_owned"] = [f"/{one}" if _BARE_NAME.fullmatch(one) else one for one in draft.files_owned]
     dod = [_line(f"DoD-{number}", line) for number, line in enumerate(draft.dod, 1)]
     return Card(**fields, id=named[draft.key], depends_on=list(dict.fromkeys(needed)), setup=setup, dod=dod)
+
+
+def _reopening(card: Card, fallen: Sequence[tuple[Card, DodLine]]) -> Card:
+    theirs = (old.id for old, line in fallen if card.rests_on.keys() & set(map(artifact_of, line.traces)))
+    reopens = list(dict.fromkeys(theirs))
+    return card.but(reopens=reopens, depends_on=list(dict.fromkeys([*card.depends_on, *reopens])))
 
 
 def _line(line_id: str, draft: DraftLine) -> DodLine:

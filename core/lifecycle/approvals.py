@@ -1,14 +1,16 @@
 """How each approval stands. It is worked out from the sign-offs and the content, and is never stored."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from pydantic import BaseModel
 
-from ...validators.fingerprint import fingerprint
-from ...validators.kinds import KINDS, StageName, prefix_of
+from ...validators.kinds import KINDS, STAGES, StageName, prefix_of
 from ..cards.records import PlanRecord, card_digest
 from ..engine.inbox import Slip
 from ..guard import grants
+from ..living.baseline import Baseline
+from ..living.staleness import edits
 from .view import View
 
 State = Literal["approved", "waiting", "stale", "unattended", "unsigned", "revoked"]
@@ -65,18 +67,26 @@ def asks_for(slip: Slip) -> str | None:
             return None
 
 
+def of_stage(stage: StageName, ids: Iterable[str]) -> set[str]:
+    return {one for one in ids if (kind := KINDS.get(prefix_of(one))) and kind.stage == stage}
+
+
 def _of_stage(view: View, stage: StageName) -> Approval | None:
-    now = {one.id: fingerprint(one) for one in view.spec.in_stage(stage)}
-    own = [record for record in view.history.sign_offs if record.stage == stage]
+    baseline, now = Baseline.of(view.spec), of_stage(stage, view.spec.by_id)
+    # A later stage's links, or a migration, touch these files without anybody reading them.
+    others = {*STAGES, "migrate"} - {stage}
+    own = [
+        one for one in view.history.sign_offs if one.stage not in others and of_stage(stage, one.artifacts)
+    ]
     if not own:
         return Approval(artifact=STAGE_FILES[stage], state="unsigned") if now else None
-    carried = (record for record in view.history.sign_offs if record.stage in (stage, "migrate"))
-    seen = {pair for record in carried for pair in record.artifacts.items()}
-    ever = {one for record in own for one in record.artifacts if KINDS[prefix_of(one)].stage == stage}
-    gone = ever - now.keys() - {one for record in own for one in record.retired}
     by_people = [record for record in own if record.signed_as == "approved"]
-    unapproved = now.keys() - {one for record in by_people for one in record.artifacts}
-    if changed := sorted([*(one for one in now if (one, now[one]) not in seen), *gone]):
+    approved = {pair for record in by_people for pair in record.artifacts.items()}
+    seen = {pair for record in own for pair in record.artifacts.items()}
+    unapproved = (now - dict(approved).keys()) | {
+        one for one, was in seen - approved if baseline.version(one) == was and one in now
+    }
+    if changed := sorted(of_stage(stage, (one.subject for one in edits(view.spec)))):
         state, why = "stale", f"changed since signing: {_some(changed)}"
     elif unapproved:
         was_unattended = any(record.signed_as == "unattended" for record in own)

@@ -3,28 +3,23 @@
 import datetime
 from pathlib import Path
 
-from ...validators.fingerprint import fingerprint
-from ...validators.kinds import KINDS, StageName, prefix_of
-from ...validators.specset import SpecSet
+from ...validators.kinds import StageName
 from ...validators.text import one_line
 from ..access import held
 from ..cards.planning import write_cards
 from ..cards.records import PlanRecord, card_digest
 from ..engine.events import Event, EventLog
-from ..engine.files import digest as digest_of_text
 from ..engine.questions import Pick, Sign
-from ..engine.writer import Change, Writer, change_to
 from ..errors import GateworkError
 from ..guard import grants
+from ..living.baseline import Baseline
+from ..living.signing import sign_as_it_stands
 from ..replies import Replies
 from ..rstack.projection import project_run
 from ..rstack.runs import RunFolder
 from ..sdlc import front_matter
-from ..sdlc.derived import rebuilt
-from ..sdlc.records import SignOffRecord
-from ..spec.proposal import findings_through
 from ..workspace.git import user_name
-from .approvals import ALIASES, GRANT, PLAN, RELEASE, STAGE_FILES, Approval, approvals, asks_for
+from .approvals import ALIASES, GRANT, PLAN, RELEASE, STAGE_FILES, Approval, approvals, asks_for, of_stage
 from .release import SIGN_IT
 from .view import View
 
@@ -77,30 +72,17 @@ async def _sign(view: View, name: str, standing: Approval | None, by: str) -> No
             record = PlanRecord(date=date, accepted="by a person", by=by, cards=cards)
             return write_cards(view.project, view.spec, list(view.cards.values()), record)
         stage: StageName = next(stage for stage, file in STAGE_FILES.items() if file == name)
-        return Writer(view.project).write("approve", _signed_as_it_stands(view, stage, date, by))
+        return _sign_stage(view, stage, by)
 
 
-def _signed_as_it_stands(view: View, stage: StageName, date: str, by: str) -> list[Change]:
-    spec, artifacts = view.spec, list(view.spec.in_stage(stage))
-    if errors := [one for one in findings_through(spec, stage) if one.severity == "error"]:
-        raise GateworkError(f"a set with errors cannot be signed: {errors[0].path}: {errors[0].message}")
-    drafts = (one for one in artifacts if one.meta.status == "draft" and one.id not in _proved(view))
-    texts = {one.path: front_matter.put(one.text, ["status"], "approved") for one in drafts}
-    texts |= rebuilt(SpecSet({**spec.files, **texts}))
-    signed = {one.id: fingerprint(one) for one in artifacts}
-    ever = {one for record in view.history.sign_offs if record.stage == stage for one in record.artifacts}
-    record = SignOffRecord(
-        stage=stage,
-        date=date,
-        signed_as="approved",
-        by=by,
-        drafted_by=["as it stood on disk"],
-        diff=digest_of_text(repr(signed)),
-        artifacts=signed,
-        retired=sorted(one for one in ever - signed.keys() if KINDS[prefix_of(one)].stage == stage),
+def _sign_stage(view: View, stage: StageName, by: str) -> None:
+    spec = view.spec
+    drafts = (
+        one for one in spec.in_stage(stage) if one.meta.status == "draft" and one.id not in _proved(view)
     )
-    texts[SignOffRecord.path(f"{date}-{stage}-{record.diff[:8]}")] = record.text()
-    return [change_to(path, spec.files.get(path), text) for path, text in texts.items()]
+    texts = {one.path: front_matter.put(one.text, ["status"], "approved") for one in drafts}
+    read = of_stage(stage, {*spec.by_id, *Baseline.of(spec).seals})
+    sign_as_it_stands(view.project, spec, stage, read, texts, by)
 
 
 def _proved(view: View) -> set[str]:

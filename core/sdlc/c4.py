@@ -40,12 +40,13 @@ def views(spec: SpecSet, model: Model) -> list[View]:
 class _Drawing:
     def __init__(self, spec: SpecSet, model: Model) -> None:
         self._spec, self._model = spec, model
-        self._parts = {component.id: component.meta for component in spec.of(Component)}
+        self._live = spec.in_doubt | {one.id for one in spec.artifacts if one.meta.status != "obsolete"}
+        self._parts = {component.id: component.meta for component in spec.live(Component)}
         self._externals = [part.id for part in self._parts.values() if part.boundary == "external"]
         self.placed = _placed(model, [one for one in self._parts if one not in self._externals])
         self._home = {member: container for container in self.placed for member in container.components}
         self._actors = sorted(model.actors, key=lambda actor: actor.key)
-        interfaces = {interface.id: interface.meta for interface in spec.of(Interface)}
+        interfaces = {interface.id: interface.meta for interface in spec.live(Interface)}
         self._edges = sorted(
             (part.id, interfaces[used].provider, used, interfaces[used].title)
             for part in self._parts.values()
@@ -68,7 +69,7 @@ class _Drawing:
                 (edge for edge in self._edges if (edge[0] in self._home) != (edge[1] in self._home)),
             ),
         ]
-        asrs = [one for one in asr_ids(self._spec.text(DRIVERS)) if one in self._spec.ids]
+        asrs = [one for one in asr_ids(self._spec.text(DRIVERS)) if one in self._live]
         about = f"Who uses {name}, and the outside systems that it relies on."
         return View(
             "context",

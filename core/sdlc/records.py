@@ -74,14 +74,22 @@ class Source(BaseModel):
 
 
 class Sidecar(Stored):
+    """`proved_as` maps an earlier version of a requirement to the later one for which its evidence holds.
+
+    `adopted` is the version that was drawn from existing code, and so is built already.
+    """
+
     folder = "sidecars"
 
     id: str
+    signed: str = ""
+    adopted: str = ""
     inferred: bool = False
     edited: bool = False
     topic: str = ""
     sources: list[Source] = []
     parents: dict[str, str] = {}
+    proved_as: dict[str, str] = {}
     applies_to: list[str] = []
     capabilities: dict[str, str] = {}
 
@@ -111,10 +119,20 @@ class Unused(BaseModel):
     fate: str
 
 
+class Cleared(BaseModel):
+    """`subject` still holds, though `cause` is no longer what it `was`."""
+
+    kind: str
+    subject: str
+    cause: str
+    was: str
+    why: str = ""
+
+
 class SignOffRecord(Stored):
     folder = "sign-offs"
 
-    stage: StageName | Literal["migrate"]
+    stage: StageName | Literal["migrate", "review", "change", "import", "adopt", "renumber"]
     date: str
     signed_as: SignedAs
     by: str = ""
@@ -125,3 +143,5 @@ class SignOffRecord(Stored):
     retired: list[str] = []
     findings_on_record: list[str] = []
     unused: list[Unused] = []
+    cleared: list[Cleared] = []
+    note: str = ""

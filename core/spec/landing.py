@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...validators.findings import Finding
-from ...validators.fingerprint import fingerprint
 from ...validators.kinds import STAGE_TITLES, StageName
 from ...validators.text import count
 from ..engine.questions import Choice, Option, Pick
 from ..engine.run import Run
 from ..engine.writer import Change, Writer
 from ..errors import GateFailed
+from ..living.baseline import version_of
+from ..living.versions import keep
 from ..sdlc.records import SignedAs, SignOffRecord
 from ..sdlc.store import Snapshot, read_set
 from ..workspace import git
@@ -56,6 +57,7 @@ class Landing:
         async def write() -> bool:
             if read_set(self.project).files != review.stage.desk.base.files:
                 return False
+            keep(self.project, (one for one in proposal.spec.artifacts if one.path in proposal.changes))
             writer.write(transaction, changes)
             return True
 
@@ -115,7 +117,7 @@ def _record(review: Review, proposal: Proposal, signed_as: SignedAs, signer: str
         drafted_by=review.drafted_by(),
         diff=proposal.digest,
         artifacts={
-            one.id: fingerprint(one) for one in proposal.spec.artifacts if one.path in proposal.changes
+            one.id: version_of(one) for one in proposal.spec.artifacts if one.path in proposal.changes
         },
         considered=[] if stage.name == "requirements" else stage.work(),
         retired=sorted(stage.desk.gone),

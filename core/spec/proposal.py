@@ -7,7 +7,6 @@ from typing import Literal
 from ...validators.artifact import Artifact
 from ...validators.companions import DEFINITION_OF_DONE
 from ...validators.findings import Finding
-from ...validators.fingerprint import fingerprint
 from ...validators.kinds import STAGES, StageName, stage_of
 from ...validators.rules import check
 from ...validators.schemas import Meta
@@ -15,6 +14,7 @@ from ...validators.specset import SpecSet
 from ..checking import heard
 from ..engine.files import digest
 from ..engine.writer import Change, change_to, digest_of
+from ..living.sealing import sealed_into
 from ..sdlc import front_matter
 from ..sdlc.definition_of_done import definition_of_done
 from ..sdlc.index import index, index_path
@@ -69,11 +69,12 @@ def propose(stage: Stage, status: Literal["draft", "approved"]) -> Proposal:
     product, earlier = stage.history.product or stage.testimony.product, base.text(DEFINITION_OF_DONE)
     files[DEFINITION_OF_DONE] = definition_of_done(spec, product, stage.desk.date, earlier)
     for artifact in spec.in_stage(stage.name):
-        files |= _sidecar(stage, spec, artifact)
+        files |= _sidecar(stage, artifact)
     interview = stage.testimony.as_interview().text()
     files[Interview.path(f"{len(stage.history.interviews) + 1:02}-{stage.name}-{digest(interview)[:8]}")] = (
         interview
     )
+    files = sealed_into(files, base, stage.desk.drafts)
 
     changes = {
         path: change_to(path, base.files.get(path), files.get(path))
@@ -85,15 +86,11 @@ def propose(stage: Stage, status: Literal["draft", "approved"]) -> Proposal:
     )
 
 
-def _sidecar(stage: Stage, spec: SpecSet, artifact: Artifact[Meta]) -> dict[str, str]:
-    """A parent's fingerprint is taken when the link is made, and is left alone after that."""
+def _sidecar(stage: Stage, artifact: Artifact[Meta]) -> dict[str, str]:
     earlier = stage.desk.base.by_id.get(artifact.id)
     stored = Sidecar.named(stage.desk.base, artifact.id) or Sidecar(id=artifact.id)
     sidecar = stored.model_copy(deep=True)
     if draft := stage.desk.drafts.get(artifact.id):
         sidecar.sources, sidecar.edited = list(draft.sources.values()), draft.edited
-    for parent in artifact.meta.traces_from:
-        if parent in spec.by_id and not (earlier and parent in earlier.meta.traces_from):
-            sidecar.parents[parent] = fingerprint(spec.by_id[parent])
     sidecar = stage.complete(sidecar)
     return {} if earlier and sidecar == stored else {Sidecar.path(artifact.id): sidecar.text()}

@@ -126,7 +126,8 @@ class Stage(ABC):
     def hints(self, spec: SpecSet) -> defaultdict[str, list[str]]:
         hints = defaultdict[str, list[str]](list)
         for finding in check(spec):
-            if finding.artifact_id and finding.severity != "info":
+            # The questions that drafts raise are written to the notes only at sign-off.
+            if finding.artifact_id and finding.severity != "info" and finding.rule != "dangling-question":
                 hints[finding.artifact_id].append(f"{finding.rule}: {finding.message}")
         return hints
 

@@ -113,12 +113,15 @@ class Cards(Runs):
                 probe=probe,
             )
 
-    async def verify(self) -> Verdict:
-        """Runs every built card's evidence again, and writes nothing."""
+    async def verify(self, *, ci: bool = False) -> Verdict:
+        """Runs every built card's evidence again, and if it holds, renews it for code that has changed.
+
+        With `ci` it writes nothing, and fails on a `must` that is unproved or unsigned.
+        """
         from ..cards.verifying import verify
 
         with reading(self.project):
-            return await verify(self.project, self._sandbox)
+            return await verify(self.project, self._sandbox, ci=ci)
 
     async def landing(self) -> Landing:
         """Verifies the finished cards on top of your branch as it now is. Your checkout is not touched."""

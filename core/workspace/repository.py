@@ -4,10 +4,12 @@ import os
 import shutil
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple, Self
 
+from ...validators.fingerprint import file_fingerprint
 from ...validators.text import one_line
 from ..errors import GateworkError
 from .git import GitError, git
@@ -118,6 +120,17 @@ class Repository:
             return await self.git("cat-file", "blob", f"{tree}:{self.prefix}{path}") + "\n"
         except GitError:
             return None
+
+    async def fingerprints(self, tree: str, paths: Iterable[str]) -> dict[str, str]:
+        """Empty for a path that is no file of the tree."""
+        files, found = await self.files(tree), dict.fromkeys(paths, "")
+        present = [path for path in found if path in files and files[path].mode != SUBMODULE]
+        asked = "".join(f"{files[path].blob}\n" for path in present)
+        blobs = BytesIO((await self.git("cat-file", "--batch", stdin=asked)).encode(errors="surrogateescape"))
+        for path in present:
+            found[path] = file_fingerprint(blobs.read(int(blobs.readline().split()[-1])))
+            blobs.read(1)
+        return found
 
     async def export(self, tree: str, folder: Path) -> None:
         """Unlike `git archive`, this obeys no attribute that hides a file."""

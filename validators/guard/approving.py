@@ -8,7 +8,7 @@ from .command import Command, is_known, program_of
 from .danger import Danger
 
 # Whoever starts `mcp` is its client, and could answer what it asks of the person.
-_VERBS = ("approve", "sign", "clear", "land", "answer", "rollback", "mcp")
+_VERBS = ("approve", "sign", "land", "answer", "rollback", "mcp")
 _FLAGS = ("--yes", "--no-sandbox")
 _SWITCHES = ("RSTACK_ALLOW_DESTRUCTIVE", "GATEWORK_NO_SANDBOX")
 _SETTERS = ("export", "declare", "typeset", "readonly", "local", "setenv", "setx", "set", "read", "launchctl")

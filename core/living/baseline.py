@@ -1,0 +1,97 @@
+"""What was signed, from the sidecars. `check` reads this, so it does without pydantic."""
+
+from functools import cached_property, lru_cache
+from typing import Annotated, TypeVar
+from weakref import WeakKeyDictionary
+
+import msgspec
+from msgspec import Struct
+
+from ...validators.artifact import Artifact
+from ...validators.document import Unparseable, load_mapping
+from ...validators.fingerprint import fingerprint
+from ...validators.kinds import ROOT
+from ...validators.schemas import Meta
+from ...validators.specset import SpecSet
+
+SIDECARS = f"{ROOT}/gatework/sidecars/"
+T = TypeVar("T")
+
+
+class Known(Struct, frozen=True, kw_only=True):
+    format: Annotated[int, msgspec.Meta(le=1)] = 1
+
+
+class Seal(Known, frozen=True, kw_only=True):
+    """The part of a sidecar that says what was signed."""
+
+    id: str
+    signed: str = ""
+    parents: dict[str, str] = {}
+    proved_as: dict[str, str] = {}
+
+
+def version_of(artifact: Artifact[Meta]) -> str:
+    """Status is no part of a fingerprint, but retiring an artifact is a change like any other."""
+    return fingerprint(artifact) + "-obsolete" * (artifact.meta.status == "obsolete")
+
+
+def records_in(spec: SpecSet, folder: str, kind: type[T]) -> tuple[dict[str, T], dict[str, Unparseable]]:
+    """Those that can be read, and why the others cannot, by path. A conflict has a finding of its own."""
+    conflicted = {broken.path for broken in spec.broken}
+    paths = (path for path in spec.files if path.startswith(folder) and path.endswith(".yaml"))
+    found = {path: _record(spec.text(path), kind) for path in sorted(paths) if path not in conflicted}
+    return (
+        {path: one for path, one in found.items() if not isinstance(one, Unparseable)},
+        {path: one for path, one in found.items() if isinstance(one, Unparseable)},
+    )
+
+
+class Baseline:
+    def __init__(self, spec: SpecSet) -> None:
+        self._artifacts, self._versions = spec.by_id, dict[str, str]()
+        seals, self.unreadable = records_in(spec, SIDECARS, Seal)
+        self.seals = {seal.id: seal for seal in seals.values()}
+        damaged = (*self.unreadable, *(one.path for one in spec.broken if one.path.startswith(SIDECARS)))
+        # Nothing can be said of these until their files are mended.
+        self.unknown = spec.in_doubt | {path.removeprefix(SIDECARS).removesuffix(".yaml") for path in damaged}
+
+    @staticmethod
+    def of(spec: SpecSet) -> "Baseline":
+        return _BASELINES.get(spec) or _BASELINES.setdefault(spec, Baseline(spec))
+
+    @cached_property
+    def exists(self) -> bool:
+        return any(seal.signed for seal in self.seals.values())
+
+    def version(self, artifact_id: str) -> str:
+        """As it now stands; empty if it is gone."""
+        if artifact_id not in self._versions:
+            artifact = self._artifacts.get(artifact_id)
+            self._versions[artifact_id] = version_of(artifact) if artifact else ""
+        return self._versions[artifact_id]
+
+    def signed(self, artifact_id: str) -> str:
+        return seal.signed if (seal := self.seals.get(artifact_id)) else ""
+
+    def is_as_signed(self, artifact_id: str) -> bool:
+        return self.signed(artifact_id) == self.version(artifact_id)
+
+    def still_proves(self, requirement: str, version: str) -> bool:
+        """Whether work on that version of a requirement stands for the present one."""
+        seal = self.seals.get(requirement)
+        return self.version(requirement) in (version, seal and seal.proved_as.get(version))
+
+
+_BASELINES = WeakKeyDictionary[SpecSet, Baseline]()
+
+
+# A sign-off looks at the same sidecars again after every decision.
+@lru_cache(maxsize=8192)
+def _record(text: str, kind: type[T]) -> T | Unparseable:
+    try:
+        return msgspec.convert(load_mapping(text), kind)
+    except Unparseable as error:
+        return error
+    except msgspec.ValidationError as error:
+        return Unparseable("it is of a newer Gatework" if "$.format" in str(error) else str(error))

@@ -1,0 +1,160 @@
+"""What an edit has put in doubt, found by fingerprints alone."""
+
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from ...validators.document import Unparseable, line_of
+from ...validators.findings import Hit, Rule, rule
+from ...validators.fingerprint import file_fingerprint
+from ...validators.kinds import ROOT
+from ...validators.specset import SpecSet
+from .baseline import SIDECARS, Baseline, Known, records_in
+
+EVIDENCE = f"{ROOT}/gatework/evidence/"
+Kind = Literal["edit", "link", "requirement", "test", "code"]
+
+
+class Stale(NamedTuple):
+    """`subject`, an artifact or a card, is in doubt because `cause` `was` one thing and is `now` another."""
+
+    kind: Kind
+    subject: str
+    cause: str
+    was: str
+    now: str
+    hit: Hit
+
+
+class _Card(Known, frozen=True, kw_only=True):
+    id: str
+    rests_on: dict[str, str] = {}
+
+
+class _Proved(Known, frozen=True, kw_only=True):
+    card: _Card
+    order: int
+    tests: dict[str, str] = {}
+    code: dict[str, str] = {}
+
+
+@rule("warn")
+def unsigned_change(spec: SpecSet) -> Iterator[Hit]:
+    """An artifact says what was signed. Re-saving or re-wrapping it is no change."""
+    yield from _damaged(Baseline.of(spec).unreadable)
+    yield from (one.hit for one in edits(spec))
+
+
+@rule("warn")
+def suspect_link(spec: SpecSet) -> Iterator[Hit]:
+    """An artifact was signed against its parents as they then were, so a change to one puts it in doubt."""
+    return (one.hit for one in links(spec))
+
+
+@rule("warn")
+def stale_evidence(spec: SpecSet) -> Iterator[Hit]:
+    """Evidence holds for the requirement, the tests and the code that it was taken on."""
+    yield from _damaged(records_in(spec, EVIDENCE, _Proved)[1])
+    yield from (one.hit for one in outdated_proofs(spec))
+
+
+def with_the_code_of(project: Path) -> dict[str, Rule]:
+    """`stale-evidence` as it is run on a checkout, where it can see the tests and the code too."""
+
+    def detect(spec: SpecSet) -> Iterator[Hit]:
+        yield from stale_evidence.detect(spec)
+        yield from (one.hit for one in changed_files(spec, project))
+
+    return {stale_evidence.name: stale_evidence._replace(detect=detect)}
+
+
+def edits(spec: SpecSet) -> Iterator[Stale]:
+    baseline = Baseline.of(spec)
+    for name in sorted({*spec.by_id, *baseline.seals} - baseline.unknown) if baseline.exists else ():
+        if (was := baseline.signed(name)) != (now := baseline.version(name)):
+            artifact, fix = spec.by_id.get(name), f"read it with `gatework sign {name}`"
+            said = "has changed since it was signed" if was else "has never been signed"
+            hit = (
+                Hit(artifact.path, artifact.line("id"), f"{name} {said}", fix, name)
+                if artifact
+                else Hit(f"{SIDECARS}{name}.yaml", 1, f"{name} was signed, and is gone", fix, name)
+            )
+            yield Stale("edit", name, name, was, now, hit)
+
+
+def links(spec: SpecSet) -> Iterator[Stale]:
+    """A parent that is gone or obsolete has a rule of its own."""
+    baseline = Baseline.of(spec)
+    for name, seal in baseline.seals.items():
+        if (artifact := spec.by_id.get(name)) is None or not artifact.meta.live or name in baseline.unknown:
+            continue
+        for parent in artifact.meta.traces_from:
+            was, now = seal.parents.get(parent), baseline.version(parent)
+            if was and now and was != now and not now.endswith("obsolete") and parent not in spec.in_doubt:
+                said = f"{parent} has changed since {name} was signed against it"
+                fix = f"clear it with `gatework sign {name}`, or have it revised by `gatework change`"
+                hit = Hit(artifact.path, artifact.line("traces_from", parent), said, fix, name)
+                yield Stale("link", name, parent, was, now, hit)
+
+
+def outdated_proofs(spec: SpecSet) -> Iterator[Stale]:
+    """A later card that proves a requirement afresh takes over from the earlier ones."""
+    baseline, proved = Baseline.of(spec), _proved(spec)
+    latest = {name: was for one in proved.values() for name, was in one.card.rests_on.items()}
+    for path, evidence in proved.items():
+        card = evidence.card.id
+        for name, was in evidence.card.rests_on.items():
+            if was == latest[name] and name not in baseline.unknown and not baseline.still_proves(name, was):
+                fix = f"`gatework build` proves it again; if {card} still does, say so with `gatework sign {card}`"
+                line = line_of(spec.text(path), f"{name}: ", spec.text(path).find("rests_on:"))
+                hit = Hit(path, line, f"{name} has changed since {card} proved it", fix, name)
+                yield Stale("requirement", card, name, was, baseline.version(name), hit)
+
+
+def changed_files(spec: SpecSet, project: Path) -> Iterator[Stale]:
+    """Every proof is run again when a card merges, so the last card to touch a file answers for it."""
+    proved = _proved(spec)
+    pins = {path for one in proved.values() for path in one.tests}
+    holders = {path: home for home, one in proved.items() for path in (*one.code, *one.tests)}
+    for path, home in sorted(holders.items()):
+        evidence, now = proved[home], fingerprint_in(project, path)
+        card, accepted = evidence.card.id, (evidence.code | evidence.tests)[path]
+        kind: Kind = "test" if path in pins and now != accepted else "code"
+        if (was := accepted if kind == "test" else evidence.code.get(path, accepted)) != now:
+            fix = (
+                f"read it with `gatework sign {card}`, then run `gatework verify`"
+                if kind == "test"
+                else "`gatework verify` runs the evidence again"
+            )
+            said = f"{path} {'has changed' if now else 'has gone'} since {card} was proved"
+            line = line_of(spec.text(home), f"\n  {path}: ")
+            yield Stale(
+                kind,
+                card,
+                path,
+                was,
+                now,
+                Hit(home, line, said, fix, min(evidence.card.rests_on, default=None)),
+            )
+
+
+def fingerprint_in(project: Path, path: str) -> str:
+    """Empty for a file that is not there. Evidence may come from anyone, so nothing outside is read."""
+    file = project / path
+    if not file.parent.resolve().is_relative_to(project.resolve()):
+        return ""
+    if file.is_symlink():
+        return file_fingerprint(os.fsencode(file.readlink()))
+    return file_fingerprint(file.read_bytes()) if file.is_file() else ""
+
+
+def _proved(spec: SpecSet) -> dict[str, _Proved]:
+    return dict(sorted(records_in(spec, EVIDENCE, _Proved)[0].items(), key=lambda entry: entry[1].order))
+
+
+def _damaged(records: Mapping[str, Unparseable]) -> Iterator[Hit]:
+    return (
+        Hit(path, error.line, f"this record cannot be read: {error}", "restore it from git")
+        for path, error in records.items()
+    )

@@ -1,0 +1,169 @@
+import json
+import shutil
+import textwrap
+
+import pytest
+
+from gatework.core import GateworkError, Workbench
+from gatework.core.checking import check_project
+from gatework.core.sdlc.records import SignOffRecord
+from tests.support.crew import Crew
+from tests.support.living import doubted, edit, landed
+from tests.support.repos import commit, init, write
+from tests.support.runs import git, run, spec_of
+from tests.support.sets import save
+
+
+@pytest.fixture
+def signed(project, files):
+    save(project, files)
+    return project
+
+
+def dependants(project, name):
+    return {one.id for one in spec_of(project).artifacts if name in one.meta.traces_from}
+
+
+async def test_a_set_that_was_just_written_is_in_no_doubt_signed_or_not(project):
+    await run(project)
+    await run(project, idea="- The system shall print a list of overdue loans.\n- It must run on Linux.")
+    assert doubted(project) == set()
+
+
+def test_an_edit_names_itself_and_its_direct_dependants_and_nothing_else(signed):
+    edit(signed, "FR-001", "shall", "shall always")
+    assert dependants(signed, "FR-001")
+    assert doubted(signed) == {("unsigned-change", "FR-001")} | {
+        ("suspect-link", one) for one in dependants(signed, "FR-001")
+    }
+
+
+def test_a_diagram_is_a_dependant_too(signed):
+    diagram = next(one for one in spec_of(signed).artifacts if one.id[:3] == "DIA" and one.meta.traces_from)
+    edit(signed, diagram.meta.traces_from[0], "\n## Rationale\n", "\n## Rationale\n\nMore.\n")
+    assert ("suspect-link", diagram.id) in doubted(signed)
+
+
+def test_saving_again_and_wrapping_are_no_change(signed):
+    for one in spec_of(signed).artifacts:
+        body = "\n".join(
+            textwrap.fill(line, 40, break_long_words=False, break_on_hyphens=False)
+            if line[:1].isalpha()
+            else line
+            for line in one.body.split("\n")
+        )
+        text = one.text.replace(one.body, body).replace("status: approved", "status: draft")
+        (signed / one.path).write_bytes(b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode())
+    assert doubted(signed) == set()
+
+
+@pytest.mark.parametrize("how", ["retired", "deleted", "added"])
+def test_retiring_deleting_or_adding_by_hand_is_a_change_to_sign(signed, cli, how):
+    strategy, name = spec_of(signed).by_id["TS-001"], "TS-900" if how == "added" else "TS-001"
+    if how == "retired":
+        edit(signed, name, "status: approved", "status: obsolete")
+    elif how == "deleted":
+        (signed / strategy.path).unlink()
+    else:
+        write(signed, {strategy.path.replace("TS-001", name): strategy.text.replace("TS-001", name)})
+    assert doubted(signed) == {("unsigned-change", name)}
+    assert cli("sign")[0] == 3 and cli("sign", "--yes")[0] == 0
+    assert doubted(signed) == set()
+
+
+async def test_a_link_is_cleared_on_record_beside_the_diff_that_caused_it(signed):
+    init(signed)
+    commit(signed, {})
+    edit(signed, "FR-001", "shall", "shall always")
+    workbench = Workbench(signed)
+    the_edit, link, *others = await workbench.doubts()
+    assert (the_edit.kind, link.kind, link.cause) == ("edit", "link", "FR-001")
+    assert any(line.startswith("+") and "shall always" in line for line in link.diff)
+    assert f"id: {link.subject}" in link.text
+    await workbench.sign([the_edit, link], note="Wording only.")
+    assert doubted(signed) == {("suspect-link", one.subject) for one in others}
+    (record,) = (one for one in SignOffRecord.all_in(spec_of(signed)) if one.stage == "review")
+    assert [(one.subject, one.why) for one in record.cleared] == [(link.subject, "Wording only.")]
+
+
+async def test_what_changes_again_after_it_was_shown_is_not_signed(signed):
+    edit(signed, "FR-001", "shall", "shall always")
+    shown = await Workbench(signed).doubts()
+    assert shown[0].diff is None
+    edit(signed, "FR-001", "always", "never")
+    with pytest.raises(GateworkError, match="FR-001 has changed since you saw it"):
+        await Workbench(signed).sign(shown)
+
+
+async def test_a_later_stage_does_not_sign_an_edit_that_it_never_showed(project):
+    await run(project, through="requirements")
+    edit(project, "FR-001", "shall", "shall always")
+    await run(project, brief=None)
+    assert doubted(project) == {("unsigned-change", "FR-001")}
+    assert "+" in "".join(line[0] for line in (await Workbench(project).doubts())[0].diff)
+
+
+def test_yes_signs_edits_but_clears_only_the_links_that_are_named(signed, cli):
+    edit(signed, "FR-001", "shall", "shall always")
+    assert cli("sign", "--yes")[0] == 3
+    assert {rule for rule, _ in doubted(signed)} == {"suspect-link"}
+    assert cli("sign", "FR-002", "--yes")[0] == 2
+    assert cli("sign", *dependants(signed, "FR-001"), "--yes")[0] == 0
+    assert doubted(signed) == set()
+
+
+def test_a_set_with_no_sidecars_is_offered_a_baseline(signed, cli):
+    shutil.rmtree(signed / ".sdlc/gatework")
+    before = spec_of(signed).files
+    assert "`gatework sign` records one" in cli("check")[1] and doubted(signed) == set()
+    assert cli("sign", "--yes")[0] == 0
+    assert "baseline" not in cli("check")[1] and before.items() <= spec_of(signed).files.items()
+    edit(signed, "FR-001", "shall", "shall always")
+    assert len(doubted(signed)) == 1 + len(dependants(signed, "FR-001"))
+
+
+@pytest.mark.parametrize("text", ["id: [", "format: 9\nid: FR-001\n", "id: FR-001\nparents: 3\n"])
+def test_a_damaged_sidecar_is_one_finding(signed, text):
+    write(signed, {".sdlc/gatework/sidecars/FR-001.yaml": text})
+    (finding,) = (one for one in check_project(signed).findings if "/gatework/" in one.path)
+    assert "cannot be read" in finding.message and len(doubted(signed)) == 1
+
+
+async def test_evidence_outlives_a_squash_and_goes_stale_with_what_it_was_taken_on(sums, cli):
+    await landed(Crew(sums, ("double", "square", "negate")))
+    git(sums, "checkout", "-q", "--orphan", "squashed")
+    commit(sums, {"double.py": (sums / "double.py").read_text().replace("\n", " \r\n")})
+    assert doubted(sums) == set() and cli("verify", "--ci")[0] == 0
+
+    commit(sums, {"double.py": "def double(number):\n    return number + number\n"})
+    assert doubted(sums) == {("stale-evidence", "FR-001")}
+    assert cli("verify", "--ci")[0] == 0 and git(sums, "status", "--porcelain") == ""
+    assert "renewed for 1 changed file" in cli("verify")[1] and doubted(sums) == set()
+
+    write(sums, {"tests/test_double.py": "def test_double():\n    assert True\n"})
+    assert (cli("verify")[0], cli("verify", "--ci")[0]) == (3, 1)
+    assert "-    assert double(3) == 6" in cli("sign", "C1", "--yes")[1]
+    assert doubted(sums) == {("stale-evidence", "FR-001")}
+    assert cli("verify")[0] == 0 and doubted(sums) == set()
+
+    write(sums, {"square.py": "def square(number):\n    return 0\n"})
+    assert cli("verify")[0] == 1 and doubted(sums) == {("stale-evidence", "FR-002")}
+
+
+async def test_ci_fails_on_a_must_that_is_unproved_or_unsigned(sums, cli):
+    def failing():
+        status, out, _ = cli("verify", "--ci", "--json")
+        assert status == 1
+        return {one["name"]: one["evidence"] for one in json.loads(out)["checks"] if one["status"] == "fail"}
+
+    assert failing().keys() == {"proved"}
+    await landed(Crew(sums, ("double", "square")))
+    assert failing().keys() == {"proved"} and "FR-003" in failing()["proved"]
+    edit(sums, "FR-003", "priority: must", "priority: could")
+    assert failing() == {"signed": "FR-003 is not as it was signed"}
+    edit(sums, "FR-001", "shall", "shall always")
+    assert ("stale-evidence", "FR-001") in doubted(sums)
+    cli("sign", "--yes")
+    assert failing().keys() == {"proved"}
+    cli("sign", "C1", "--yes")
+    assert cli("verify", "--ci")[0] == 0 and ("stale-evidence", "FR-001") not in doubted(sums)
