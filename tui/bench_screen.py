@@ -2,7 +2,6 @@
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
-from textual.widgets import Footer
 
 from ..core.engine import events as run
 from ..core.engine.questions import Answer, Choice, Question
@@ -12,6 +11,7 @@ from ..validators.kinds import StageName
 from .agents_pane import AgentsPane
 from .findings_pane import FindingsPane
 from .interview_pane import InterviewPane
+from .key_bar import KeyBar
 from .panes import Pane, PanedScreen, pane_keys
 from .sign_off_pane import SignOffPane
 
@@ -36,7 +36,7 @@ class BenchScreen(PanedScreen):
             yield Vertical(self.interview, self.agents, id="left", classes="group")
             yield Vertical(self.sign_off, self.findings, id="right", classes="group")
         yield self.others
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self.top_bar.show_stages([], None)

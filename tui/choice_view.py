@@ -43,7 +43,7 @@ class ChoiceView(Vertical):
         yield from (self.reader, self.rows, self.words)
 
     async def ask(self, question: Choice, *, takes_focus: bool = True) -> Answer:
-        self.question, self._shows_why = question, False
+        self.question, self._shows_why = question, _numbers_its_facts(question)
         self._answer = asyncio.get_running_loop().create_future()
         earlier = question.earlier_answer
         start = earlier if isinstance(earlier, Pick | Defer) else question.recommended
@@ -52,6 +52,7 @@ class ChoiceView(Vertical):
         )
         self.words.display, self.rows.can_focus = question.takes_words, not question.takes_words
         self.set_class(bool(question.facts), "-with-facts")
+        self.reader.is_snug = bool(question.facts)
         self.words.clear()
         self.words.insert(earlier.text if isinstance(earlier, Say) else "")
         self._read()
@@ -74,13 +75,17 @@ class ChoiceView(Vertical):
             "why": question.why,
             "defer": question.can_defer,
             "back": question.can_go_back,
-            "page": question.facts or self.reader.max_scroll_y,
+            "page": self.reader.max_scroll_y,
         }
         return bool(allowed.get(action, True))
 
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.refresh_bindings)
+
     def on_words_sent(self, sent: Words.Sent) -> None:
         sent.stop()
-        if len(sent.text) == 1 and sent.text.isdecimal() and self.question and self.question.options:
+        has_numbers = self.question and self.question.options and not _numbers_its_facts(self.question)
+        if len(sent.text) == 1 and sent.text.isdecimal() and has_numbers:
             self._pick(int(sent.text))
         elif sent.text:
             self._give(Say(text=sent.text))
@@ -133,13 +138,18 @@ class ChoiceView(Vertical):
             self.call_after_refresh(self.refresh_bindings)
 
 
+def _numbers_its_facts(question: Choice) -> bool:
+    """Then a typed number names a fact, as its `why` explains, and must not be taken for an option's."""
+    return question.topic == "memory"
+
+
 def _rows(question: Choice) -> list[Hanging]:
     options = [(option.label, option.consequence) for option in question.options]
     options += [("Decide later", "")] * question.can_defer
     recommended = (question.recommended_option or len(options)) if len(options) > 1 else None
     return [
         Hanging(
-            styled((f"{number} ", "dim")),
+            styled(("" if _numbers_its_facts(question) else f"{number} ", "dim")),
             styled(
                 label, (" (recommended)" * (number == recommended), "green"), (cost and f"\n{cost}", "dim")
             ),

@@ -153,7 +153,9 @@ class Journeys:
                 self.budget = cap
             return cap is not None
         options = [Option(label="Try again"), LEAVE]
-        question = Choice(topic="pause", prompt=f"Paused: {reason}.", facts=facts, options=options)
+        question = Choice(
+            topic="pause", prompt=f"Paused: {reason.removesuffix('.')}.", facts=facts, options=options
+        )
         return await bench.ask(question) == Pick(option=1)
 
     async def _show(self, screen: Screen[None]) -> None:

@@ -3,9 +3,9 @@
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.screen import Screen
-from textual.widgets import Footer
 
 from .choice_view import ChoiceView
+from .key_bar import KeyBar
 from .top_bar import TopBar
 
 
@@ -17,4 +17,4 @@ class OfferScreen(Screen[None]):
     def compose(self) -> ComposeResult:
         yield TopBar(self._goal)
         yield Vertical(self.choice, classes="card")
-        yield Footer(compact=True)
+        yield KeyBar()

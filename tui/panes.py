@@ -92,9 +92,8 @@ class PanedScreen(Screen[None]):
             case run.Metered(tokens=0) if self._player == "host":
                 self.top_bar.show_meter("host")
             case run.Metered():
-                model = f"{self._player} · " if self.size.width >= NARROW_BELOW else ""
                 price = "price unknown" if event.unpriced_tokens else event.summary
-                self.top_bar.show_meter(f"{model}{tokens(event.tokens)} · {price}")
+                self.top_bar.show_meter(price, detail=f"{self._player} · {tokens(event.tokens)} · ")
             case _:
                 pass
 

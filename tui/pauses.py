@@ -4,9 +4,17 @@ import re
 from collections.abc import Awaitable, Callable
 
 from ..core.engine.questions import Answer, Choice, Option, Say
+from ..core.errors import GateworkError
 
 LEAVE = Option(label="Leave it for now", consequence="The run is kept.")
 _AMOUNT = re.compile(r"\$?(\d{1,6}(?:\.\d+)?)")
+
+
+def in_words(error: Exception) -> str:
+    """A fault of our own is told like any other, since a crash would end the run with it."""
+    if isinstance(error, GateworkError):
+        return str(error)
+    return f"Unexpected {type(error).__name__}: {error}. The run is kept."
 
 
 def is_capped(reason: str) -> bool:

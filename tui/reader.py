@@ -16,6 +16,8 @@ class Reader(ScrollView, can_focus=False):
         super().__init__()
         self._blocks, self._lines, self._width = blocks, list[Strip](), 0
         self._follows, self._skip = False, 0
+        # Whether it gives back the height that its text does not need.
+        self.is_snug = False
 
     def show(self, *blocks: RenderableType, follow: bool = False, skip: int = 0) -> None:
         """Scrolls to the end if it is to `follow`, and otherwise past the first `skip` blocks."""
@@ -46,9 +48,12 @@ class Reader(ScrollView, can_focus=False):
             above = self._strips(self._blocks[: self._skip])
             self._lines = above + self._strips(self._blocks[self._skip :])
             self.virtual_size = Size(self._width, len(self._lines))
+            self.styles.max_height = len(self._lines) if self.is_snug else None
             self.refresh(layout=True)
             start = len(self._lines) if self._follows else len(above)
-            self.scroll_to(y=start if place is None else place, animate=False)
+            self.scroll_to(y=start if place is None else place, animate=False, force=True)
+            # A scrollbar that is about to appear has missed that move.
+            self.vertical_scrollbar.position = self.scroll_y
 
     def _strips(self, blocks: Sequence[RenderableType]) -> list[Strip]:
         options = self.app.console.options.update(width=self._width, height=None)

@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.screen import Screen
-from textual.widgets import Footer, Input
+from textual.widgets import Input
 
 from ..core.checking import CheckReport
 from ..core.errors import GateworkError
@@ -22,9 +22,10 @@ from .dialogs import migration_dialog
 from .editing import outside
 from .findings_pane import FindingsPane
 from .item_view import Hanging, open_questions
+from .key_bar import KeyBar
 from .lifecycle.keys import WAYS_IN
 from .stages import card_files, finished_stages
-from .text import content, styled, tokens
+from .text import content, styled
 from .top_bar import TopBar
 
 
@@ -40,7 +41,9 @@ class SetScreen(Screen[None]):
         Binding("f", "fix", "fix", tooltip="Rebuild the derived files that are out of date"),
         Binding("m", "migrate", "migrate", tooltip="Upgrade older shapes, by diff and sign-off"),
         Binding("n", "app.new_brief", "new", tooltip="Add a brief to this set"),
-        Binding("g", "app.go_on", "go on", tooltip="Go on with the spec stages that have work left"),
+        Binding(
+            "g", "app.go_on", "go on", show=False, tooltip="Go on with the spec stages that have work left"
+        ),
         Binding("c", "app.cards", "cards", tooltip="Go to the board of cards"),
         Binding("p", "app.cards('plan')", "plan", show=False, tooltip="Split the spec into cards"),
         Binding("b", "app.cards('build')", "build", tooltip="Build the cards; plan them first if need be"),
@@ -64,7 +67,7 @@ class SetScreen(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield from (self._top_bar, self.browser, self.findings, self._search)
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self.action_reload()
@@ -182,7 +185,5 @@ def _overview(status: ProjectStatus, report: CheckReport, cards: int) -> Iterato
     for name, (covered, total) in report.coverage.items():
         yield styled((f"{covered} of {total} {name}", "dim" if covered == total else "yellow"))
     if (run := status.run) and run.spend.tokens:
-        yield styled((f"\nThe last run spent {run.spend.cost}", "bold blue"))
-        for role, spend in run.spend_by_role.items():
-            yield styled(f"{role:<34}", (f"{tokens(spend.tokens):>9}  {spend.cost}", "dim"))
+        yield styled((f"\nThe last run spent {run.spend.cost}", "bold blue"), ("  G shows it by role", "dim"))
     yield from open_questions(status.open_questions)

@@ -9,8 +9,9 @@ from textual.binding import Binding
 from textual.containers import Vertical
 from textual.message import Message
 from textual.screen import Screen
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
+from .key_bar import KeyBar
 from .text import content
 from .top_bar import TopBar
 from .words import Words
@@ -58,7 +59,7 @@ class StartScreen(Screen[None]):
             about = "A short interview follows; then requirements, a design and a QA strategy, each for you to sign."
             yield Static(content(("What do you want to build?\n", "bold"), about))
             yield from (self._words, self._problem, self._player)
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def show_backend(self, name: str) -> None:
         self._player.update(content(_PLAYERS[name]))

@@ -19,12 +19,14 @@ class TopBar(Horizontal):
         self._goal, self._stages, self._meter = Static(id="goal"), Static(id="stages"), Static(id="meter")
         self._finished: Collection[str] | None = None
         self._current: str | None = None
+        self._reading = ("", "", "")
         self.show_goal(goal)
 
     def compose(self) -> ComposeResult:
         yield from (self._goal, self._stages, self._meter)
 
     def on_resize(self) -> None:
+        self.show_meter(*self._reading)
         if self._finished is not None:
             self.show_stages(self._finished, self._current)
 
@@ -42,5 +44,7 @@ class TopBar(Horizontal):
                 parts.append((f"▸ {title} ", "bold") if stage == current else (f"· {title} ", "dim"))
         self._stages.update(content(*parts))
 
-    def show_meter(self, text: str, style: str = "") -> None:
-        self._meter.update(content((text, style)))
+    def show_meter(self, text: str, style: str = "", detail: str = "") -> None:
+        """The `detail` goes before it, where there is room."""
+        self._reading = text, style, detail
+        self._meter.update(content(detail * (self.outer_size.width >= NARROW_BELOW), (text, style)))

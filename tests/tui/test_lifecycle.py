@@ -66,7 +66,7 @@ async def test_a_rollback_is_previewed_confirmed_undone_and_gone_on_from(sums, a
         await ui.sees("Every card is done")
         await ui.press("G", then=("✓ done", "the current run", "By role"))
         await ui.press("enter", then=("[4 Timeline]", "◆ C2 merged"))
-        await ui.press("j", "r", then=("Roll back to C1 merged?", "Cards reopened (1): C2"))
+        await ui.press("j", "r", then=("Roll back to “C1 merged”?", "Cards reopened (1): C2"))
         await ui.press("enter", "enter", then="y go back")
         assert has_square()
         await ui.press("y", then=("rolled back to C1", "u undo"))
@@ -83,7 +83,9 @@ async def test_a_rollback_is_previewed_confirmed_undone_and_gone_on_from(sums, a
 
 
 async def test_a_release_is_watched_signed_beside_its_readiness_and_offers_learnings(sums, api):
-    review = Act(reply={"findings": [finding("Name it [better", "should-fix")]})
+    review = Act(
+        reply={"findings": [finding(one, "should-fix") for one in ("Add a docstring", "Name it [better")]}
+    )
     api.play = Crew(sums, acts={"C1 reviewer": [review]}).on_api
     core = Workbench(sums)
     await core.build(yes=True)
@@ -103,11 +105,12 @@ async def test_a_release_is_watched_signed_beside_its_readiness_and_offers_learn
         await ui.press("enter", "A", then="Sign the release of 2 cards?")
         await ui.press("enter", then="y sign")
         assert (await core.approvals())[-1].state == "waiting"
-        await ui.press("y", then="Keep 1 learning")
-        await ui.press("a", then="Name it [better")
-        await ui.press("enter", then=("✓ Released.", "✓ Release "))
+        await ui.press("y", then="Keep 2 learnings")
+        await ui.press("a", then=("2. should-fix", "Name it [better", "To keep only some"))
+        await ui.say("2", then=("✓ Released.", "✓ Release "))
     assert ((await core.approvals())[-1].state, (await core.status()).run.phase) == ("approved", "DONE")
-    assert len(await core.learnings()) == 1
+    (kept,) = await core.learnings()
+    assert "Name it [better" in kept.learning
 
 
 async def test_an_open_run_takes_the_signature_at_once(sums, api):

@@ -6,7 +6,7 @@ from gatework.core import Workbench
 from gatework.core.spec import pipeline
 from gatework.tui.app import GateworkApp
 from tests.support.crew import Act, Crew
-from tests.support.runs import BRIEF
+from tests.support.runs import BRIEF, Person
 from tests.tui.driving import Driver
 
 CARDS = {
@@ -70,3 +70,14 @@ def test_the_board(snap_compare, sums):
         await Driver(pilot).sees("Needs you", "a answer")
 
     assert snap_compare(GateworkApp(sums, backend="host"), terminal_size=(120, 32), run_before=board)
+
+
+def test_the_readiness(snap_compare, sums):
+    asyncio.run(Crew(sums).workbench().release(answer=Person(), wait=True))
+
+    async def readiness(pilot):
+        await Driver(pilot).sees("the release is not signed")
+        await Driver(pilot).press("enter", then=("it waits for you to sign", "(sign)", "✓ Cards ▸ Release"))
+        await Driver(pilot).press("j", then="Functional Acceptance Gates")
+
+    assert snap_compare(GateworkApp(sums), terminal_size=(120, 28), run_before=readiness)

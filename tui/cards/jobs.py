@@ -8,12 +8,11 @@ from textual.widget import Widget
 
 from ...core.engine.events import Listener
 from ...core.engine.questions import Answer, Question
-from ...core.errors import GateworkError
 from ...core.reports import Outcome
 from ...core.workbench import Workbench
 from ...validators.text import count
 from ..dialogs import ReadingDialog
-from ..pauses import higher_cap, is_capped
+from ..pauses import higher_cap, in_words, is_capped
 from ..text import styled
 from . import evidence_view
 from .standing import Line
@@ -45,10 +44,8 @@ class Jobs:
         self.ending = []
         try:
             await job()
-        except GateworkError as error:
-            self.ending = [[(f"✗ {error}", "$error")]]
         except Exception as error:
-            self.ending = [[(f"✗ Unexpected {type(error).__name__}: {error}. The run is kept.", "$error")]]
+            self.ending = [[(f"✗ {in_words(error)}", "$error")]]
 
     async def plan(self) -> None:
         await self._see_through(self._workbench.plan(answer=self.ask, wait=True))
@@ -96,7 +93,7 @@ class Jobs:
             await self.resume()
             return
         word, colour = ("✗ Stopped", "$error") if outcome.status == "failed" else ("■ Paused", "$warning")
-        self.ending = [[(f"{word}: {outcome.reason or 'it waits for a reply'}.", colour)]]
+        self.ending = [[(f"{word}: {outcome.reason.removesuffix('.') or 'it waits for a reply'}.", colour)]]
         self.ending += (
             [(f"  {one.path}:{one.line} ", "bold"), one.message]
             for one in outcome.findings[:_MOST_FINDINGS_SHOWN]

@@ -9,7 +9,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 from textual.worker import Worker, WorkerError
 
 from ...core.cards.events import CardMoved
@@ -19,6 +19,7 @@ from ...core.engine.questions import Answer, Choice, Question
 from ...validators.text import visible
 from ..browser import PAGING, Rows
 from ..dialogs import ReadingDialog
+from ..key_bar import KeyBar
 from ..lifecycle.keys import WAYS_IN
 from ..panes import Pane, PanedScreen, pane_keys
 from ..stages import is_signed
@@ -35,7 +36,7 @@ from .questions_pane import QuestionsPane
 from .snapshot import Snapshot
 
 _PANE_NAMES = ("Board", "Agents", "Evidence", "Question")
-_RELEASING = "Preparing the release"
+_RELEASING, _RESUMING = "Preparing the release", "Going on with the run"
 
 
 class CardsScreen(PanedScreen):
@@ -43,7 +44,13 @@ class CardsScreen(PanedScreen):
         Binding("a", "answer", "answer", tooltip="Answer this card's question, or else the oldest"),
         Binding("b", "build", "build", tooltip="Build the cards; plan them first if need be"),
         Binding("B", "build_one", "build this card", show=False, tooltip="Build this card and what it needs"),
-        Binding("p", "plan", "plan", tooltip="Make cards for what none covers, and preview those not begun"),
+        Binding(
+            "p",
+            "plan",
+            "plan",
+            show=False,
+            tooltip="Make cards for what none covers, and preview those not begun",
+        ),
         Binding("v", "verify", "verify", show=False, tooltip="Run the evidence of every built card again"),
         Binding("L", "land", "land", tooltip="Merge the finished cards into your branch, after a last look"),
         Binding("R", "release", "release", tooltip="Build what is left, review and document it, and sign it"),
@@ -80,7 +87,7 @@ class CardsScreen(PanedScreen):
             with Horizontal(id="below", classes="group"):
                 yield Vertical(self.questions, self.agents, id="live", classes="group")
                 yield self.evidence
-        yield from (self._standing, self.others, Footer(compact=True))
+        yield from (self._standing, self.others, KeyBar())
 
     def on_mount(self) -> None:
         self.go_to(self.board)
@@ -112,7 +119,9 @@ class CardsScreen(PanedScreen):
         elif isinstance(event, CardMoved | run.Answered | run.Notice):
             self.action_reload()
         if isinstance(event, run.Notice) and not event.replayed and not event.step.startswith("plan/"):
-            self.notify(visible(event.text), markup=False)
+            is_about_decisions = event.step.startswith("ready/")
+            text = f"{event.text.partition(':')[0]}. D shows them." if is_about_decisions else event.text
+            self.notify(visible(text), markup=False)
 
     async def ask(self, question: Question) -> Answer:
         if isinstance(question, Preview):
@@ -162,15 +171,18 @@ class CardsScreen(PanedScreen):
         if self.preview.preview:
             return action == "back"
         card, cards, is_idle = self.board.card, self._seen.cards, not self._doing
+        is_any_built = any(one.status == "done" for one in cards)
         allowed = {
             "answer": self._asks_for_signature
             or (self.questions.askers and self.current is not self.questions),
             "build": is_idle and (not cards or any(one.status != "done" for one in cards)),
             "build_one": is_idle and card and card.status != "done",
             "plan": is_idle,
-            "verify": is_idle and any(one.status == "done" for one in cards),
+            "verify": is_idle and is_any_built,
             "land": is_idle and self._seen.handed and self._seen.handed.unlanded,
-            "release": is_idle and cards and not (is_signed(self._seen.release) or self._asks_for_signature),
+            "release": is_idle
+            and is_any_built
+            and not (is_signed(self._seen.release) or self._asks_for_signature),
             "stop": self._doing and self.current is not self.questions,
             "page": self.current is not self.questions,
             **dict.fromkeys(("tab", "diff"), card),
@@ -265,7 +277,7 @@ class CardsScreen(PanedScreen):
             self.action_reload()
 
     def _resume(self) -> None:
-        self._start("Going on with the run", self._jobs.resume)
+        self._start(_RESUMING, self._jobs.resume)
 
     def _start(self, doing: str, job: Callable[[], Awaitable[None]]) -> None:
         async def work() -> None:
@@ -317,12 +329,13 @@ class CardsScreen(PanedScreen):
         is_built = seen.cards and all(one.status == "done" for one in seen.cards)
         self.top_bar.show_goal(seen.product or self._workbench.project.name)
         finished = [*seen.stages, *["cards"] * bool(is_built), *["release"] * is_signed(seen.release)]
-        is_releasing = self._doing == _RELEASING or seen.job == "release"
+        is_releasing = self._doing == _RELEASING or (seen.job == "release" and self._doing in ("", _RESUMING))
         self.top_bar.show_stages(finished, "release" if is_releasing else "cards")
         if self._is_signing:
             lines = standing.when_signing()
         elif self._doing:
-            doing = "Press A to accept the plan." if self.preview.is_asking else self._doing
+            plan = "what the release adds" if is_releasing else "the plan"
+            doing = f"Press A to accept {plan}." if self.preview.is_asking else self._doing
             lines = list(standing.while_working(doing, self._activity, self.questions.waiting, is_answering))
         else:
             lines = standing.when_idle(seen, self._jobs.ending)

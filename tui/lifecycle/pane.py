@@ -8,12 +8,12 @@ from rich.console import RenderableType
 from textual.message import Message
 
 from ...core.engine.lock import Busy
-from ...core.errors import GateworkError
 from ...core.reports import RunStatus
 from ...core.workbench import Workbench
 from ...validators.text import visible
 from ..browser import Listing, Rows
 from ..dialogs import ReadingDialog
+from ..pauses import in_words
 from ..text import content, styled
 
 
@@ -26,6 +26,7 @@ class RecordPane(Listing):
         super().__init__()
         self.workbench, self.is_read = workbench, False
         self._shown: object = None
+        self.border_subtitle = "J/K scroll"
 
     async def read(self, run: RunStatus | None) -> None:
         raise NotImplementedError
@@ -47,10 +48,10 @@ class RecordPane(Listing):
     async def load(self, run: RunStatus | None) -> None:
         try:
             await self.read(run)
-        except GateworkError as error:
+        except Exception as error:
             self.is_read = False
             self.rows.clear_options()
-            self.reader.show(styled((f"✗ {error}", "red")))
+            self.reader.show(styled((f"✗ {in_words(error)}", "red")))
             self.refresh_bindings()
         else:
             self.is_read = True
@@ -79,8 +80,8 @@ class RecordPane(Listing):
                 await change()
             except Busy:
                 self.notify("A run is open. Stop it first: S on the board does.", severity="warning")
-            except GateworkError as error:
-                self.notify(visible(str(error)), severity="error", markup=False, timeout=20)
+            except Exception as error:
+                self.notify(visible(in_words(error)), severity="error", markup=False, timeout=10)
             self.post_message(self.Changed())
 
         self.run_worker(attempt)

@@ -8,7 +8,7 @@ from textual.message import Message
 
 from ...core.reports import RunStatus
 from ...core.workbench import Workbench
-from ...validators.text import count, dollars
+from ...validators.text import dollars
 from ..aside import aside
 from ..cards.evidence_view import Blocks, fact, heading, section
 from ..text import content, styled, tokens
@@ -36,7 +36,7 @@ class RunsPane(RecordPane):
     async def read(self, run: RunStatus | None) -> None:
         self._runs, self._current = await aside(self.workbench.runs), run.run_id if run else ""
         self.rows.replace_rows([*map(_row, self._runs)])
-        self.entitle(count(len(self._runs), "run"))
+        self.entitle(f"Runs ─ {len(self._runs) or 'none'}")
 
     def view(self) -> Blocks:
         if (run := self.run) is None:
@@ -52,7 +52,7 @@ class RunsPane(RecordPane):
         yield from section("It waits for", ("? ", "yellow"), [one.summary for one in run.waiting])
         if run.spend.tokens:
             yield heading("By role")
-            for role, spend in run.spend_by_role.items():
+            for role, spend in (pair for pair in run.spend_by_role.items() if pair[1].tokens):
                 yield styled(f"{role:<28}", (f"{tokens(spend.tokens):>9}  {spend.cost}", "dim"))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:

@@ -5,13 +5,14 @@ from contextlib import suppress
 
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
-from ...core.errors import GateworkError
 from ...core.reports import RunStatus
 from ...core.workbench import Workbench
 from ..aside import aside
+from ..key_bar import KeyBar
 from ..panes import PanedScreen, pane_keys
+from ..pauses import in_words
 from ..stages import finished_stages
 from ..text import Part, content
 from .approvals_pane import ApprovalsPane
@@ -45,7 +46,7 @@ class LifecycleScreen(PanedScreen):
         self._is_outdated = asyncio.Event()
 
     def compose(self) -> ComposeResult:
-        yield from (self.top_bar, self._tabs, *self._by_name.values(), self._standing, Footer(compact=True))
+        yield from (self.top_bar, self._tabs, *self._by_name.values(), self._standing, KeyBar())
 
     def on_mount(self) -> None:
         self.add_class("-single")
@@ -56,10 +57,9 @@ class LifecycleScreen(PanedScreen):
     def show_others(self) -> None:
         parts: list[Part] = []
         for number, (name, pane) in enumerate(self._by_name.items(), 1):
-            is_current = pane is self.current
-            parts.append((f"[{number} {name}]", "bold $primary") if is_current else f" {number} {name} ")
-            parts.append((pane.status and f"{pane.status.join('()')}", "$warning"))
-            parts.append(" ")
+            (left, right), style = ("[]", "bold $primary") if pane is self.current else ("  ", "")
+            due = pane.status and f" ({pane.status})"
+            parts += (f"{left}{number} {name}", style), (due, "$warning"), (right, style)
         self._tabs.update(content(*parts))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
@@ -106,8 +106,8 @@ class LifecycleScreen(PanedScreen):
             self._is_outdated.clear()
             try:
                 await self._read(is_outdated)
-            except GateworkError as error:
-                self._standing.update(content((f"✗ {error}", "$error")))
+            except Exception as error:
+                self._standing.update(content((f"✗ {in_words(error)}", "$error")))
                 await self._load_panes()
             with suppress(TimeoutError):
                 is_open = self._run and self._run.state == "running"
@@ -120,7 +120,9 @@ class LifecycleScreen(PanedScreen):
             self._standing.update(content(*_standing(run)))
             await self._load_panes()
             self.top_bar.show_goal(status.product or self._workbench.project.name)
-            self.top_bar.show_stages(await finished_stages(self._workbench, status), None)
+            is_releasing = run and run.job == "release" and run.state != "done"
+            finished = await finished_stages(self._workbench, status)
+            self.top_bar.show_stages(finished, "release" if is_releasing else None)
 
     async def _load_panes(self) -> None:
         for pane in sorted(self._by_name.values(), key=lambda pane: pane is not self.current):
@@ -142,4 +144,5 @@ def _standing(run: RunStatus | None) -> list[Part]:
         ]
     if run.state == "running":
         return [("▸ The run is at work.", "$primary")]
-    return [(f"■ The run is {run.state}{run.reason and f': {run.reason}'}.", "$warning")]
+    reason = run.reason and f": {run.reason.removesuffix('.')}"
+    return [(f"■ The run is {run.state}{reason}.", "$warning")]

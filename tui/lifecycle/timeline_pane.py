@@ -1,5 +1,6 @@
 """Pane 4: what a run has done, and the points that it can go back to."""
 
+import re
 from functools import partial
 
 from rich.console import RenderableType
@@ -10,12 +11,13 @@ from ...core.lifecycle.trace import Happening
 from ...core.reports import RunStatus
 from ...core.workbench import Workbench
 from ...validators.kinds import STAGES
-from ..cards.evidence_view import Blocks
+from ..cards.evidence_view import Blocks, section
 from ..item_view import Hanging, diff_view
 from ..text import content, styled
 from .pane import RecordPane, local_time
 
 MOST_SHOWN = 1000
+_LONG_DIGEST = re.compile(r"\b([0-9a-f]{8})[0-9a-f]{56}\b")
 _DETAIL = ("agent_finished", "agent_rejected", "tool_call", "stage_started", "notice")
 _KINDS = {
     "run_started": "started",
@@ -86,7 +88,7 @@ class TimelinePane(RecordPane):
         entries += ((one.at, _marker(one)) for one in self._points)
         lines = [line for at, line in sorted(entries, key=lambda entry: entry[0]) if at > since]
         if self.point:
-            yield styled((f"Since {_named(self.point)}", "bold"), ("  r previews going back to it", "dim"))
+            yield styled((f"Since “{_named(self.point)}”", "bold"), ("  r previews going back to it", "dim"))
         if len(lines) > MOST_SHOWN:
             yield styled((f"{len(lines) - MOST_SHOWN} earlier lines are in `gatework trace`.", "dim"))
         yield from lines[-MOST_SHOWN:] or [styled(("Nothing has happened yet.", "dim"))]
@@ -100,7 +102,7 @@ class TimelinePane(RecordPane):
 
     def action_roll_back(self) -> None:
         if point := self.point:
-            self.act(partial(self._go_back, point.name, f"Roll back to {_named(point)}?"))
+            self.act(partial(self._go_back, point.name, f"Roll back to “{_named(point)}”?"))
 
     def action_undo(self) -> None:
         self.act(partial(self._go_back, UNDO, "Undo the last rollback?"))
@@ -130,7 +132,9 @@ def _clock(at: str) -> tuple[str, str]:
 def _line(happening: Happening) -> RenderableType:
     kind = _KINDS.get(happening.kind, happening.kind)
     colour = "yellow" if kind in ("blocked", "rollback", "rejected") else "blue"
-    return Hanging(styled(_clock(happening.at), (f"{kind:<9}", colour)), styled(happening.text))
+    return Hanging(
+        styled(_clock(happening.at), (f"{kind:<9}", colour)), styled(_LONG_DIGEST.sub(r"\1", happening.text))
+    )
 
 
 def _marker(point: Restorable) -> RenderableType:
@@ -140,6 +144,7 @@ def _marker(point: Restorable) -> RenderableType:
 def _changes(preview: Rollback) -> Blocks:
     yield from (Hanging(styled(("· ", "yellow")), styled(line)) for line in preview.lines())
     yield styled(("\nThe state that you leave is saved first. Your own branch does not move.", "dim"))
+    yield from section("Every file", "  ", [*preview.source, *(one.path for one in preview.spec)])
     for change in preview.spec:
-        # A file that only goes away is named above; its whole text would bury the rest.
+        # The whole text of a file that comes or goes would bury the rest.
         yield from diff_view(change) if change.before and change.after else ()
