@@ -86,11 +86,15 @@ class Baseline:
 _BASELINES = WeakKeyDictionary[SpecSet, Baseline]()
 
 
+# Seals and sources are two views of one sidecar. Converting copies what it takes, so they share nothing.
+_loaded = lru_cache(maxsize=32768)(load_mapping)
+
+
 # A sign-off looks at the same sidecars again after every decision.
 @lru_cache(maxsize=8192)
 def _record(text: str, kind: type[T]) -> T | Unparseable:
     try:
-        return msgspec.convert(load_mapping(text), kind)
+        return msgspec.convert(_loaded(text), kind)
     except Unparseable as error:
         return error
     except msgspec.ValidationError as error:

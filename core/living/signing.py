@@ -1,7 +1,7 @@
 """Shows a person what is in doubt, and puts on record what they sign or clear."""
 
 import datetime
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -52,13 +52,16 @@ class Doubt(BaseModel):
 
 async def doubts(project: Path) -> list[Doubt]:
     spec, versions = existing_set(project), Versions(project)
-    return [*_baseline(spec), *[await _shown(one, spec, project, versions) for one in _stale(spec, project)]]
+    return [
+        *_baseline(spec),
+        *[await _shown(one, spec, project, versions) for one in staleness.everything(spec, project)],
+    ]
 
 
 def sign(project: Path, chosen: Sequence[Doubt], note: str, signer: str | None) -> None:
     """The caller holds the lock. With no `signer`, it is recorded as unattended."""
     spec = existing_set(project)
-    standing = {one[:5] for one in _stale(spec, project)} | {one.key for one in _baseline(spec)}
+    standing = {one[:5] for one in staleness.everything(spec, project)} | {one.key for one in _baseline(spec)}
     for doubt in chosen:
         if doubt.key not in standing:
             raise GateworkError(f"{doubt.cause or 'the set'} has changed since you saw it; look again")
@@ -110,13 +113,6 @@ def sign_as_it_stands(
     Writer(project).write(
         "sign", [change_to(path, spec.files.get(path), text) for path, text in written.items()]
     )
-
-
-def _stale(spec: SpecSet, project: Path) -> Iterator[Stale]:
-    yield from staleness.edits(spec)
-    yield from staleness.links(spec)
-    yield from staleness.outdated_proofs(spec)
-    yield from staleness.changed_files(spec, project)
 
 
 def _baseline(spec: SpecSet) -> list[Doubt]:

@@ -69,6 +69,13 @@ def with_the_code_of(project: Path) -> dict[str, Rule]:
     return {stale_evidence.name: stale_evidence._replace(detect=detect)}
 
 
+def everything(spec: SpecSet, project: Path) -> Iterator[Stale]:
+    yield from edits(spec)
+    yield from links(spec)
+    yield from outdated_proofs(spec)
+    yield from changed_files(spec, project)
+
+
 def edits(spec: SpecSet) -> Iterator[Stale]:
     baseline = Baseline.of(spec)
     for name in sorted({*spec.by_id, *baseline.seals} - baseline.unknown) if baseline.exists else ():
