@@ -15,7 +15,7 @@ class Reader(ScrollView, can_focus=False):
     def __init__(self, *blocks: RenderableType) -> None:
         super().__init__()
         self._blocks, self._lines, self._width = blocks, list[Strip](), 0
-        self._follows, self._skip = False, 0
+        self._follows, self._skip, self._height = False, 0, 0
         # Whether it gives back the height that its text does not need.
         self.is_snug = False
 
@@ -36,6 +36,9 @@ class Reader(ScrollView, can_focus=False):
     def on_resize(self) -> None:
         if self._width != self.scrollable_content_region.width:
             self._lay_out()
+        elif self._follows and self.scroll_y >= len(self._lines) - self._height:
+            self.scroll_end(animate=False)
+        self._height = self.size.height
 
     def render_line(self, y: int) -> Strip:
         number, style = y + self.scroll_offset.y, self.rich_style

@@ -62,15 +62,17 @@ async def test_a_rollback_is_previewed_confirmed_undone_and_gone_on_from(sums, a
     def has_square():
         return "square.py" in git(sums, "ls-tree", "--name-only", "gatework/integration")
 
-    async with workbench(sums) as ui:
+    async with workbench(sums, size=(80, 24)) as ui:
         await ui.sees("Every card is done")
         await ui.press("G", then=("✓ done", "the current run", "By role"))
         await ui.press("enter", then=("[4 Timeline]", "◆ C2 merged"))
         await ui.press("j", "r", then=("Roll back to “C1 merged”?", "Cards reopened (1): C2"))
         await ui.press("enter", "enter", then="y go back")
         assert has_square()
-        await ui.press("y", then=("rolled back to C1", "u undo"))
+        await ui.press("y", then=("Gone back", "u undo"))
         assert not has_square()
+        ui.app.clear_notifications()
+        await ui.sees("`undo-1` undoes it", "rolled back to C1")
         await ui.press("u", then="Cards done again (1): C2")
         await ui.press("y", then="before rollback 2")
         assert has_square()

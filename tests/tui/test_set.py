@@ -21,6 +21,8 @@ async def test_a_finding_jumps_to_its_line_and_opens_the_editor_there(
 ):
     (tmp_path / "editor.sh").write_text('sed -i.bak "${1#+}s/later/ahead/" "$2"')
     monkeypatch.setenv("EDITOR", f"sh {tmp_path / 'editor.sh'}")
+    # With no sign-offs, the edit makes no link suspect, and so gives one finding.
+    files = {path: text for path, text in files.items() if "/gatework/" not in path}
     save(project, edited(files, "FR-002-", "ahead.\n\n## Rat", "later.\n\n## Rat"))
     async with workbench(project, size=size) as ui:
         await ui.sees("body-mismatch")

@@ -117,7 +117,7 @@ class CardsScreen(PanedScreen):
         if isinstance(event, run.RunStarted):
             self._door.has_run_open = True
         elif isinstance(event, CardMoved | run.Answered | run.Notice):
-            self.action_reload()
+            self._is_outdated.set()
         if isinstance(event, run.Notice) and not event.replayed and not event.step.startswith("plan/"):
             is_about_decisions = event.step.startswith("ready/")
             text = f"{event.text.partition(':')[0]}. D shows them." if is_about_decisions else event.text
@@ -159,10 +159,9 @@ class CardsScreen(PanedScreen):
         if self.current is self.questions and not self.questions.has_view:
             self.go_to(self.board)
         self._draw()
-        self.action_reload()
+        self._is_outdated.set()
 
     def on_card_keys_ordered(self) -> None:
-        self._jobs.ending = []
         self.action_reload()
 
     # Keys
@@ -193,7 +192,7 @@ class CardsScreen(PanedScreen):
         if event.option_list is self.board.rows:
             self._draw()
             if self.evidence.tab == "Diff":
-                self.action_reload()
+                self._is_outdated.set()
 
     def on_option_list_option_selected(self) -> None:
         self.go_to(self.evidence)
@@ -247,6 +246,8 @@ class CardsScreen(PanedScreen):
         (self.agents if self.current is self.agents else self.evidence).reader.page(direction)
 
     def action_reload(self) -> None:
+        """After an order or a rollback, how the last job ended no longer holds."""
+        self._jobs.ending = []
         self._is_outdated.set()
 
     def action_back(self) -> None:
@@ -274,7 +275,7 @@ class CardsScreen(PanedScreen):
             self.go_to(self.evidence)
         self._draw()
         if tab == "Diff":
-            self.action_reload()
+            self._is_outdated.set()
 
     def _resume(self) -> None:
         self._start(_RESUMING, self._jobs.resume)
@@ -287,7 +288,7 @@ class CardsScreen(PanedScreen):
                 self._doing = ""
                 self._activity.halt()
                 self.preview.close()
-                self.action_reload()
+                self._is_outdated.set()
 
         self._doing, self._is_stale, self._job = doing, True, self.run_worker(work)
 
