@@ -1,4 +1,4 @@
-"""The commands that start or continue a run: spec, plan, build, release, run, delegate and resume."""
+"""The commands that start or continue a run: spec, change, plan, build, release, run and others."""
 
 import asyncio
 import sys
@@ -6,6 +6,7 @@ from argparse import Namespace
 
 from ..core.engine.questions import Answerer
 from ..core.reports import Outcome
+from ..core.rstack.runs import SPEC_JOBS
 from ..core.spec.brief import LARGEST_BRIEF
 from ..core.workbench import Workbench
 from ..validators.kinds import STAGE_TITLES
@@ -36,6 +37,13 @@ def spec(arguments: Namespace) -> Exit:
         answer=_person(),
         yes=arguments.yes,
         fresh=arguments.fresh,
+    )
+    return _report(arguments, asyncio.run(run))
+
+
+def change(arguments: Namespace) -> Exit:
+    run = _workbench(arguments).change(
+        arguments.text, revise=arguments.revise, answer=_person(), yes=arguments.yes, fresh=arguments.fresh
     )
     return _report(arguments, asyncio.run(run))
 
@@ -93,6 +101,8 @@ def _report(arguments: Namespace, outcome: Outcome) -> Exit:
         remark("")
         for stage in outcome.stages:
             say(f"{STAGE_TITLES[stage.stage]:<14}{stage.summary}")
+        if outcome.changed:
+            say(outcome.changed.summary)
         if outcome.hand_back:
             say_board(outcome.hand_back)
         if outcome.report:
@@ -114,6 +124,8 @@ def _report(arguments: Namespace, outcome: Outcome) -> Exit:
 
 
 def _way_on(outcome: Outcome) -> str:
+    if outcome.changed and (outcome.changed.reopens or outcome.changed.added):
+        return "`gatework build` makes the code follow."
     if outcome.status == "done":
         return _WHEN_DONE.get(outcome.job, "")
     if outcome.status == "failed":
@@ -124,7 +136,10 @@ def _way_on(outcome: Outcome) -> str:
         )
     if questions := [pending for pending in outcome.waiting if pending.kind == "question"]:
         asked = "".join(f"Waiting for you: {question.summary}\n" for question in questions)
-        if not any(question.step.startswith("plan/") for question in questions) and outcome.job != "spec":
+        if (
+            not any(question.step.startswith("plan/") for question in questions)
+            and outcome.job not in SPEC_JOBS
+        ):
             return f"{asked}Go on with `gatework resume` in a terminal, or `gatework answer`."
         return (
             f"{asked}Go on with `gatework resume` in a terminal, `gatework answer`, or `gatework resume --yes` to take "

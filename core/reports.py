@@ -10,6 +10,7 @@ from .engine.budget import Spend
 from .engine.events import Status
 from .lifecycle.delegated import Delegated
 from .lifecycle.events import Released
+from .living.change.events import Changed
 from .spec.events import StageFinished
 
 
@@ -37,6 +38,7 @@ class Outcome(BaseModel):
     waiting: list[Pending] = []
     findings: list[Finding] = []
     hand_back: HandBack | None = None
+    changed: Changed | None = None
     report: StageReported | None = None
     delegated: Delegated | None = None
     released: Released | None = None

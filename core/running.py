@@ -21,6 +21,7 @@ from .errors import GateFailed
 from .lifecycle.decisions import Queue
 from .lifecycle.delegated import Delegated
 from .lifecycle.events import Released
+from .living.change.events import Changed
 from .notifying import Notifier
 from .registry.briefer import Briefer
 from .reports import Outcome
@@ -54,7 +55,7 @@ async def drive(project: Path, folder: RunFolder, settings: Settings, front: Fro
     is_over = options.stopped == "done" and options.job != "spec"
 
     def listen(event: Event) -> None:
-        if isinstance(event, StageFinished | StageReported | Delegated | Released):
+        if isinstance(event, StageFinished | Changed | StageReported | Delegated | Released):
             results.append(event)
         notifier(event)
         if front.listener:
@@ -86,6 +87,7 @@ async def drive(project: Path, folder: RunFolder, settings: Settings, front: Fro
         waiting=pending(folder),
         findings=findings,
         hand_back=handed if options.job in ("build", "release") else None,
+        changed=_last(Changed, results),
         report=_last(StageReported, results),
         delegated=_last(Delegated, results),
         released=_last(Released, results),
@@ -125,6 +127,10 @@ async def _pipeline(run: Run, project: Path, folder: RunFolder, settings: Settin
         from .spec.pipeline import SpecPipeline
 
         return await SpecPipeline(run, project, folder, brief_of(folder))()
+    if options.job == "change":
+        from .living.change.pipeline import ChangePipeline
+
+        return await ChangePipeline(run, project, folder, brief_of(folder), options.revise)()
     from .cards import building, planning, single
     from .lifecycle import delegation, release
 

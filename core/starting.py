@@ -4,11 +4,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ..validators.kinds import KINDS
 from ..validators.schemas import Requirement
+from ..validators.suggestions import close_ids, did_you_mean
 from ..validators.text import one_line, shorten
+from .checking import existing_set
 from .engine.journal import Journal
 from .errors import GateworkError
-from .rstack.runs import SIDE_JOBS, Job, Options, RunFolder
+from .living.staleness import links
+from .rstack.runs import SIDE_JOBS, SPEC_JOBS, Job, Options, RunFolder
 from .running import brief_of
 from .sdlc.store import read_set
 from .spec.brief import Brief
@@ -33,11 +37,14 @@ def spec_run(project: Path, brief: Brief | None, options: Options, *, fresh: boo
         if not fresh:
             raise GateworkError(f"{error}. With --fresh, a new run starts beside it") from None
         folder = None
-    if folder and folder.options.job != "spec":
+    if folder and folder.options.job != options.job:
         options.displaced = folder.id
     elif folder and not fresh:
         theirs = brief_of(folder)
-        if brief is None or (theirs and theirs.key == brief.key):
+        if (brief is None or (theirs and theirs.key == brief.key)) and options.revise in (
+            [],
+            folder.options.revise,
+        ):
             return folder
         if folder.options.stopped != "failed" and Journal(folder.journal_path).calls:
             raise GateworkError(
@@ -45,8 +52,22 @@ def spec_run(project: Path, brief: Brief | None, options: Options, *, fresh: boo
                 "go on with `gatework resume`, or set it aside with --fresh"
             )
     options.brief = brief and brief.origin
-    goal = brief.title if brief else f"Continue the spec of {project.name}"
+    unnamed = (
+        "Follow the hand edits through" if options.job == "change" else f"Continue the spec of {project.name}"
+    )
+    goal = brief.title if brief else f"Revise {', '.join(options.revise)}" if options.revise else unnamed
     return RunFolder.create(project, goal, options, brief and brief.text)
+
+
+def check_change(project: Path, request: Brief | None, options: Options) -> None:
+    spec = existing_set(project)
+    suspects = {one.subject for one in links(spec)}
+    for name in options.revise:
+        if name not in spec.by_id:
+            hint = did_you_mean(close_ids(name, spec.ids, tuple(KINDS)))
+            raise GateworkError(f"there is no artifact {one_line(name)}" + f"; {hint}" * bool(hint))
+        if request is None and (name not in suspects or options.backend == "offline"):
+            raise GateworkError(f"say in words what is to be different in {name}")
 
 
 async def check_ready(project: Path, wanted: CardJob) -> None:
@@ -91,7 +112,7 @@ def card_run(project: Path, wanted: CardJob, options: Options) -> RunFolder:
     if wanted.job in SIDE_JOBS:
         return _side_run(project, wanted, options)
     folder = RunFolder.current(project)
-    is_in_spec = folder and folder.options.job == "spec" and folder.options.stopped != "done"
+    is_in_spec = folder and folder.options.job in SPEC_JOBS and folder.options.stopped != "done"
     if folder is None or is_in_spec or (folder.options.released and folder.options.stopped == "done"):
         options.job, options.displaced = wanted.job, folder.id if folder and is_in_spec else ""
         folder = RunFolder.create(project, one_line(f"Build the cards of {project.name}"), options, None)

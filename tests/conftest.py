@@ -14,6 +14,7 @@ from tests.support.api import LoopbackApi
 from tests.support.crew import specified
 from tests.support.repos import lean_python
 from tests.support.runs import Person, run, spec_of
+from tests.support.sets import save
 
 
 @pytest.fixture(autouse=True)
@@ -116,6 +117,13 @@ def files(_written, tmp_path_factory):
         )
         _written |= spec_of(folder).files
     return dict(_written)
+
+
+@pytest.fixture
+def signed(project, files):
+    """A project that holds that set."""
+    save(project, files)
+    return project
 
 
 @pytest.fixture(scope="session")

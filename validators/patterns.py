@@ -1,5 +1,7 @@
 """Paths and gitignore-style patterns, as cards give them."""
 
+import re
+
 
 def path_fault(path: str) -> str | None:
     if path.startswith(("/", "~")) or ".." in path.split("/"):
@@ -10,4 +12,10 @@ def path_fault(path: str) -> str | None:
 def pattern_fault(pattern: str) -> str | None:
     """A leading slash anchors a pattern to the project."""
     bare = pattern.lstrip("!/")
+    if any(
+        low > high
+        for ranges in re.findall(r"\[([^]]*)]", bare)
+        for low, high in re.findall(r"(.)-(.)", ranges)
+    ):
+        return f"'{pattern}' has a range that runs backwards; write [[] for a bracket in a name"
     return path_fault(bare) if bare else f"'{pattern}' names no file; write ** for all"

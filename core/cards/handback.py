@@ -10,7 +10,7 @@ from ..engine.budget import total
 from ..engine.inbox import Inbox
 from ..engine.journal import Journal
 from ..engine.questions import Choice
-from ..rstack.runs import RunFolder
+from ..rstack.runs import SPEC_JOBS, RunFolder
 from ..sdlc.store import read_set
 from ..spec.history import History
 from ..workspace.repository import Repository
@@ -128,7 +128,7 @@ def _questions(folder: RunFolder | None) -> list[NeedsInput]:
     choices = {
         slip.step: Choice.model_validate(slip.content)
         for slip in slips
-        if folder and folder.options.job != "spec"
+        if folder and folder.options.job not in SPEC_JOBS
     }
     return [
         NeedsInput(

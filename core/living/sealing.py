@@ -20,7 +20,7 @@ def sealed(
     A set that has no baseline gets one.
     """
     old, new = Baseline.of(before), Baseline.of(after)
-    seals = {name: _sealed(one, old, new, name in read) for name, one in after.by_id.items()}
+    seals = {name: _sealed(one, before, old, new, name in read) for name, one in after.by_id.items()}
     # Gaining a link is no reason to doubt what rests on an artifact.
     relinked = {
         name: old.version(name)
@@ -35,7 +35,7 @@ def sealed(
         if name in relinked and has_cards:
             _carry_proofs(seal, relinked[name], new.version(name))
     for one in cleared:
-        if one.kind == "link" and one.subject in seals:
+        if one.kind == "link" and one.subject in seals and one.cause in seals[one.subject].parents:
             seals[one.subject].parents[one.cause] = new.version(one.cause)
         elif one.kind == "requirement" and one.cause in seals:
             _carry_proofs(seals[one.cause], one.was, new.version(one.cause))
@@ -55,11 +55,15 @@ def sealed_into(
     return {path: text for path, text in merged.items() if text is not None}
 
 
-def _sealed(artifact: Artifact[Meta], old: Baseline, new: Baseline, is_read: bool) -> Seal:
+def _sealed(artifact: Artifact[Meta], before: SpecSet, old: Baseline, new: Baseline, is_read: bool) -> Seal:
     name, stored = artifact.id, new.seals.get(artifact.id) or Seal(id=artifact.id)
     is_signed = is_read or not old.exists or not old.version(name) or old.is_as_signed(name)
     # A parent's version is taken when the link is signed, and stays until somebody clears it.
-    links = {one: stored.parents.get(one) or new.version(one) for one in artifact.meta.traces_from}
+    earlier = before.by_id[name].meta.traces_from if name in before.by_id else ()
+    links = {
+        one: stored.parents.get(one) or (old if one in earlier else new).version(one)
+        for one in artifact.meta.traces_from
+    }
     return Seal(
         id=name,
         signed=new.version(name) if is_signed else stored.signed,

@@ -18,7 +18,8 @@ from ..engine.events import Status, timestamp
 from ..engine.files import Versioned, replace
 from ..errors import GateworkError
 
-Job = Literal["spec", "plan", "build", "release", "stage", "delegate"]
+Job = Literal["spec", "change", "plan", "build", "release", "stage", "delegate"]
+SPEC_JOBS = ("spec", "change")
 SIDE_JOBS = ("stage", "delegate")
 _NAME = re.compile(r"(?!.*\.\.)[A-Za-z0-9][A-Za-z0-9._-]{0,200}")
 
@@ -34,6 +35,7 @@ class Options(Versioned):
     released: bool = False
     brief: str | None = None
     through: StageName = "qa"
+    revise: list[str] = []
     cards: list[str] = []
     stage: str = ""
     target: str = ""

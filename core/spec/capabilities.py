@@ -18,12 +18,12 @@ class Capabilities:
     def of(self, component: str) -> list[Wanted]:
         return [wanted for wanted in self if wanted.component == component]
 
-    def add(self, component: str, needs: Iterable[Capability]) -> None:
+    def add(self, component: str, needs: Iterable[Capability], met_by: str = "") -> None:
         for need in needs:
             if all(comparable(one.capability) != comparable(need.capability) for one in self.of(component)):
                 self._issued += 1
                 key = f"C{self._issued}"
-                self._wanted[key] = Wanted(id=key, component=component, met_by="", **need.model_dump())
+                self._wanted[key] = Wanted(id=key, component=component, met_by=met_by, **need.model_dump())
 
     def restate(self, component: str, needs: list[Capability]) -> None:
         """A need that is worded as before keeps its interface."""

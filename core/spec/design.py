@@ -146,6 +146,8 @@ class DesignStage(Stage):
 
     def complete(self, sidecar: Sidecar) -> Sidecar:
         met = (one for one in self._capabilities.of(sidecar.id) if one.met_by not in self.desk.gone)
+        if sidecar.id in self.desk.reopened:
+            sidecar.capabilities.clear()
         sidecar.capabilities |= {wanted.capability: wanted.met_by for wanted in met}
         return sidecar
 
@@ -165,7 +167,7 @@ class DesignStage(Stage):
         )
         reply = await self.run.dispatch(self.key(key), roles.COMPONENT_SPECIALIST, task)
         for withdrawal in reply.withdrawn:
-            self.desk.withdraw(withdrawal.id)
+            self.desk.withdraw(withdrawal.id, withdrawal.reason)
         for item in reply.items:
             draft = self.desk.place(
                 "CMP", item.id, item.title, item.doubts, partial(artifacts.component, item=item)
@@ -188,7 +190,7 @@ class DesignStage(Stage):
         for draft in self.desk.live():
             if (
                 prefix_of(draft.id) == "IF"
-                and draft.id not in in_use
+                and draft.id not in (*in_use, *self.base.by_id)
                 and (unmet or draft.id in revised or not self._generators)
             ):
                 problem = "Its need is gone or reworded: let it meet one of the capabilities, or withdraw it."
@@ -212,7 +214,7 @@ class DesignStage(Stage):
         )
         reply = await self.run.dispatch(self.key(key), roles.INTERFACE_SPECIALIST, task)
         for withdrawal in reply.withdrawn:
-            self.desk.withdraw(withdrawal.id)
+            self.desk.withdraw(withdrawal.id, withdrawal.reason)
         for item in reply.items:
             draft = self.desk.place(
                 "IF", item.id, item.title, item.doubts, partial(artifacts.interface, item=item)

@@ -1,6 +1,5 @@
 """A stage's drafts, from the specialist's reply to the sign-off. Nothing here touches the disk."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -15,12 +14,12 @@ from ...validators.schemas import Meta
 from ..sdlc import front_matter
 from ..sdlc.artifacts import Stamp, path_of
 from ..sdlc.markdown import with_section
-from ..sdlc.records import Source
+from ..sdlc.records import Cleared, Source
+from ..sdlc.revising import H2, revised
 from .history import History
 from .testimony import Testimony
 
 _LINK_LISTS = (("traces_from",), ("depends_on",), ("traces_to", "adr"), ("traces_to", "diagrams"))
-_H2 = re.compile(r"^## (.+?)[ \t]*$", re.MULTILINE)
 
 
 class Link(NamedTuple):
@@ -58,6 +57,13 @@ class Desk:
         self.cut: set[Link] = set()
         # Edits to files that are not drafts, as (text shown, text saved), by path.
         self.edits: dict[str, list[tuple[str, str]]] = {}
+        # A change also works on what is signed: it retires, clears links, and takes in edits made on disk.
+        self.retired: dict[str, str] = {}
+        self.cleared: list[Cleared] = []
+        self.hand_edits: dict[str, list[str] | None] = {}
+        # What is obsolete, and so is to be linked to no longer.
+        self.unlinked: set[str] = set()
+        self._signed_links: dict[str, list[Link]] = {}
         self._allocated = Counter[str]()
 
     def allocate(self, prefix: str) -> str:
@@ -76,27 +82,55 @@ class Desk:
         stamp = Stamp(draft_id, self.date, doubts, question_id)
         text = render(stamp)
         draft = self.drafts[draft_id] = Draft(
-            draft_id, path_of(draft_id, title), text, stamp, _H2.findall(text)
+            draft_id, path_of(draft_id, title), text, stamp, H2.findall(text)
         )
+        if signed := self.base.by_id.get(draft_id):
+            draft.path, draft.text = signed.path, revised(signed.text, text)
+            self._signed_links.setdefault(draft_id, earlier.links if earlier else [])
         if earlier and earlier.edited:
             draft.edited = True
-            for heading in _H2.findall(earlier.text):
+            for heading in H2.findall(earlier.text):
                 if heading not in earlier.headings:
                     draft.text = with_section(draft.text, heading, section(earlier.text, f"## {heading}"))
         return draft
 
-    def withdraw(self, draft_id: str) -> None:
+    def reopen(self, artifact: Artifact[Meta]) -> Draft:
+        doubts = Doubts(confidence=artifact.meta.confidence, doubt="", question="", assumptions=[])
+        stamp = Stamp(artifact.id, self.date, doubts, "")
+        self.retired.pop(artifact.id, None)
+        self.cleared = [one for one in self.cleared if one.subject != artifact.id]
+        self.drafts[artifact.id] = Draft(
+            artifact.id, artifact.path, artifact.text, stamp, H2.findall(artifact.text)
+        )
+        return self.drafts[artifact.id]
+
+    def withdraw(self, draft_id: str, reason: str = "") -> None:
         if self.drafts.pop(draft_id, None):
             self.withdrawn.add(draft_id)
+            if draft_id in self.base.by_id:
+                self.retired[draft_id] = reason
+
+    @property
+    def reopened(self) -> list[str]:
+        return [draft.id for draft in self.live() if draft.id in self.base.by_id]
+
+    @property
+    def retiring(self) -> dict[str, str]:
+        return {name: why for name, why in self.retired.items() if name not in self.dropped}
+
+    @property
+    def read(self) -> set[str]:
+        """What a sign-off shows whole."""
+        return {*(draft.id for draft in self.live()), *self.retiring, *self.hand_edits}
 
     @property
     def gone(self) -> set[str]:
-        """What was withdrawn or dropped, and whatever cannot stand without it."""
-        gone = self.dropped | self.withdrawn
+        """The new drafts that were withdrawn or dropped, and whatever cannot stand without them."""
+        gone = (self.dropped | self.withdrawn) - self.base.ids
         return gone | {draft.id for draft in self.drafts.values() if draft.falls_with in gone}
 
     def live(self) -> list[Draft]:
-        gone = self.gone
+        gone = self.gone | self.dropped
         return [draft for draft in self.drafts.values() if draft.id not in gone]
 
     def files(self, links: Iterable[Link]) -> dict[str, str]:
@@ -115,6 +149,26 @@ class Desk:
                 files[path] = front_matter.add(
                     files[path], keys, [one.value for one in group if one.value not in gone]
                 )
+        for name in self.retiring:
+            files[paths[name]] = front_matter.put(files[paths[name]], ["status"], "obsolete")
+        return self._without_old_links(files, paths, set(wanted))
+
+    def _without_old_links(
+        self, files: dict[str, str], paths: dict[str, str], wanted: set[Link]
+    ) -> dict[str, str]:
+        obsolete = self.unlinked.union(self.retiring)
+        theirs = self.base.in_stage(self.testimony.stage) if obsolete else ()
+        stale = {link for name in self.reopened for link in self._signed_links.get(name, ())} - wanted
+        stale |= {
+            Link(one.id, (key,), name)
+            for one in theirs
+            for key in ("traces_from", "depends_on")
+            for name in obsolete.intersection(getattr(one.meta, key, ()))
+            if one.meta.live and one.id not in obsolete
+        }
+        for target, keys, value in sorted(stale):
+            if value in (front_matter.get(files[paths[target]], keys) or ()):
+                files[paths[target]] = front_matter.discard(files[paths[target]], keys, value)
         return files
 
     def note_removed_links(self, draft: Draft, shown: str) -> None:

@@ -40,7 +40,7 @@ class Diagrams:
                 files[path_of(self.ids[key], view.title)] = self._new(self.ids[key], view, self.model)
         for key in self._on_disk.keys() - views.keys():
             del files[self._on_disk[key].path]
-        for component in spec.of(Component):
+        for component in spec.live(Component):
             listed = component.meta.traces_to.diagrams
             wanted = {self.ids[key] for key, view in views.items() if component.id in view.shows}
             wanted |= set(listed).difference(self.ids.values())

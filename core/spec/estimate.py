@@ -21,20 +21,23 @@ def likely_usage(statements: int, stages: int) -> Usage:
     )
 
 
-async def confirm_spend(run: Run, statements: int, stages: int) -> bool:
+def estimate_of(run: Run, usage: Usage) -> str:
     meter, player = run.agents.meter, run.agents.player(CRITIC, CRITIC.slot)
     model = player.name
-    call = meter.priced(Call(role="", backend="", model=model), likely_usage(statements, stages))
+    call = meter.priced(Call(role="", backend="", model=model), usage)
     tokens = f"{call.usage.tokens // 1000:,}k to {call.usage.tokens * _AT_WORST // 1000:,}k tokens"
     if player.backend == "command":
         tokens += ", and the command's own prompts,"
     if player.step_budget:
-        estimate = f"{tokens} on {model}, which reports what each step cost. The cap is {dollars(meter.cap)}."
-    elif call.usd is None:
-        estimate = f"{tokens} on {model}, whose price is not known. The cap is {meter.token_cap:,} tokens."
-    else:
-        cost = f"{dollars(call.usd)} to {dollars(call.usd * _AT_WORST)}"
-        estimate = f"{cost} ({tokens}) on {model}. The cap is {dollars(meter.cap)}."
+        return f"{tokens} on {model}, which reports what each step cost. The cap is {dollars(meter.cap)}."
+    if call.usd is None:
+        return f"{tokens} on {model}, whose price is not known. The cap is {meter.token_cap:,} tokens."
+    cost = f"{dollars(call.usd)} to {dollars(call.usd * _AT_WORST)}"
+    return f"{cost} ({tokens}) on {model}. The cap is {dollars(meter.cap)}."
+
+
+async def confirm_spend(run: Run, statements: int, stages: int) -> bool:
+    estimate = estimate_of(run, likely_usage(statements, stages))
     run.tell("estimate", f"Estimate: {estimate}")
     question = Choice(
         topic="estimate",

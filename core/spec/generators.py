@@ -90,7 +90,7 @@ class Generators:
         )
         reply = await stage.run.dispatch(stage.key(key), ADR_GENERATOR, task)
         for withdrawal in reply.withdrawn:
-            desk.withdraw(withdrawal.id)
+            desk.withdraw(withdrawal.id, withdrawal.reason)
         for item in reply.items:
             draft = desk.place(
                 "ADR", item.id, item.title, item.doubts, partial(artifacts.decision, item=item)

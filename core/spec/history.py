@@ -25,7 +25,9 @@ class History:
         return self.interviews[0].product if self.interviews else ""
 
     def considered(self, stage: StageName) -> set[str]:
-        return {one for record in self.sign_offs if record.stage == stage for one in record.considered}
+        return {
+            one for record in self.sign_offs if record.stage in (stage, "change") for one in record.considered
+        }
 
     def last_number(self, prefix: str) -> int:
         """IDs are never reused, so those of deleted and dropped artifacts count."""

@@ -3,9 +3,12 @@
 import asyncio
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
+from ...validators.artifact import Artifact
 from ...validators.findings import Finding
 from ...validators.kinds import STAGE_TITLES, StageName
+from ...validators.schemas import Meta
 from ...validators.text import count
 from ..engine.questions import Choice, Option, Pick
 from ..engine.run import Run
@@ -24,7 +27,7 @@ from .sign_off import Review
 class Landing:
     run: Run
     project: Path
-    stage: StageName
+    stage: StageName | Literal["change"]
 
     async def enter(self, key: str, drafted: set[str]) -> Snapshot:
         """The entry gate. A failure is not journalled, so a resumed run reads the disk anew."""
@@ -33,7 +36,7 @@ class Landing:
             snapshot = await asyncio.to_thread(read_set, self.project)
             spec = snapshot.parsed()
             self._refuse_errors(
-                findings_through(spec, self.stage), f"{self.stage} cannot go on from this set"
+                findings_through(spec, self._through), f"{self.stage} cannot go on from this set"
             )
             if taken := sorted(drafted & spec.ids):
                 raise GateFailed(
@@ -43,7 +46,22 @@ class Landing:
 
         return await self.run.effect(f"{self.stage}/{key}", Snapshot, read)
 
-    async def write(self, review: Review, proposal: Proposal, signed_as: SignedAs) -> list[str]:
+    async def when_signed(self, review: Review) -> tuple[Proposal, SignedAs, list[str]]:
+        """Has the diff signed, and writes it. Also gives the paths written."""
+        proposal, signed_as = await review.until_signed()
+        while not (written := await self._write(review, proposal, signed_as)):
+            drafted = {artifact.id for artifact in proposal.new}
+            await review.rebase((await self.enter(f"entry-{review.turn}", drafted)).parsed())
+            said = "Files under .sdlc changed meanwhile. They are kept; here is the new diff."
+            self.run.tell(review.stage.key(review.turn), said)
+            proposal, signed_as = await review.until_signed()
+        return proposal, signed_as, written
+
+    @property
+    def _through(self) -> StageName:
+        return "qa" if self.stage == "change" else self.stage
+
+    async def _write(self, review: Review, proposal: Proposal, signed_as: SignedAs) -> list[str]:
         """Gives the paths written: none, if the set on disk is no longer the one that the diff was made from."""
         writer, key = Writer(self.project), f"{self.stage}/write-{review.turn}"
         transaction = f"{self.run.id}/{key}"
@@ -52,12 +70,12 @@ class Landing:
             if signed_as == "unattended"
             else await self.run.effect(f"{key}/signer", str, lambda: git.user_name(self.project))
         )
-        changes = [*proposal.changes.values(), _record(review, proposal, signed_as, signer)]
+        changes = [*proposal.changes.values(), _record(self.stage, review, proposal, signed_as, signer)]
 
         async def write() -> bool:
             if read_set(self.project).files != review.stage.desk.base.files:
                 return False
-            keep(self.project, (one for one in proposal.spec.artifacts if one.path in proposal.changes))
+            keep(self.project, _signed(review, proposal))
             writer.write(transaction, changes)
             return True
 
@@ -70,14 +88,14 @@ class Landing:
     async def verify(self) -> list[Finding]:
         async def check_disk() -> list[Finding]:
             findings = findings_through(
-                (await asyncio.to_thread(read_set, self.project)).parsed(), self.stage
+                (await asyncio.to_thread(read_set, self.project)).parsed(), self._through
             )
             self._refuse_errors(findings, "the set on disk does not pass")
             return findings
 
         return await self.run.effect(f"{self.stage}/verify", list[Finding], check_disk)
 
-    async def offer_commit(self, paths: list[str], product: str) -> str:
+    async def offer_commit(self, paths: list[str], subject: str) -> str:
         key = f"{self.stage}/commit"
         if not await self.run.effect(f"{key}/repository", bool, lambda: git.is_repository(self.project)):
             return ""
@@ -93,9 +111,8 @@ class Landing:
 
         async def commit() -> str:
             try:
-                return await git.commit_only(
-                    self.project, paths, f"Sign off {STAGE_TITLES[self.stage]} for {product}"
-                )
+                what = "a change:" if self.stage == "change" else f"{STAGE_TITLES[self.stage]} for"
+                return await git.commit_only(self.project, paths, f"Sign off {what} {subject}")
             except git.GitError as error:
                 self.run.tell(key, f"The files are written, but git did not commit them: {error}")
                 return ""
@@ -107,24 +124,35 @@ class Landing:
             raise GateFailed(f"{why}: it has {count(len(errors), 'error')}; mend them, then resume", errors)
 
 
-def _record(review: Review, proposal: Proposal, signed_as: SignedAs, signer: str) -> Change:
-    stage = review.stage
+def _signed(review: Review, proposal: Proposal) -> list[Artifact[Meta]]:
+    read = {name for part in review.parts for name in part.stage.desk.read}
+    return [one for one in proposal.spec.artifacts if one.path in proposal.changes or one.id in read]
+
+
+def _record(
+    kind: StageName | Literal["change"], review: Review, proposal: Proposal, signed_as: SignedAs, signer: str
+) -> Change:
+    stages, date = [part.stage for part in review.parts], review.stage.desk.date
     record = SignOffRecord(
-        stage=stage.name,
-        date=stage.desk.date,
+        stage=kind,
+        date=date,
         signed_as=signed_as,
         by=signer,
         drafted_by=review.drafted_by(),
         diff=proposal.digest,
-        artifacts={
-            one.id: version_of(one) for one in proposal.spec.artifacts if one.path in proposal.changes
-        },
-        considered=[] if stage.name == "requirements" else stage.work(),
-        retired=sorted(stage.desk.gone),
+        artifacts={one.id: version_of(one) for one in _signed(review, proposal)},
+        considered=list(
+            dict.fromkeys(one for stage in stages if stage.name != "requirements" for one in stage.work())
+        ),
+        retired=sorted(one for stage in stages for one in (*stage.desk.gone, *stage.desk.retiring)),
         findings_on_record=[
-            f"{one.id} {one.item} {one.criterion}: {one.problem}" for one in review.findings.standing
+            f"{one.id} {one.item} {one.criterion}: {one.problem}"
+            for part in review.parts
+            for one in part.findings.standing
         ],
-        unused=stage.unused(),
+        unused=review.stage.unused(),
+        cleared=[one for stage in stages for one in stage.desk.cleared],
     )
-    name = f"{stage.desk.date}-{stage.name}-{proposal.digest[:8]}"
-    return Change(path=SignOffRecord.path(name), before=None, after=record.text())
+    return Change(
+        path=SignOffRecord.path(f"{date}-{kind}-{proposal.digest[:8]}"), before=None, after=record.text()
+    )

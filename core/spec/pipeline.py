@@ -37,7 +37,7 @@ class SpecPipeline:
     brief: Brief | None
 
     async def __call__(self) -> None:
-        date = await self.run.effect("date", str, _today)
+        date = await self.run.effect("date", str, today)
         for kind in (RequirementsStage, DesignStage, QaStage):
             if kind.name in self._stages_from("requirements"):
                 # As one effect, a finished stage is never entered again.
@@ -68,15 +68,7 @@ class SpecPipeline:
             raise GateFailed("no requirement could be drawn from this brief; say what it should do")
         stage.played_by_code(f"{stage.name}-formatter", f"rendered {count(len(stage.desk.live()), 'draft')}")
 
-        proposal, signed_as = await review.until_signed()
-        while not (written := await landing.write(review, proposal, signed_as)):
-            drafted = {artifact.id for artifact in proposal.new}
-            stage.rebase((await landing.enter(f"entry-{review.turn}", drafted)).parsed())
-            self.run.tell(
-                stage.key(review.turn),
-                "Files under .sdlc changed meanwhile. They are kept; here is the new diff.",
-            )
-            proposal, signed_as = await review.until_signed()
+        proposal, signed_as, written = await landing.when_signed(review)
         findings = await landing.verify()
 
         return StageFinished(
@@ -141,5 +133,5 @@ def _brief_behind(stage: Stage) -> list[Statement]:
     ]
 
 
-async def _today() -> str:
+async def today() -> str:
     return datetime.date.today().isoformat()

@@ -19,8 +19,10 @@ from ..sdlc import front_matter
 from ..sdlc.definition_of_done import definition_of_done
 from ..sdlc.index import index, index_path
 from ..sdlc.markdown import carry_over
-from ..sdlc.records import Interview, Sidecar
+from ..sdlc.records import Cleared, Interview, Sidecar
 from .stage import Stage
+
+Status = Literal["draft", "approved"]
 
 
 @dataclass(frozen=True)
@@ -52,14 +54,15 @@ def findings_through(spec: SpecSet, stage: StageName) -> list[Finding]:
     ]
 
 
-def propose(stage: Stage, status: Literal["draft", "approved"]) -> Proposal:
-    base, files = stage.desk.base, stage.files()
+def propose(stage: Stage, status: Status) -> Proposal:
+    base, files, reopened = stage.desk.base, stage.files(), stage.desk.reopened
     files |= stage.companions(SpecSet(files))
     for path, edits in stage.desk.edits.items():
         for shown, saved in edits if path in files else ():
             files[path] = carry_over(shown, saved, files[path])
     for artifact in SpecSet(files).artifacts:
-        if artifact.id not in base.ids and artifact.meta.status in {"draft", "approved"} - {status}:
+        is_drafted = artifact.id not in base.ids or artifact.id in reopened
+        if is_drafted and artifact.meta.status in {"draft", "approved"} - {status}:
             files[artifact.path] = front_matter.put(artifact.text, ["status"], status)
 
     spec = SpecSet(files)
@@ -70,27 +73,34 @@ def propose(stage: Stage, status: Literal["draft", "approved"]) -> Proposal:
     files[DEFINITION_OF_DONE] = definition_of_done(spec, product, stage.desk.date, earlier)
     for artifact in spec.in_stage(stage.name):
         files |= _sidecar(stage, artifact)
-    interview = stage.testimony.as_interview().text()
-    files[Interview.path(f"{len(stage.history.interviews) + 1:02}-{stage.name}-{digest(interview)[:8]}")] = (
-        interview
+    if stage.testimony.areas or stage.testimony.replies:
+        interview, number = stage.testimony.as_interview().text(), len(stage.history.interviews) + 1
+        files[Interview.path(f"{number:02}-{stage.name}-{digest(interview)[:8]}")] = interview
+    rewritten = (
+        Cleared(kind="link", subject=name, cause=parent, was="")
+        for name in reopened
+        for parent in base.by_id[name].meta.traces_from
     )
-    files = sealed_into(files, base, stage.desk.drafts)
+    return between(
+        base, sealed_into(files, base, stage.desk.read, [*stage.desk.cleared, *rewritten]), stage.name
+    )
 
+
+def between(base: SpecSet, files: dict[str, str], through: StageName) -> Proposal:
+    spec = SpecSet(files)
     changes = {
         path: change_to(path, base.files.get(path), files.get(path))
         for path in sorted(files.keys() | base.files.keys())
         if path not in base.files or files.get(path) != base.text(path)
     }
-    return Proposal(
-        stage.name, SpecSet(files), changes, [one for one in spec.artifacts if one.id not in base.ids]
-    )
+    return Proposal(through, spec, changes, [one for one in spec.artifacts if one.id not in base.ids])
 
 
 def _sidecar(stage: Stage, artifact: Artifact[Meta]) -> dict[str, str]:
     earlier = stage.desk.base.by_id.get(artifact.id)
     stored = Sidecar.named(stage.desk.base, artifact.id) or Sidecar(id=artifact.id)
     sidecar = stored.model_copy(deep=True)
-    if draft := stage.desk.drafts.get(artifact.id):
+    if (draft := stage.desk.drafts.get(artifact.id)) and draft.id not in stage.desk.dropped:
         sidecar.sources, sidecar.edited = list(draft.sources.values()), draft.edited
     sidecar = stage.complete(sidecar)
     return {} if earlier and sidecar == stored else {Sidecar.path(artifact.id): sidecar.text()}

@@ -124,7 +124,7 @@ class QaStage(Stage):
         for (role, _), reply in zip(tasks, replies, strict=True):
             self._declined |= {declined.requirement: declined for declined in reply.declined}
             for withdrawal in reply.withdrawn:
-                self.desk.withdraw(withdrawal.id)
+                self.desk.withdraw(withdrawal.id, withdrawal.reason)
             for item in reply.items:
                 render = partial(artifacts.strategy, item=item, titles=titles)
                 self._authors[self.desk.place("TS", item.id, item.title, item.doubts, render).id] = role

@@ -142,9 +142,9 @@ class RequirementsStage(Stage):
         return {NOTES[self.name]: notes, GLOSSARY: companions.glossary(spec, self._terms), **brief}
 
     def complete(self, sidecar: Sidecar) -> Sidecar:
-        if draft := self.desk.drafts.get(sidecar.id):
+        if (draft := self.desk.drafts.get(sidecar.id)) and draft.id not in self.desk.dropped:
             cited = self.testimony.statements(draft.sources)
-            sidecar.topic = cited[0].section if cited else ""
+            sidecar.topic = sidecar.topic if draft.id in self.base.ids else cited[0].section if cited else ""
             sidecar.inferred = all(source.unattended for source in draft.sources.values())
             sidecar.applies_to = [link.target for link in draft.links if link.target not in self.desk.gone]
         sidecar.sources += map(self.testimony.source, self._repeated.get(sidecar.id, ()))
@@ -224,7 +224,7 @@ class RequirementsStage(Stage):
                 need, draft = self._unwritten.get(withdrawal.id), self.desk.drafts.get(withdrawal.id)
                 orphans = need.statements if need else draft.sources if draft else ()
                 self._set_aside |= dict.fromkeys(orphans, withdrawal.reason)
-                self.desk.withdraw(withdrawal.id)
+                self.desk.withdraw(withdrawal.id, withdrawal.reason)
             for item in reply.items:
                 self._place(item)
 
@@ -257,7 +257,7 @@ class RequirementsStage(Stage):
         cited.update(*self._repeated.values())
         dropped = {
             one: f"dropped with {gone}"
-            for gone in sorted(self.desk.dropped)
+            for gone in sorted(self.desk.dropped & self.desk.drafts.keys())
             for one in self.desk.drafts[gone].sources
         }
         said = [*self.testimony.passages, *(answer.id for answer in self.testimony.new_answers())]

@@ -1,10 +1,12 @@
 """The person's turn: accept, correct, edit or drop, until the diff is one that they will sign."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ...validators.artifact import Broken, parse_artifact
 from ...validators.kinds import STAGE_TITLES
+from ...validators.specset import SpecSet
 from ...validators.text import shorten
 from ..engine.questions import Accept, Choice, Correct, Drop, Edit, Option, Pick, Sign
 from ..errors import GateFailed
@@ -13,7 +15,7 @@ from ..sdlc.artifacts import path_of
 from ..sdlc.records import SignedAs
 from .critique import Findings
 from .desk import Draft
-from .proposal import Proposal, propose
+from .proposal import Proposal, Status, propose
 from .review import SignOff
 from .review_items import review_items
 from .stage import CORRECTION, SentBack, Stage
@@ -29,6 +31,21 @@ class Review:
     # An item stays accepted for as long as its text stays the same.
     accepted: set[tuple[str, str]] = field(default_factory=set[tuple[str, str]])
 
+    @property
+    def parts(self) -> Sequence["Review"]:
+        """One for each stage that is signed with this diff."""
+        return [self]
+
+    @property
+    def title(self) -> str:
+        return STAGE_TITLES[self.stage.name]
+
+    def propose(self, status: Status) -> Proposal:
+        return propose(self.stage, status)
+
+    async def rebase(self, base: SpecSet) -> None:
+        self.stage.rebase(base)
+
     async def until_signed(self) -> tuple[Proposal, SignedAs]:
         proposal = await self._sound_proposal()
         question = await asyncio.to_thread(self._question, proposal)
@@ -42,57 +59,60 @@ class Review:
                 case Accept(item=item_id):
                     self.accepted ^= {(item.id, item.text) for item in question.items if item.id == item_id}
                     continue
-                case Drop(item=item_id):
-                    self.stage.desk.dropped ^= {item_id}
-                case Correct(item=item_id, text=text):
-                    await self._correct(key, item_id, text)
-                case Edit(item=item_id, text=text):
-                    item = next(item for item in question.items if item.id == item_id)
-                    await self._edit(key, item_id, item.path, item.text, text)
+                case Correct() | Drop() | Edit():
+                    await self.decide(key, question, given.answer)
                 case Sign():
                     return proposal, "approved"
                 case _:
-                    as_drafts = await asyncio.to_thread(propose, self.stage, "draft")
+                    as_drafts = await asyncio.to_thread(self.propose, "draft")
                     return as_drafts, "unattended" if given.unattended else "draft"
-            proposal = await asyncio.to_thread(propose, self.stage, "approved")
+            proposal = await asyncio.to_thread(self.propose, "approved")
             question = await asyncio.to_thread(self._question, proposal)
 
+    async def decide(self, key: str, question: SignOff, decision: Correct | Drop | Edit) -> None:
+        match decision:
+            case Drop(item=item_id):
+                self.stage.desk.dropped ^= {item_id}
+            case Correct(item=item_id, text=text):
+                await self._correct(key, item_id, text)
+            case Edit(item=item_id, text=text):
+                item = next(item for item in question.items if item.id == item_id)
+                await self._edit(key, item_id, item.path, item.text, text)
+
     def drafted_by(self) -> list[str]:
-        calls = (
-            call for key, call in self.stage.run.agents.players.items() if key.startswith(self.stage.key(""))
-        )
+        stages = tuple(f"{part.stage.name}/" for part in self.parts)
+        calls = (call for key, call in self.stage.run.agents.players.items() if key.startswith(stages))
         return sorted(
             {
                 "offline rules; no model was used" if one.backend == "offline" else one.model or one.backend
                 for one in calls
             }
-        )
+        ) or ["hand"]
 
     async def _sound_proposal(self) -> Proposal:
         """The structural gate: a draft that breaks a rule goes back to its author."""
         for number in range(1, STRUCTURAL_ROUNDS + 1):
-            proposal = await asyncio.to_thread(propose, self.stage, "approved")
-            faults = {
-                draft.id: SentBack(draft.id, []) for draft in self.stage.desk.live() if not draft.edited
-            }
-            for error in proposal.errors:
-                if error.artifact_id in faults:
-                    faults[error.artifact_id].problems.append(f"{error.rule}: {error.message}")
-            if not (sent_back := [fault for fault in faults.values() if fault.problems]):
+            proposal = await asyncio.to_thread(self.propose, "approved")
+            faulty = [(part.stage, sent) for part in self.parts if (sent := _faults(part.stage, proposal))]
+            if not faulty:
                 return proposal
-            await self.stage.revise(f"structure-{self.turn}-{number}", sent_back)
-        return await asyncio.to_thread(propose, self.stage, "approved")
+            for stage, sent_back in faulty:
+                await stage.revise(f"structure-{self.turn}-{number}", sent_back)
+        return await asyncio.to_thread(self.propose, "approved")
 
     def _question(self, proposal: Proposal) -> SignOff:
+        stages = [part.stage for part in self.parts]
         return SignOff(
-            prompt=f"Sign off {STAGE_TITLES[self.stage.name]}?",
+            prompt=f"Sign off {self.title}?",
             stage=self.stage.name,
             digest=proposal.digest,
             drafted_by=self.drafted_by(),
-            items=review_items(self.stage, proposal, self.findings.standing),
+            items=review_items(
+                stages, proposal, [one for part in self.parts for one in part.findings.standing]
+            ),
             unused=self.stage.unused(),
-            open_questions=self.stage.open_questions(),
-            critic_findings=self.findings.all,
+            open_questions={key: text for stage in stages for key, text in stage.open_questions().items()},
+            critic_findings=[one for part in self.parts for one in part.findings.all],
             rule_findings=proposal.findings,
             turn=self.turn,
         )
@@ -108,7 +128,7 @@ class Review:
 
     async def _correct(self, key: str, item_id: str, words: str) -> None:
         said = self.stage.testimony.add_correction(f"What is wrong with {item_id}?", words)
-        await self.stage.revise(key, [SentBack(item_id, [CORRECTION + words], [said])])
+        await self.stage.send_back(key, [SentBack(item_id, [CORRECTION + words], [said])])
 
     async def _edit(self, key: str, item_id: str, path: str, shown: str, saved: str) -> None:
         saved = saved.rstrip("\n") + "\n"
@@ -130,7 +150,8 @@ class Review:
     def _replace_text(self, draft: Draft, saved: str, shown: str) -> None:
         draft.text, draft.edited = saved, True
         if not isinstance(draft.parsed, Broken):
-            draft.path = path_of(draft.id, draft.parsed.meta.title)
+            if draft.id not in self.stage.desk.base.ids:
+                draft.path = path_of(draft.id, draft.parsed.meta.title)
             draft.falls_with = getattr(draft.parsed.meta, "provider", "")
             if shown:
                 self.stage.desk.note_removed_links(draft, shown)
@@ -149,3 +170,11 @@ class Review:
         )
         answer = (await self.stage.run.ask(self.stage.key(key), question)).answer
         return copies[answer.option - 1 if isinstance(answer, Pick) else 0]
+
+
+def _faults(stage: Stage, proposal: Proposal) -> list[SentBack]:
+    faults = {draft.id: SentBack(draft.id, []) for draft in stage.desk.live() if not draft.edited}
+    for error in proposal.errors:
+        if error.artifact_id in faults:
+            faults[error.artifact_id].problems.append(f"{error.rule}: {error.message}")
+    return [fault for fault in faults.values() if fault.problems]

@@ -8,16 +8,18 @@ from math import ceil
 from typing import ClassVar, TypeVar
 
 from ...agents.contracts.common import Context, Remark, Revision, Summary
+from ...validators.artifact import Artifact
 from ...validators.companions import NOTES
 from ...validators.kinds import QUESTION_ID, StageName, prefix_of
 from ...validators.rules import check
+from ...validators.schemas import Meta
 from ...validators.specset import SpecSet
 from ..engine.events import AgentFinished
 from ..engine.run import Run
 from ..sdlc import companions
 from ..sdlc.records import Sidecar, Unused
 from .brief import Brief
-from .desk import Desk, Link
+from .desk import Desk, Draft, Link
 from .history import History
 from .interview import Exchange
 from .testimony import Testimony
@@ -52,6 +54,8 @@ class Stage(ABC):
         self.run, self.history, self.base = run, history, history.spec
         self.testimony = Testimony(self.name, history, brief)
         self.desk = Desk(history, self.testimony, date)
+        # A change drafts the later stages afresh when its requirements are corrected.
+        self.attempt = 1
         self.exchanges: list[Exchange] = []
         # Questions that stay open whatever becomes of the drafts.
         self.left_open: list[str] = []
@@ -84,6 +88,18 @@ class Stage(ABC):
         """Whatever is made once the critic is content."""
         return
 
+    def reopen(self, artifact: Artifact[Meta]) -> Draft:
+        """Makes a draft of what is signed."""
+        return self.desk.reopen(artifact)
+
+    async def send_back(self, key: str, sent_back: list[SentBack]) -> None:
+        """Like `revise`, but an item may be a signed one. A diagram is never a draft: it is drawn again."""
+        for sent in sent_back:
+            if sent.item not in self.desk.drafts and sent.prefix != "DIA":
+                self.reopen(self.desk.base.by_id[sent.item])
+        if sent_back:
+            await self.revise(key, sent_back)
+
     def rebase(self, base: SpecSet) -> None:
         """Lays the same drafts over a set that has changed on disk."""
         self.desk.base = base
@@ -112,7 +128,8 @@ class Stage(ABC):
         }
 
     def key(self, *parts: object) -> str:
-        return "/".join(map(str, (self.name, *parts)))
+        again = [f"attempt-{self.attempt}"] * (self.attempt > 1)
+        return "/".join(map(str, (self.name, *again, *parts)))
 
     def context(self) -> Context:
         return self.testimony.context(self._raised())

@@ -22,6 +22,7 @@ class Testimony:
         ]
         self._earlier = [reply for interview in history.interviews for reply in interview.answers]
         self.replies: list[Reply] = []
+        self._recalled: dict[str, Source] = {}
         self.inherited = history.open_questions(stage)
         self.raised: dict[str, str] = {}
         self._last_question = history.last_number("Q")
@@ -30,6 +31,14 @@ class Testimony:
         """Gives the ID under which an agent can cite it."""
         self.replies.append(Reply(area="correction", question=question, answer=words))
         return self.answers()[-1].id
+
+    def recall(self, source: Source) -> str:
+        """Gives the ID under which an agent can cite again what a signed artifact rests on."""
+        name = next(
+            (one for one, known in self._recalled.items() if known == source), f"P{len(self._recalled) + 1}"
+        )
+        self._recalled[name] = source
+        return name
 
     def raise_question(self, text: str) -> str:
         """Gives the question's number. The same words get the same one."""
@@ -70,11 +79,23 @@ class Testimony:
         return self.answers()[len(self._earlier) :]
 
     def statements(self, ids: Iterable[str]) -> list[Statement]:
-        """The brief's own, in its order. Answers travel in the context."""
+        """In the order in which they were said. Answers travel in the context."""
         wanted = set(ids)
-        return [passage.statement for name, passage in self.passages.items() if name in wanted]
+        recalled = (
+            Statement(
+                id=name,
+                section=f"said earlier › {source.question}".removesuffix(" › "),
+                text=source.quote,
+                form="prose",
+            )
+            for name, source in self._recalled.items()
+        )
+        own = (passage.statement for passage in self.passages.values())
+        return [statement for statement in (*recalled, *own) if statement.id in wanted]
 
     def source(self, statement_id: str, quote: str = "") -> Source:
+        if recalled := self._recalled.get(statement_id):
+            return recalled
         if self.brief and (passage := self.passages.get(statement_id)):
             return Source(quote=quote or passage.statement.text, brief=self.brief.name, lines=passage.lines)
         reply = [*self._earlier, *self.replies][int(statement_id.removeprefix("A")) - 1]

@@ -176,6 +176,8 @@ class Crew:
                     "checks": [{"id": one, "text": "A test."} for one in lines],
                     **dict.fromkeys(empty, ()),
                 }
+            case "test-author" if not is_function:
+                return {}, {}  # the test's own act says it all
             case "test-author":
                 stub = {f"{name}.py": f"def {name}(number):\n    raise NotImplementedError\n"}
                 named = [{"line": lines[0], "tests": [f"tests/test_{name}.py::test_{name}"]}]

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from ..base import Progress, Request, Turn
-from . import cards, design, interview, qa, requirements, sorting
+from . import cards, change, design, interview, qa, requirements, sorting
 
 PLAYERS: dict[str, Callable[[Any], BaseModel]] = {
     "requirements-analyst": interview.plan,
@@ -24,6 +24,8 @@ PLAYERS: dict[str, Callable[[Any], BaseModel]] = {
     "behavioural-test-specialist": qa.behaviours,
     "quality-attribute-test-specialist": qa.measurements,
     "qa-critic": qa.critique,
+    "change-analyst": change.analyse,
+    "link-analyst": change.rule_on_links,
     "card-splitter": cards.split,
     "planner": cards.plan,
     "planner-coverage": cards.coverage,

@@ -1,9 +1,11 @@
 """Requirements in the user's own words. Whatever they did not say is marked as a gap."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ....validators.document import parse
+from ....validators.kinds import ANY_ID
 from ....validators.schemas import Method
 from ....validators.text import comparable
 from ...contracts.common import Critique, Remark, Statement
@@ -24,6 +26,9 @@ from .phrasing import corrections, doubts, reason_of, said, scenario_of, sentenc
 from .reading import FIGURE, OBLIGATION, STORY, priority_of, quality_of
 
 _NOT_STATED = "Not stated."
+_ADDRESS = re.compile(
+    rf"^(?:change |revise |update |in )?{ANY_ID.pattern}(?: to(?: read| say)?)?[\s:,—-]*", re.IGNORECASE
+)
 
 
 class Job(NamedTuple):
@@ -124,6 +129,9 @@ def _jobs(task: DraftingTask) -> Iterator[Job]:
         yield Job(first, measures[0].text if measures else "", need.category == "business_rule", fields)
     for revision, words in corrections(task.revise):
         correction = next(one for one in known.values() if comparable(one.text) == comparable(words))
+        correction = correction.model_copy(
+            update={"text": _ADDRESS.sub("", correction.text) or correction.text}
+        )
         current = parse(revision.current).fields
         kept = {key: current[key] for key in ("tier", "priority", "rationale") if key in current}
         fields = _fields(revision.id, correction, [correction]) | {"tier": "solution"} | kept

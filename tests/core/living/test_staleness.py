@@ -11,13 +11,6 @@ from tests.support.crew import Crew
 from tests.support.living import doubted, edit, landed
 from tests.support.repos import commit, init, write
 from tests.support.runs import git, run, spec_of
-from tests.support.sets import save
-
-
-@pytest.fixture
-def signed(project, files):
-    save(project, files)
-    return project
 
 
 def dependants(project, name):

@@ -1,0 +1,78 @@
+"""A change with no model: by the IDs that it names, or by a requirement in nearly the same words."""
+
+import re
+from difflib import SequenceMatcher
+
+from ....validators.kinds import REQUIREMENT_ID
+from ....validators.text import comparable
+from ...contracts.change import Analysis, ChangeTask, LinkRuling, LinkRulings, LinkTask, Touch
+from ...contracts.common import Statement
+from ...contracts.requirements import Need, Repeat
+from .phrasing import said, shall_sentence, title_of
+from .reading import sort_statement
+
+ALIKE = 0.8
+_RETIRE = re.compile(
+    rf"\W*(?:retire|remove|drop|delete)(?:\W+(?:and\W+)?{REQUIREMENT_ID.pattern})+", re.IGNORECASE
+)
+
+
+def analyse(task: ChangeTask) -> Analysis:
+    existing = {one.id: comparable(one.text) for one in task.requirements}
+    touches, needs, repeats = dict[str, Touch](), list[Need](), list[Repeat]()
+    for statement in task.statements:
+        words, ids = comparable(shall_sentence(said(statement))), [statement.id]
+        if retiring := _RETIRE.match(statement.text):
+            named = (one for one in REQUIREMENT_ID.findall(retiring[0]) if one in existing)
+            touches |= {one: _touch(one, "retire", statement) for one in named}
+        elif (first := REQUIREMENT_ID.search(statement.text)) and first[0] in existing:
+            touches[first[0]] = _touch(first[0], "revise", statement)
+        elif same := next(
+            (one for one, text in existing.items() if text in (words, comparable(statement.text))), None
+        ):
+            repeats.append(Repeat(of=same, statements=ids))
+        elif twin := _twin(words, existing):
+            touches[twin] = _touch(twin, "revise", statement).model_copy(update={"contradicted": True})
+        else:
+            kind = sort_statement(statement, structured=False)
+            category = kind if kind in ("non_functional", "constraint", "business_rule") else "functional"
+            needs.append(
+                Need(summary=title_of(said(statement)), category=category, tier="solution", statements=ids)
+            )
+    reading = (
+        "No model was used, so only a named ID or nearly the same words count as touching a requirement."
+    )
+    return Analysis(touches=list(touches.values()), needs=needs, repeats=repeats, readings=[reading])
+
+
+def rule_on_links(task: LinkTask) -> LinkRulings:
+    why = "No model has read it; correct it if it does not."
+    return LinkRulings(
+        rulings=[LinkRuling(id=one.id, verdict="holds", reason=why) for one in task.dependants]
+    )
+
+
+def _touch(name: str, action: str, statement: Statement) -> Touch:
+    fields = {"id": name, "action": action, "contradicted": False, "what": statement.text}
+    return Touch.model_validate(fields | {"statements": [statement.id]})
+
+
+def _twin(words: str, existing: dict[str, str]) -> str | None:
+    """One that differs mainly in its figures."""
+
+    def likeness(name: str) -> float:
+        return SequenceMatcher(None, _wording(words), _wording(existing[name])).ratio()
+
+    has_other_figures = (
+        one for one, text in existing.items() if _figures(text) and _figures(text) != _figures(words)
+    )
+    nearest = max(has_other_figures, key=likeness, default=None)
+    return nearest if nearest and _figures(words) and likeness(nearest) >= ALIKE else None
+
+
+def _wording(text: str) -> list[str]:
+    return re.findall(r"[^\W\d]+", text.removeprefix("the system shall "))
+
+
+def _figures(text: str) -> list[str]:
+    return re.findall(r"\d+", text)

@@ -1,0 +1,1 @@
+"""A change to a signed spec: only what it touches goes through the specialists, and one diff is signed."""

@@ -1,0 +1,90 @@
+"""Has a request analysed, and puts what it would touch, and cost, to the person."""
+
+from collections.abc import Collection
+from itertools import count as counting
+
+from ....agents.backends.base import Usage
+from ....agents.contracts.change import CHANGE_ANALYST, Analysis, ChangeTask
+from ....agents.contracts.common import Summary
+from ....validators.kinds import reading_order
+from ....validators.schemas import Requirement
+from ....validators.specset import SpecSet
+from ....validators.text import count
+from ...cards.records import cards_in
+from ...engine.questions import Choice, Option, Pick, Say
+from ...spec.estimate import estimate_of
+from ...spec.stage import Stage
+
+# Fitted to the change in docs/measurements.md.
+_PER_CHANGE = Usage(input=20_000, output=2_000)
+_PER_ITEM = Usage(input=2_500, output=700)
+
+
+async def agreed_analysis(stage: Stage) -> Analysis:
+    run, spec, guidance = stage.run, stage.base, list[str]()
+    if run.agents.is_paid:
+        run.tell("estimate", f"Estimate for a small change: {estimate_of(run, _likely_usage(3))}")
+    live = sorted(spec.live(Requirement), key=lambda one: reading_order(one.id))
+    for turn in counting(1):
+        task = ChangeTask(
+            product=stage.testimony.product,
+            requirements=[Summary(id=one.id, text=one.meta.description) for one in live],
+            statements=stage.testimony.statements(stage.work()),
+            guidance=list(guidance),
+        )
+        analysis = await run.dispatch(stage.key(f"change-analyst-{turn}"), CHANGE_ANALYST, task)
+        if not (analysis.touches or analysis.needs):
+            return analysis
+        answer = (await run.ask(key := stage.key(f"impact-{turn}"), _question(stage, analysis))).answer
+        if answer == Pick(option=2):
+            run.stop_at(key, "you stopped at the impact; nothing was changed")
+        if not isinstance(answer, Say):
+            return analysis
+        guidance.append(answer.text)
+        stage.testimony.add_correction("Is that what you meant by the change?", answer.text)
+    raise AssertionError("the loop ends by an answer")
+
+
+def cards_on(spec: SpecSet, requirements: Collection[str]) -> list[str]:
+    """Of several cards on one requirement, those that were made from its latest version."""
+    cards = cards_in(spec).values()
+    latest = {name: was for card in cards for name, was in card.rests_on.items() if name in requirements}
+    return [card.id for card in cards if card.rests_on.items() & latest.items()]
+
+
+def _question(stage: Stage, analysis: Analysis) -> Choice:
+    spec, touched = stage.base, {touch.id for touch in analysis.touches}
+    verbs = {"revise": "Revises", "retire": "Retires"}
+    facts = [
+        (
+            f"{'Contradicts, and ' + verbs[one.action].lower() if one.contradicted else verbs[one.action]} {one.id}",
+            f"“{spec.by_id[one.id].meta.description}” {one.what}",
+        )
+        for one in sorted(analysis.touches, key=lambda touch: not touch.contradicted)
+    ]
+    facts += [("Adds", need.summary) for need in analysis.needs]
+    facts += [("Already says", repeat.of) for repeat in analysis.repeats]
+    dependants = [one.id for one in spec.artifacts if one.meta.live and touched & set(one.meta.traces_from)]
+    reached = {"Puts in doubt": dependants, "Reopens": cards_on(spec, touched)}
+    facts += [(label, ", ".join(ids)) for label, ids in reached.items() if ids]
+    facts += [("Read as", reading) for reading in analysis.readings]
+    if stage.run.agents.is_paid:
+        usage = _likely_usage(len(touched) + 2 * len(analysis.needs) + len(dependants))
+        facts.append(("Cost, without cards", estimate_of(stage.run, usage)))
+    can_rethink = stage.run.agents.backend_name != "offline"
+    return Choice(
+        topic="impact",
+        prompt=f"This changes {count(len(touched), 'requirement')} and adds {len(analysis.needs)}. Go on?",
+        why="Only these go to the specialists, and nothing is written before you sign the diff."
+        + " Words correct the analysis." * can_rethink,
+        facts=facts,
+        options=[Option(label="Go on"), Option(label="Stop here")],
+        takes_words=can_rethink,
+    )
+
+
+def _likely_usage(items: int) -> Usage:
+    return Usage(
+        input=_PER_CHANGE.input + items * _PER_ITEM.input,
+        output=_PER_CHANGE.output + items * _PER_ITEM.output,
+    )

@@ -1,0 +1,133 @@
+"""The change pipeline: analyse, revise what is touched, follow the links down, and sign one diff."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from ....validators.kinds import KINDS, prefix_of, reading_order
+from ....validators.schemas import Requirement
+from ....validators.specset import SpecSet
+from ...cards.records import cards_in
+from ...cards.standing import outdated
+from ...engine.run import Run
+from ...rstack.checkpoints import take_checkpoint
+from ...rstack.runs import RunFolder
+from ...spec.brief import Brief
+from ...spec.critique import Findings, critique_until_sound
+from ...spec.events import StageStarted
+from ...spec.history import History
+from ...spec.landing import Landing
+from ...spec.pipeline import today
+from ...spec.proposal import propose
+from ...spec.sign_off import Review
+from ...spec.stage import CORRECTION, SentBack, Stage
+from ..baseline import Baseline
+from ..signing import Doubt, doubts
+from .events import Changed
+from .following import Start, follow
+from .impact import agreed_analysis, cards_on
+from .review import ChangeReview
+from .stages import DesignChange, QaChange, RequirementsChange
+
+
+@dataclass
+class ChangePipeline:
+    """With `to_revise`, the request is a note on those items. With no request, the change is the hand edits."""
+
+    run: Run
+    project: Path
+    folder: RunFolder
+    request: Brief | None
+    to_revise: Sequence[str]
+    in_doubt: list[Doubt] = field(default_factory=list[Doubt])
+
+    async def __call__(self) -> None:
+        changed = await self.run.effect("change", Changed, self._change)
+        if changed.signed_as:
+            checkpoint = partial(take_checkpoint, self.project, self.folder, "change")
+            await self.run.effect("change/checkpoint", bool, checkpoint)
+        self.run.emit(changed)
+
+    async def _change(self) -> Changed:
+        date, landing = await self.run.effect("date", str, today), Landing(self.run, self.project, "change")
+        base = (await landing.enter("entry", set())).parsed()
+        self.in_doubt = await self.run.effect("change/doubts", list[Doubt], partial(doubts, self.project))
+        start = Start(base, {one.cause: one.diff for one in self.in_doubt if one.kind in ("edit", "link")})
+
+        stage = RequirementsChange(self.run, History(base), None if self.to_revise else self.request, date)
+        self.run.emit(StageStarted(stage=stage.name))
+        analysis = await agreed_analysis(stage) if stage.work() else None
+        if analysis and not (analysis.touches or analysis.needs):
+            said = ", ".join(one.of for one in analysis.repeats)
+            self.run.tell(
+                "change", f"The spec already says that: {said}." if said else "That asks for nothing."
+            )
+        if not (self.to_revise or start.edits or (analysis and (analysis.touches or analysis.needs))):
+            return Changed()
+        findings = await self._work(stage, start, stage.take_up(analysis) if analysis else [])
+
+        review = ChangeReview(stage, findings, downstream=partial(self._downstream, start, date))
+        await review.follow_through()
+        proposal, signed_as, written = await landing.when_signed(review)
+        findings = await landing.verify()
+
+        desks = [part.stage.desk for part in review.parts]
+        retired = start.newly_retired(proposal.spec)
+        revised = {one for desk in desks for one in (*desk.reopened, *desk.hand_edits)} & base.ids - retired
+        unproved = {one for card in cards_in(proposal.spec).values() for one in outdated(proposal.spec, card)}
+        return Changed(
+            signed_as=signed_as,
+            added=[one.id for one in proposal.new],
+            revised=sorted(revised, key=reading_order),
+            retired=sorted(retired, key=reading_order),
+            cleared=sorted(
+                {one.subject for desk in desks for one in desk.cleared if one.kind == "link"} - revised
+            ),
+            reopens=cards_on(proposal.spec, unproved & (revised | retired)),
+            findings=findings,
+            commit=""
+            if signed_as == "unattended"
+            else await landing.offer_commit(written, self.folder.manifest.goal),
+        )
+
+    async def _downstream(self, start: Start, date: str, spec: SpecSet, attempt: int) -> list[Review]:
+        baseline, reviews = Baseline.of(start.spec), list[Review]()
+        known = baseline.signed if baseline.exists else baseline.version
+        new = {one.id for one in spec.live(Requirement) if not known(one.id)}
+        for kind in (DesignChange, QaChange):
+            if kind.name in spec.stages:
+                stage = kind(self.run, History(spec), None, date)
+                stage.new, stage.attempt = new, attempt
+                self.run.emit(StageStarted(stage=stage.name))
+                reviews.append(Review(stage, await self._work(stage, start, [])))
+                spec = propose(stage, "approved").spec
+        return reviews
+
+    async def _work(self, stage: Stage, start: Start, sent_back: list[SentBack]) -> Findings:
+        """The one shape of a stage in a change."""
+        edits = (one for one in self.in_doubt if one.kind == "edit" and _is_in(stage, one.subject))
+        stage.desk.hand_edits = {one.subject: one.diff for one in edits}
+        await stage.send_back("revise", [*sent_back, *self._asked_for(stage)])
+        await stage.draft()
+        await stage.send_back("follow", await follow(stage, start))
+        has_drafts = stage.desk.live() or stage.name == "design"
+        findings = await critique_until_sound(stage) if has_drafts else Findings(stage)
+        await stage.generate()
+        return findings
+
+    def _asked_for(self, stage: Stage) -> list[SentBack]:
+        sent_back: list[SentBack] = []
+        for name in (one for one in self.to_revise if _is_in(stage, one)):
+            parents = [one.cause for one in self.in_doubt if (one.kind, one.subject) == ("link", name)]
+            sent = SentBack(name, [f"{one} has changed; make it fit." for one in parents], parents)
+            if self.request:
+                words = " ".join(self.request.text.split())
+                sent.problems.append(CORRECTION + words)
+                sent.about.append(stage.testimony.add_correction(f"What is wrong with {name}?", words))
+            sent_back.append(sent)
+        return sent_back
+
+
+def _is_in(stage: Stage, name: str) -> bool:
+    return KINDS[prefix_of(name)].stage == stage.name

@@ -1,0 +1,245 @@
+import json
+
+import pytest
+
+from gatework.agents.backends.offline.backend import PLAYERS
+from gatework.agents.backends.offline.design import components
+from gatework.agents.contracts.change import LinkRuling, LinkRulings
+from gatework.core import Choice, Correct, Drop, Edit, GateworkError, Pick, Sign, Workbench
+from gatework.core.checking import check_project
+from gatework.core.sdlc.records import Sidecar, SignOffRecord
+from tests.support.crew import Act, Crew, code, draft, merged, pinned
+from tests.support.living import doubted, edit, landed
+from tests.support.runs import Person, changed, git, spec_of
+
+LONGER = "When a book is lent, the system shall set its due date 28 days ahead."
+TRIPLE = "FR-001: The system shall double a number and add it once more."
+
+
+async def change(project, text, person=None, **options):
+    outcome = await Workbench(project, backend="offline").change(text, answer=person or Person(), **options)
+    assert outcome.status == "done", outcome.reason
+    return outcome.changed
+
+
+def warnings(project):
+    return [(one.rule, one.artifact_id) for one in check_project(project).findings if one.severity != "info"]
+
+
+def ruling(verdicts):
+    return lambda task, reply: LinkRulings(
+        rulings=[
+            LinkRuling(id=one.id, verdict=verdicts.get(one.id, "holds"), reason="So.")
+            for one in task.dependants
+        ]
+    )
+
+
+async def test_a_contradiction_is_shown_and_only_what_it_touches_changes(signed, recast):
+    edit(signed, "FR-002", "\ntier:", "\n# Agreed with the desk.\ntier:")
+    edit(signed, "FR-002", "## Fit Criterion", "## Our notes\n\nAsk first.\n\n## Fit Criterion")
+    before, person, drafting = spec_of(signed), Person(), recast("fr-specialist")
+    result = await change(signed, LONGER, person)
+
+    impact, sign_off = person.asked
+    assert impact.facts[0][0] == "Contradicts, and revises FR-002" and "21 days" in impact.facts[0][1]
+    assert "CMP-001" in dict(impact.facts)["Puts in doubt"] and sign_off.prompt == "Sign off this change?"
+    assert [[one.id for one in task.revise] for task in drafting] == [["FR-002"]]
+    assert "It is taken to hold" in sign_off.item("TS-002").doubts[0]
+
+    after = spec_of(signed)
+    assert (
+        [one.id for one in after.artifacts if one.text != before.by_id[one.id].text]
+        == result.revised
+        == ["FR-002"]
+    )
+    revised = after.by_id["FR-002"]
+    assert (revised.path, revised.meta.description, revised.meta.status) == (
+        before.by_id["FR-002"].path,
+        LONGER,
+        "approved",
+    )
+    assert "# Agreed with the desk." in revised.text and "Ask first." in revised.body
+    assert Sidecar.named(after, "FR-002").sources[-1].quote == LONGER
+    assert len(SignOffRecord.all_in(after)) == 4 and warnings(signed) == []
+
+
+async def test_a_new_requirement_gets_a_component_and_a_strategy_in_the_same_diff(signed):
+    person = Person()
+    result = await change(signed, "The system shall print a receipt.", person)
+    assert {"FR-006", "TS-009"} <= set(result.added) and len(person.sign_offs("requirements")) == 1
+    assert warnings(signed) == [] and all(
+        covered == of for covered, of in check_project(signed).coverage.values()
+    )
+
+
+@pytest.mark.parametrize("name", ["FR-002", "NFR-001", "CON-001"])
+async def test_what_is_retired_becomes_obsolete_and_nothing_live_rests_on_it(signed, name):
+    result, spec = await change(signed, f"Retire {name}."), spec_of(signed)
+    assert [one[:2] for one in result.retired] == [name[:2], "TS"]
+    assert {spec.by_id[one].meta.status for one in result.retired} == {"obsolete"}
+    assert not [one.id for one in spec.artifacts if one.meta.live and name in one.meta.traces_from]
+    assert warnings(signed) == []
+
+
+async def test_dependants_that_no_longer_hold_go_to_their_own_authors(signed, recast, monkeypatch):
+    def reworded(task):
+        (sent,) = task.revise
+        assert "FR-002 changed: So." in sent.problems
+        return components(
+            changed(task, revise=[changed(sent, problems=["The owner's correction: Lend for 28 days"])])
+        )
+
+    recast("link-analyst", ruling({"CMP-001": "revise"}))
+    monkeypatch.setitem(PLAYERS, "component-specialist", reworded)
+    critic, before = recast("design-critic"), spec_of(signed).by_id["CMP-001"].meta
+    assert (await change(signed, LONGER)).revised == ["FR-002", "CMP-001"]
+    after = spec_of(signed).by_id["CMP-001"].meta
+    assert [[item.id for item in task.items] for task in critic] == [["CMP-001"]]
+    assert after.responsibility == "Lend for 28 days."
+    assert (after.depends_on, after.traces_to) == (before.depends_on, before.traces_to) and warnings(
+        signed
+    ) == []
+
+
+@pytest.mark.parametrize("name", ["IF-001", "ADR-001", "TS-001", "BR-001"])
+async def test_any_kind_of_artifact_can_be_sent_for_revision(signed, name):
+    assert (await change(signed, "It must be quick", revise=[name])).revised == [name]
+    assert "It must be quick" in spec_of(signed).by_id[name].text
+    assert doubted(signed) == set() and check_project(signed).passed
+
+
+async def test_with_no_request_the_hand_edits_are_followed_through(signed):
+    assert (await change(signed, None)).signed_as is None
+    edit(signed, "FR-002", "21 days", "28 days")
+    text, person = spec_of(signed).by_id["FR-002"].text, Person()
+    assert "CMP-001" in (await change(signed, None, person)).cleared
+    assert "edited by hand" in person.asked[0].item("FR-002").doubts[0]
+    assert spec_of(signed).by_id["FR-002"].text == text and warnings(signed) == []
+
+
+async def test_decisions_at_sign_off_reach_the_stage_that_owns_the_item(signed):
+    before = spec_of(signed)
+    person = Person(
+        requirements=[
+            Drop(item="FR-006"),
+            Correct(item="TS-002", text="Lend on the last day of a month"),
+            lambda asked: Edit(item="FR-002", text=asked.item("FR-002").text.replace("28", "30")),
+        ]
+    )
+    result = await change(signed, f"- {LONGER}\n- The system shall print a receipt.", person)
+    after = spec_of(signed)
+    assert (result.added, result.revised, after.ids) == ([], ["FR-002", "TS-002"], before.ids)
+    assert "30 days" in after.by_id["FR-002"].meta.description and warnings(signed) == []
+
+
+@pytest.mark.parametrize("text", [LONGER, "Retire FR-002."])
+async def test_dropping_a_revision_or_a_retirement_leaves_the_signed_file_alone(signed, text):
+    before = spec_of(signed).artifacts
+    await change(signed, text, Person(requirements=[Drop(item="FR-002")]))
+    assert spec_of(signed).artifacts == before and warnings(signed) == []
+
+
+@pytest.mark.parametrize("name", ["FR-002", "FR-003", "TS-002"])
+async def test_a_file_edited_while_the_change_waits_is_neither_overwritten_nor_signed(signed, name):
+    def edit_and_sign(question):
+        edit(signed, name, "\n## ", "\nMine.\n\n## ")
+        return Sign(digest=question.digest)
+
+    person = Person(requirements=[edit_and_sign])
+    await change(signed, LONGER, person)
+    assert len(person.sign_offs("requirements")) == 2
+    assert "Mine." in spec_of(signed).by_id[name].text and ("unsigned-change", name) in doubted(signed)
+
+
+async def test_a_set_with_no_baseline_can_be_changed(signed, recast):
+    for path in signed.glob(".sdlc/gatework/*/*"):
+        path.unlink()
+    asked = recast("link-analyst")
+    await change(signed, LONGER)
+    assert [[one.id for one in task.dependants] for task in asked] == [["CMP-001"], ["TS-002"]]
+    assert warnings(signed) == [] and check_project(signed).has_baseline
+
+
+def test_it_waits_resumes_and_repeats_nothing(signed, cli, recast):
+    analyses, before = recast("change-analyst"), spec_of(signed).files
+    assert cli("change", LONGER, "--backend", "offline")[0] == 3
+    assert cli("change", "Retire FR-001.")[0] == 2
+    assert cli("answer", "--pick", 1)[0] == 0 and cli("resume")[0] == 3 and spec_of(signed).files == before
+    assert cli("approve", "requirements")[0] == 0
+    status, out, _ = cli("resume", "--json")
+    assert (status, json.loads(out)["changed"]["revised"], len(analyses)) == (0, ["FR-002"], 1)
+    assert "nothing to change" in cli("change", LONGER, "--backend", "offline")[1]
+
+
+async def test_requests_that_cannot_work_are_refused(signed, tmp_path):
+    for folder, text, revise, why in (
+        (tmp_path, LONGER, (), "there is no spec set"),
+        (signed, " ", (), "empty"),
+        (signed, "x", ["FR-02"], "did you mean FR-002"),
+        (signed, None, ["FR-002"], "say in words"),
+    ):
+        with pytest.raises(GateworkError, match=why):
+            await change(folder, text, revise=revise)
+    outcome = await Workbench(signed, backend="offline").change(
+        LONGER, answer=lambda question: Pick(option=2)
+    )
+    assert outcome.status == "paused"
+
+
+@pytest.mark.parametrize("is_landed", [True, False])
+async def test_only_the_affected_card_reopens_and_the_code_follows(sums, is_landed):
+    crew = Crew(sums, ("double", "square"))
+    await (landed(crew) if is_landed else crew.build())
+    person = Person()
+    assert (await change(sums, TRIPLE, person)).reopens == ["C1"]
+    assert dict(next(one for one in person.asked if isinstance(one, Choice)).facts)["Reopens"] == "C1"
+    assert doubted(sums) == ({("stale-evidence", "FR-001")} if is_landed else set())
+
+    named = {"named": [{"line": "DoD-1", "tests": ["tests/test_double.py::test_thrice"]}]}
+    tests = {
+        path: text.replace("def test_double", "def test_thrice")
+        for path, text in pinned("double", "3 * number").items()
+    }
+    acts = {
+        "C3 test-author": [Act(tests, named, alone=True)],
+        "C3 builder": [Act(code("double", "3 * number"))],
+    }
+    crew = Crew(sums, acts=acts)
+    await landed(crew)
+    (task,) = crew.tasks["card-splitter"]
+    assert ([one["id"] for one in task["requirements"]], task["outdated"][0]["id"]) == (
+        ["FR-001"],
+        "C1 DoD-1",
+    )
+    assert crew.tasks["C3 test-author"][0]["context"]["reopens"] == ["C1"]
+    assert "3 * number" in (sums / "double.py").read_text() and warnings(sums) == []
+    meta = spec_of(sums).by_id["FR-001"].meta
+    assert (meta.status, meta.traces_to.tests) == ("verified", ["tests/test_double.py::test_thrice"])
+    assert (await crew.workbench().verify()).verdict == "pass"
+
+
+async def test_a_card_that_is_not_begun_is_made_again(sums):
+    crew = Crew(sums, ("double", "square"))
+    await crew.workbench().plan(answer=Person(), wait=True)
+    await change(sums, "Retire FR-002.\n\n" + TRIPLE)
+    crew = Crew(sums)
+    assert [card.id for card in (await crew.build()).hand_back.cards] == ["C1"]
+    assert "FR-001 changed" in crew.tasks["card-splitter"][0]["guidance"][0]
+    assert "double" in merged(sums, "double.py")
+
+
+async def test_retiring_what_was_built_takes_its_code_and_tests_out(sums):
+    await landed(Crew(sums, ("double", "square", "negate")))
+    await change(sums, "Retire FR-002.")
+    gone = draft("square", "FR-002", line={"proof": "command", "check": "test ! -e square.py"})
+    gone["files_owned"] = ["square.py", "tests/test_square.py"]
+    acts = {
+        "card-splitter": [Act(reply={"cards": [gone]})],
+        "C4 builder": [Act({"square.py": None, "tests/test_square.py": None}, alone=True)],
+    }
+    crew = Crew(sums, acts=acts)
+    await landed(crew)
+    assert "retired" in crew.tasks["card-splitter"][0]["requirements"][0]["criteria"][0]["text"]
+    assert "square" not in git(sums, "ls-files", "*.py") and warnings(sums) == []
+    assert (await crew.workbench().verify(ci=True)).verdict == "pass"
