@@ -48,7 +48,7 @@ async def trace(project: Path, subject: str | None) -> list[Happening]:
     if subject in view.spec.by_id:
         return list(_of_artifact(view, subject or ""))
     every = (
-        [one for folder in reversed(list(RunFolder.all(project))) for one in _of_run(folder)]
+        [one for folder in reversed(list(RunFolder.all(project))) for one in history_of(folder)]
         if subject
         else []
     )
@@ -60,10 +60,10 @@ async def trace(project: Path, subject: str | None) -> list[Happening]:
         return []
     if subject and not RunFolder.named(project, subject):
         raise GateworkError(f"there is no run, card or artifact {subject}")
-    return list(_of_run(RunFolder.chosen(project, subject)))
+    return list(history_of(RunFolder.chosen(project, subject)))
 
 
-def _of_run(folder: RunFolder) -> Iterator[Happening]:
+def history_of(folder: RunFolder) -> Iterator[Happening]:
     for event in folder.events():
         try:
             text = _WORDS[event["type"]].format_map(event) + " (unattended)" * (
