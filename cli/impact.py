@@ -42,7 +42,7 @@ def impact(arguments: Namespace) -> Exit:
 
 def _as_json(step: Step) -> dict[str, object]:
     how = {"via": step.via, "relation": step.link.relation, "suspect": step.link.is_suspect}
-    return step.node._asdict() | how | {"depth": step.depth}
+    return {**step.node._asdict(), **how, "depth": step.depth}
 
 
 def _told(start: Node, steps: list[Step], is_up: bool) -> Iterator[str]:

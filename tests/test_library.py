@@ -44,7 +44,7 @@ def test_the_public_names_are_these_and_all_resolve():
         ),
         ("import gatework.cli.main, gatework.tui.app", ["pydantic", "anthropic"]),
         (
-            "import gatework.cli.check, gatework.core.checking",
+            "import gatework.cli.check, gatework.core.checking, gatework.cli.impact",
             ["gatework.agents", "asyncio", "pydantic", "gherkin", "rich"],
         ),
     ],

@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+from contextlib import AbstractContextManager
+from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..access import reading
 from .runs import Runs
 
 if TYPE_CHECKING:
     from ..living.chain import Chain
+    from ..living.comparing import SpecDiff
+    from ..living.export.formats import Export
 
 
 class Reporting(Runs):
@@ -16,3 +22,23 @@ class Reporting(Runs):
         from ..living.chaining import chain_in
 
         return chain_in(self.project)
+
+    async def diff(self, base: str) -> SpecDiff:
+        """What has changed in the spec since a git revision. Its `markdown()` is fit for a pull request."""
+        from ..living.comparing import spec_diff
+
+        with reading(self.project):
+            return await spec_diff(self.project, base)
+
+    async def export(self, out: str | PathLike[str] | None = None, *, format: str | None = None) -> Export:
+        """The spec as `html`, `md` or `csv`. It is written to `out`, if that is given."""
+        from ..living.export.formats import export
+
+        with reading(self.project):
+            return export(self.project, format, None if out is None else Path(out))
+
+    def hub(self, port: int | None = None) -> AbstractContextManager[str]:
+        """`with workbench.hub() as address:` serves the live page on loopback, from a thread of its own."""
+        from ..living.hub.server import serving
+
+        return serving(self.project, port)

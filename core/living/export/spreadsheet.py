@@ -1,0 +1,60 @@
+"""The requirements as CSV, one to a row, with the matrix in the last columns."""
+
+import codecs
+import csv
+import re
+from collections.abc import Iterable
+from io import StringIO
+
+from ....validators.kinds import reading_order
+from ....validators.schemas import Requirement
+from ....validators.text import one_line
+from ...cards.criteria import criteria_of
+from ..chain import Step
+from .matrix import Row
+from .report import Report
+
+_FIELDS = ("id", "title", "description", "type", "priority", "status", "rationale", "fit_criterion")
+_COLUMNS = (
+    *(*_FIELDS, "acceptance_criteria", "verification_method", "traces_from"),
+    *("design", "test_strategies", "cards", "tests", "evidence", "gaps", "doubts"),
+)
+_FORMULA = "[=+\\-@＝＋－＠]"
+# Where lists are split at semicolons, a spreadsheet starts a cell after one, and after a line end, quoted or not.
+_CELL_START = re.compile(rf"^(?={_FORMULA})|(?<=[;\n])(?=[ \"]*[=＝]|\"*{_FORMULA})")
+
+
+def spreadsheet(report: Report) -> bytes:
+    """With a byte-order mark, or Excel would not take it for UTF-8."""
+    text, rows = StringIO(), report.rows
+    writer = csv.DictWriter(text, _COLUMNS)
+    writer.writeheader()
+    for one in sorted(report.spec.of(Requirement), key=lambda one: reading_order(one.id)):
+        criteria = (each for each in criteria_of(one) if each.id != one.id)
+        cells = {key: one_line(getattr(one.meta, key)) for key in (*_FIELDS, "verification_method")} | {
+            "acceptance_criteria": _lines(f"{each.id.partition('/')[2]}: {each.text}" for each in criteria),
+            "traces_from": one_line(", ".join(one.meta.traces_from)),
+            **(_traced(rows[one.id]) if one.id in rows else {}),
+        }
+        writer.writerow({key: _CELL_START.sub("'", cell) for key, cell in cells.items()})
+    return codecs.BOM_UTF8 + text.getvalue().encode()
+
+
+def _traced(row: Row) -> dict[str, str]:
+    return {
+        "design": _ids(row.design),
+        "test_strategies": _ids(row.strategies),
+        "cards": _ids(row.cards),
+        "tests": _lines(test.id for test in row.tests),
+        "evidence": row.state,
+        "gaps": _lines(row.gaps),
+        "doubts": _lines(row.doubts),
+    }
+
+
+def _ids(steps: Iterable[Step]) -> str:
+    return one_line(", ".join(step.node.id for step in steps))
+
+
+def _lines(texts: Iterable[str]) -> str:
+    return "\n".join(map(one_line, texts))

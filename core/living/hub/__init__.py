@@ -1,0 +1,1 @@
+"""The exported page, live and read-only, on loopback."""
