@@ -67,8 +67,8 @@ class InterviewPlan(Shape):
 
 
 def _check(task: InterviewTask, plan: InterviewPlan) -> Iterator[str]:
-    if [area.area for area in plan.areas] != task.areas:
-        yield f"areas must be exactly these, in this order: {', '.join(task.areas)}"
+    if sorted(area.area for area in plan.areas) != sorted(task.areas):
+        yield f"areas must be exactly these: {', '.join(task.areas)}"
     yield from unknown((gap.area for gap in plan.questions), task.areas, "questions.area")
     inherited = [question.id for question in task.inherited_questions]
     if sorted(gap.settles for gap in plan.questions if gap.settles) != sorted(inherited):

@@ -9,7 +9,7 @@ from ...core.engine.lock import Busy
 from ...core.engine.questions import Choice
 from ...core.replies import Replies
 from ...core.reports import Outcome, RunStatus
-from ...core.rstack.runs import RunFolder
+from ...core.rstack.runs import SPEC_JOBS, RunFolder
 from ...core.workbench import Workbench
 from ..progress import line_for
 
@@ -19,7 +19,9 @@ BY_HAND = "by-hand"
 def is_for_relay(step: str, question: Choice) -> bool:
     """Whether an agent may carry the answer. These approve nothing."""
     return (
-        "/interview/" in step or step.startswith("memory") or question.topic.startswith(("doubt-", "commit"))
+        "/interview/" in step
+        or step.startswith("memory")
+        or question.topic.startswith(("doubt-", "commit", "impact"))
     )
 
 
@@ -64,7 +66,9 @@ class Driver:
             return "sdlc_start, with the person's goal."
         choices = await self.choices()
         if any(is_for_relay(*asked) for asked in choices.items()):
-            return "sdlc_clarify has a question for you to put to the person."
+            return (
+                "sdlc_clarify takes the person's answer to the question that waits, and with none shows it."
+            )
         if work := [
             one.step
             for one in run.waiting
@@ -73,7 +77,8 @@ class Driver:
             return f"sdlc_build_next gives the work that waits ({', '.join(work)}), and sdlc_validate takes it in."
         if asked := [one for one in await self.workbench.approvals() if one.state == "waiting"]:
             return (
-                f"{asked[0].artifact} waits for the person. sdlc_spec shows it, and sdlc_approve asks them."
+                f"{asked[0].artifact} waits for the person: {asked[0].why} sdlc_spec shows it, and sdlc_approve asks "
+                "them. Once they have answered, sdlc_build_next goes on."
             )
         if run.waiting:
             return (
@@ -85,7 +90,7 @@ class Driver:
             return f"the run is {run.state}: {run.reason}. Tell the person if it needs them; sdlc_build_next goes on."
         if run.phase == "DONE":
             return "the run is DONE. sdlc_memory keeps what was learnt, and the person merges with `gatework land`."
-        return "sdlc_plan." if (run.job, run.state) == ("spec", "done") else "sdlc_build_next."
+        return "sdlc_plan." if run.job in SPEC_JOBS and run.state == "done" else "sdlc_build_next."
 
     async def _skips_the_interview(self) -> bool:
         folder = RunFolder.chosen(self.project, None)

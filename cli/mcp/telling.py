@@ -3,6 +3,7 @@
 from ...core.cards.preview import Preview
 from ...core.engine.questions import Answer, Choice, Defer, Pick, Question, Say
 from ...core.spec.review import SignOff
+from ...validators.document import section
 from ..preview import shown
 
 
@@ -11,7 +12,13 @@ def told(question: Question) -> str:
         return shown(question).plain.rpartition("\n")[0]
     if isinstance(question, SignOff):
         items = (
-            f"{one.id} {one.title}: {one.description}" + "".join(f" (Doubt: {doubt})" for doubt in one.doubts)
+            f"{one.id} {one.title}: {one.description}"
+            + "".join(f" (Doubt: {doubt})" for doubt in one.doubts)
+            + "".join(
+                f"\n  {line}"
+                for line in section(one.text, "## Acceptance Criteria").split("\n")
+                if line.strip("`") not in ("", "gherkin")
+            )
             for one in question.items
             if one.description
         )
@@ -22,7 +29,7 @@ def told(question: Question) -> str:
     options = (
         f"{number}. {one.label}"
         + " (recommended)" * (number == question.recommended_option)
-        + f" {one.consequence}"
+        + f" — {one.consequence}" * bool(one.consequence)
         for number, one in enumerate(question.options, 1)
     )
     return "\n".join(

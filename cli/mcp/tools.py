@@ -8,7 +8,8 @@ from ...core.errors import GateworkError
 from ...core.lifecycle.approvals import ALIASES, asks_for
 from ...core.lifecycle.decisions import Impact
 from ...core.replies import Replies
-from ...core.rstack.runs import RunFolder
+from ...core.rstack.runs import SPEC_JOBS, RunFolder
+from ...validators.kinds import ANY_ID, REQUIREMENT_ID
 from ...validators.text import one_line
 from ..decisions import decision_line
 from ..lifecycle import approval_line, happening_line
@@ -54,8 +55,7 @@ class Tools:
             await self._workbench.decide(added.decision_id, words, by=AN_AGENT)
         if answers:
             await self._driver.advance()
-        asked = await self._for_relay()
-        return told((await self._driver.choices())[asked]) if asked else "No question waits."
+        return await self._what_waits() or "No question waits."
 
     async def sdlc_decisions(
         self,
@@ -89,14 +89,25 @@ class Tools:
     async def sdlc_plan(self) -> str:
         """Splits the signed spec into cards, and shows the plan. If the spec is not finished, moves that on."""
         await self._driver.advance()
-        if (run := await self._driver.run()) is None or (run.job, run.state) == ("spec", "done"):
+        if (run := await self._driver.run()) is None or (run.job in SPEC_JOBS and run.state == "done"):
             await self._workbench.plan()
-        return await self._shown("plan.md") or "There is no plan yet."
+        return await self._shown("plan.md") or await self._what_waits()
 
-    async def sdlc_spec(self, artifact: str, action: Literal["read"] = "read") -> str:
+    async def sdlc_spec(
+        self, artifact: str, action: Literal["read", "update"] = "read", content: str = ""
+    ) -> str:
         """Reads product-brief.md, requirements.json, architecture.md, qa-report.json, plan.md, security-review.md,
         release-readiness.json, or one artifact by its ID. While one waits for sign-off, shows the draft.
+        update writes nothing: it starts a change, for the person to sign. content says what is to be different.
         """
+        if action == "update":
+            named = artifact if ANY_ID.fullmatch(artifact) else ""
+            is_requirement = bool(REQUIREMENT_ID.fullmatch(named))
+            request = f"{named}: {content}" if is_requirement and content.strip() else content
+            outcome = await self._workbench.change(
+                request, revise=[named] * (bool(named) and not is_requirement)
+            )
+            return outcome.changed.summary if outcome.changed else await self._what_waits()
         name = ALIASES.get(artifact, artifact)
         items = (item.text for item in await self._workbench.items() if item.id == name)
         if text := await self._shown(name) or next(items, None):
@@ -150,7 +161,7 @@ class Tools:
             if text:
                 await self._workbench.submit(step, text)
         outcome = await self._driver.advance()
-        return outcome.delegated.markdown() if outcome and outcome.delegated else ""
+        return outcome.delegated.markdown() if outcome and outcome.delegated else await self._what_waits()
 
     async def sdlc_status(self) -> str:
         """Where the run stands: its status, its tasks and its approvals."""
@@ -190,6 +201,12 @@ class Tools:
             return f"Kept: {(await self._workbench.remember(learning)).learning}"
         found = await self._workbench.learnings(query if action == "search" else "")
         return "\n".join(f"- {one.learning}" for one in found) or "No learnings."
+
+    async def _what_waits(self) -> str:
+        """So that the next step takes no call of its own."""
+        if asked := await self._for_relay():
+            return told((await self._driver.choices())[asked])
+        return await self._hand_out("", inline=False) if self._handouts("") else ""
 
     async def _for_relay(self) -> str | None:
         return next(

@@ -103,7 +103,10 @@ async def gate(job: Job) -> None:
 
     verdict = progress.verdict = await job.effect("verdict", Verdict, judge)
     failed = [check.name for check in verdict.checks if check.status == "fail"]
-    job.site.run.emit(CardJudged(step=job.key, card=job.card.id, verdict=verdict.verdict, failed=failed))
+    doubted = [check.name for check in verdict.checks if check.status == "needs-review"]
+    job.site.run.emit(
+        CardJudged(step=job.key, card=job.card.id, verdict=verdict.verdict, failed=failed or doubted)
+    )
     if failed:
         may_retry = job.site.is_by_hand or not progress.has_retried
         progress.has_retried = True

@@ -40,7 +40,9 @@ async def merge(job: Job) -> None:
         spec = await integration.spec_at(tree)
         card = stamped(spec, progress.card.but(acceptance=job.card.acceptance))
         cards = taken_over(spec, [*(one.card for one in earlier.values()), card])
-        found = await recheck(job.site.gate, cards, tree, since=tip)
+        outdated = {test for one in earlier.values() for test in one.card.named_tests}
+        outdated -= {test for one in cards for test in one.named_tests}
+        found = await recheck(job.site.gate, cards, tree, since=tip, outdated=outdated)
         if failures := [f"{one.name}: {one.evidence}" for one in found.checks if one.status == "fail"]:
             return await _become_a_small_card(job, tip, tree, [], failures)
         if all(one.status == "pass" or one.evidence in progress.cleared for one in found.checks):

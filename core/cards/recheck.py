@@ -27,8 +27,12 @@ async def recheck(
     *,
     since: str | None = None,
     failing_before: Collection[str] = (),
+    outdated: Collection[str] = (),
 ) -> Recheck:
-    """With `since`, tests that passed there must pass here. Without, `failing_before` are not blamed."""
+    """With `since`, tests that passed there must pass here. Without, `failing_before` are not blamed.
+
+    `outdated` tests proved what the spec no longer asks, and may be gone.
+    """
     whole = cards[-1].but(
         acceptance=list(dict.fromkeys(command for card in cards for command in card.acceptance)),
         # Each test was seen to fail at its own card's gate, and now has only to pass.
@@ -57,6 +61,9 @@ async def recheck(
         if after.missing_runner:
             raise Unready(f"{after.missing_runner} is not installed where tests run; put it on PATH")
         proofs = [await Comparison(after, after, pins).proof(line) for line in whole.dod]
+    for name, result in list(before.results.items()):
+        if name not in after.results and any(map(result.answers_to, outdated)):
+            del before.results[name]
     before.results |= {name: Result("", (name,), "failed") for name in failing_before}
     both = Comparison(before, after, pins)
     unmet = (Fault(f"{proof.line}: {proof.evidence}") for proof in proofs if not proof.met)

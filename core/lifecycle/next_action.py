@@ -3,8 +3,11 @@
 from typing import NamedTuple
 
 from ...validators.kinds import STAGES
+from ..cards.criteria import artifact_of, unproved
+from ..cards.handback import left_out
 from ..cards.records import evidence_in
-from .approvals import RELEASE, approvals
+from ..living.staleness import links
+from .approvals import PLAN, RELEASE, approvals
 from .view import View
 
 
@@ -31,7 +34,9 @@ def next_action(view: View, state: str | None) -> Action:
     if not view.spec.stages and not view.cards:
         return Action("gatework spec BRIEF", "there is no spec yet")
     if stale := next((one for one in signed if one.state == "stale" and one.artifact != RELEASE), None):
-        return Action(f"gatework approve {stale.artifact}", stale.why)
+        return Action("gatework approve plan" if stale.artifact == PLAN else "gatework sign", stale.why)
+    if suspect := next(links(view.spec), None):
+        return Action("gatework change", suspect.hit.message)
     if not view.cards:
         missing = [one for one in STAGES if one not in view.spec.stages]
         return (
@@ -41,6 +46,9 @@ def next_action(view: View, state: str | None) -> Action:
         )
     if unbuilt := [one for one in view.cards if one not in view.evidence]:
         return Action("gatework build", f"still to build: {', '.join(unbuilt)}")
+    excused = left_out(view.spec, view.cards)
+    if unplanned := [one for one in unproved(view.spec, view.cards.values()) if one not in excused]:
+        return Action("gatework build", f"{artifact_of(unplanned[0])} has no card as it now reads")
     is_released = any(one.readiness.state == view.state for one in view.releases)
     if view.evidence.keys() - evidence_in(view.spec).keys():
         return Action(

@@ -123,7 +123,8 @@ class _Gates:
         limits = (*self._spec.live(Requirement, "constraint"), *self._spec.live(Requirement, "business_rule"))
         yield f"- [ ] The security requirements pass: {_ids(self._of('Security'))}."
         yield f"- [ ] The reliability requirements are met or waived: {_ids(self._of('Reliability'))}."
-        yield "- [ ] Each response measure above can be observed where the system runs."
+        if self._spec.live(Requirement, "non_functional"):
+            yield "- [ ] The response measure of each NFR can be observed where the system runs."
         yield f"- [ ] Every constraint and business rule holds: {_ids(limit.id for limit in limits)}."
 
     def _of(self, name: str) -> list[str]:

@@ -103,6 +103,7 @@ class Landing:
             topic="commit",
             prompt=f"Commit the {count(len(paths), 'file')} just written?",
             why="Only these files are committed. Your other changes, staged or not, stay as they are.",
+            facts=[("Under", ", ".join(sorted({"/".join(path.split("/")[:2]) for path in paths})))],
             options=[Option(label="Commit them"), Option(label="Leave them uncommitted")],
         )
         given = await self.run.ask(f"{key}/question", question)

@@ -95,7 +95,11 @@ class Box:
         if self.sandboxed:
             walls = [*_ISOLATION, *self._mounts(), *mounts, "--remount-ro", "/", "--chdir", str(self.project)]
             argv = [shutil.which("bwrap") or "bwrap", *walls, "--", *argv]
-        return await run(argv, self.project, {**self._environment(), **env}, self.timeout)
+        usual = self._environment()
+        imports = os.pathsep.join(one["PYTHONPATH"] for one in (env, usual) if "PYTHONPATH" in one)
+        return await run(
+            argv, self.project, usual | dict(env) | ({"PYTHONPATH": imports} if imports else {}), self.timeout
+        )
 
     def _environment(self) -> dict[str, str]:
         tools = toolchains(self.checkout)

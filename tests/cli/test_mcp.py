@@ -88,3 +88,15 @@ async def test_the_person_can_approve_through_the_client_and_only_a_yes_counts(p
         True,
         {"approved"},
     )
+
+
+async def test_an_update_is_a_change_that_only_the_person_can_sign(signed):
+    async with hosted(signed) as host:
+        request = "When a book is lent, the system shall set its due date 28 days ahead."
+        assert "change-analyst" in await host("spec", artifact="FR-002", action="update", content=request)
+        await host.follow(until=lambda advice: "Sign off this change?" in advice)
+        assert "21 days" in spec_of(signed).by_id["FR-002"].text and "28 days" in await host(
+            "spec", artifact="requirements"
+        )
+        await host.follow(until=lambda advice: advice.startswith("sdlc_plan"))
+    assert spec_of(signed).by_id["FR-002"].meta.description == request

@@ -59,7 +59,7 @@ class Host:
     def _work(self, packet, contract):
         name, given, reply_path = _PACKET.fullmatch(packet).groups()
         role, task = ROLES[name], json.loads(given)
-        if role.folder == ".":
+        if role.folder in (".", "change"):
             return Path(reply_path).write_text(
                 PLAYERS[name](role.input.model_validate(task)).model_dump_json()
             )

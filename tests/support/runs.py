@@ -26,6 +26,7 @@ class Person:
 
     def __call__(self, question):
         self.asked.append(question)
+        assert len(self.asked) < 100 or isinstance(question, SignOff), "the run goes round in circles"
         if isinstance(question, SignOff):
             pending = self.decisions.get(question.stage)
             answer = pending.pop(0) if pending else Sign(digest=question.digest)

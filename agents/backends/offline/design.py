@@ -93,7 +93,7 @@ def components(task: ComponentTask) -> Components:
     reply.items.extend(_component("", name, f"Provides {name}.", "external", [], []) for name in outside)
     for revision, words in corrections(task.revise):
         old = next(component for component in task.components if component.id == revision.id)
-        needs = re.findall(rf"^- ({_ACCESS}.+): The owner named it\.$", revision.current, re.MULTILINE)
+        needs = re.findall(rf"^- ({_ACCESS}.+): [^:]+$", revision.current, re.MULTILINE)
         kept = [Capability(capability=need, rationale="The owner named it.") for need in needs]
         reply.items.append(_component(old.id, old.title, sentence(words), old.boundary, old.serves, kept))
     return reply

@@ -46,13 +46,17 @@ class Commands:
         """Those that the commands call, and those that the project's tests are plainly written for."""
         texts = [text for one in (*self.card.acceptance, self.suite) if one for text in self.expansions[one]]
         called = runners_in(texts, self.change.before.files)
-        kinds = {runner.kind for runner in called}
+        kinds = {"pytest" if runner.kind == "unittest" else runner.kind for runner in called}
         return called + [runner for runner in self._implied_runners() if runner.kind not in kinds]
 
     @cached_property
     def for_tests(self) -> list[str]:
         """The acceptance commands, then all tests if those did not run them all."""
-        whole = [self.suite] if self.suite else [one.start for one in self.runners if not one.runs_all]
+        whole = (
+            [self.suite]
+            if self.suite
+            else [one.on_all(self.change.before.files) for one in self.runners if not one.runs_all]
+        )
         return list(dict.fromkeys([*self.card.acceptance, *whole]))
 
     def _implied_runners(self) -> list[Runner]:

@@ -88,7 +88,9 @@ def _rig(path: str, tests: Sequence[Result], mark: str) -> str:
     if path.endswith(".py"):
         doomed = [f"{name} = _doomed({name})" for name in dict.fromkeys(map(_python_name, tests))]
         false = [f"def test_{mark}_{number}():\n    {code}" for number, code in enumerate(_FALSE_IN_PYTHON)]
-        return "\n".join([_PYTHON_RIG, *doomed, *false, ""])
+        # unittest finds no test outside a class.
+        case = f"class Test{mark}(__import__('unittest').TestCase):\n    def test_{mark}(self): self.assertTrue(False)"
+        return "\n".join([_PYTHON_RIG, *doomed, *false, case, ""])
     false = [_node_test([f"{mark} {number}"], code) for number, code in enumerate(_FALSE_IN_NODE)]
     return _NODE_RIG % "\n".join([*(_node_test(one.trail, "assert.ok(false)") for one in tests), *false])
 

@@ -106,6 +106,7 @@ def standing(before: Bench, pinned: Collection[str]) -> str:
     outside = [one for one in before.results.values() if one.path not in pinned]
     passing = sum(one.outcome == "passed" for one in outside)
     lines = [f"{count(passing, 'test')} outside the card passed before, and none of them is lost"]
+    lines = lines if before.trials else ["no test was run for this change; merging runs those of every card"]
     if failing := [one.name for one in outside if one.is_bad]:
         more = ", …" if len(failing) > _MOST_NAMED else ""
         lines.append(f"failing before, and not blamed: {', '.join(failing[:_MOST_NAMED])}{more}")

@@ -1,7 +1,7 @@
 // Tells the gate, by name, how each test of `node --test` ended.
 import { appendFileSync } from "node:fs";
 
-const channel = new URL("node.fifo", import.meta.url);
+const channel = new URL("lines.fifo", import.meta.url);
 
 export default async function* report(events) {
   const trail = [];

@@ -1,4 +1,4 @@
-"""Reads the runners' own reports: JUnit XML, and the lines that reporter.mjs writes."""
+"""Reads the runners' own reports: JUnit XML, and the lines that our two reporters write."""
 
 import os
 import re
@@ -14,7 +14,7 @@ from .results import Outcome, Result
 from .verdict import printable
 
 
-class _NodeEvent(msgspec.Struct):
+class _Line(msgspec.Struct):
     file: str
     trail: tuple[str, ...]
     status: Outcome
@@ -22,10 +22,10 @@ class _NodeEvent(msgspec.Struct):
     message: str = ""
 
 
-def from_node(lines: bytes, project: Path) -> Iterator[Result]:
+def from_lines(lines: bytes, project: Path) -> Iterator[Result]:
     for line in lines.splitlines():
         try:
-            event = msgspec.json.decode(line, type=_NodeEvent)
+            event = msgspec.json.decode(line, type=_Line)
         except (msgspec.DecodeError, UnicodeDecodeError):
             continue
         file = unquote(event.file.removeprefix("file://")) if event.file.startswith("file:") else event.file

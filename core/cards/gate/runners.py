@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from .makefile import has_several_rules
 
-Kind = Literal["pytest", "node"]
+Kind = Literal["pytest", "unittest", "node"]
 
 
 class _Dialect(NamedTuple):
@@ -29,6 +29,13 @@ _DIALECTS: dict[Kind, _Dialect] = {
         test_file=r"(?:^|/)test_[^/]*\.py$|_test\.py$",
         loading=r"-[cop]|--(?:config-file|override-ini|rootdir|import-mode|asyncio-mode|ds)",
         quiet=r"-[qvs]+|-r\w+|--(?:quiet|verbose|no-header|strict-\w+|(?:tb|color|junit-?xml|durations)=\S+)",
+    ),
+    "unittest": _Dialect(
+        usual="python3 -m unittest",
+        source=r"\.py$",
+        test_file=r"(?:^|/)test[^/]*\.py$",
+        loading=r"(?!)",
+        quiet=r"-[qvbst]+|discover|--(?:quiet|verbose|buffer|locals|start-directory|top-level-directory)",
     ),
     "node": _Dialect(
         usual="node --test",
@@ -55,6 +62,11 @@ class Runner(NamedTuple):
 
     def takes(self, path: str) -> bool:
         return bool(re.search(_DIALECTS[self.kind].source, path))
+
+    def on_all(self, files: Iterable[str]) -> str:
+        """By itself, unittest finds no test in a folder that is not a package."""
+        named = test_files_of(self.kind, files) if self.kind == "unittest" and "&&" not in self.start else []
+        return " ".join([self.start, *map(shlex.quote, named)])
 
     def on(self, project: Path, paths: Iterable[str]) -> str:
         return f"{self.start} {shlex.join(str(project / path) for path in paths)}"
@@ -135,6 +147,8 @@ def _runner_among(words: Sequence[str]) -> tuple[Kind, int] | None:
             continue
         if name in ("pytest", "py.test") and not (at and words[at - 1] == "--with"):
             return ("pytest", at + 1) if _only_launches(words[:at]) else None
+        if name == "unittest" and at and words[at - 1] == "-m":
+            return ("unittest", at + 1) if _only_launches(words[:at]) else None
         if name in ("node", "tsx") and "--test" in words[at:]:
             return ("node", words.index("--test", at) + 1) if _only_launches(words[:at]) else None
     return None

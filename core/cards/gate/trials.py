@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ...workspace.process import Ran
 from ...workspace.sandbox import Box
-from .reports import from_junit, from_node, from_pytest
+from .reports import from_junit, from_lines, from_pytest
 from .results import Result, worst_of_each
 from .runners import runners_in
 
@@ -34,9 +34,10 @@ async def trial(box: Box, files: Collection[str], command: str, expanded: str = 
     with TemporaryDirectory(prefix="gatework-report-") as name:
         folder = Path(name)
         shutil.copy(Path(__file__).with_name("reporter.mjs"), folder)
-        with _listening(folder / "junit.fifo") as junit, _listening(folder / "node.fifo") as node:
+        shutil.copy(Path(__file__).with_name("unittest_reporter.py"), folder / "sitecustomize.py")
+        with _listening(folder / "junit.fifo") as junit, _listening(folder / "lines.fifo") as lines:
             ran = await box.run(_keeping_our_options(command), _reporting(folder, expanded), [folder])
-    results = [*from_pytest(bytes(junit), files), *from_node(bytes(node), box.project)]
+    results = [*from_pytest(bytes(junit), files), *from_lines(bytes(lines), box.project)]
     if may_write_a_report:
         for path, _ in sorted(_xml_files(box.project).items() - earlier.items()):
             # A committed report is the author's word, not a runner's.
@@ -47,6 +48,8 @@ async def trial(box: Box, files: Collection[str], command: str, expanded: str = 
 
 def _reporting(folder: Path, command: str) -> dict[str, str]:
     env = {"PYTEST_ADDOPTS": f"--junitxml={folder}/junit.fifo --continue-on-collection-errors --maxfail=0"}
+    if re.search(r"-m ?unittest\b", command):
+        env["PYTHONPATH"] = str(folder)
     if re.search(r"--test\b", command):
         options = [f"--test-reporter={folder}/reporter.mjs", "--test-reporter-destination=stderr"]
         # Node wants a destination for each reporter, once there are two.
@@ -60,6 +63,7 @@ def _reporting(folder: Path, command: str) -> dict[str, str]:
 
 def _keeping_our_options(command: str) -> str:
     """A command that sets one of the reporting variables adds to it instead."""
+    command = re.sub(r"(?<!\S)PYTHONPATH=", 'PYTHONPATH="${PYTHONPATH:+$PYTHONPATH:}"', command)
     return re.sub(r"(?<!\S)(PYTEST_ADDOPTS|NODE_OPTIONS)=", r'\1="$\1 "', command)
 
 

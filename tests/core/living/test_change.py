@@ -232,11 +232,14 @@ async def test_a_card_that_is_not_begun_is_made_again(sums):
 async def test_retiring_what_was_built_takes_its_code_and_tests_out(sums):
     await landed(Crew(sums, ("double", "square", "negate")))
     await change(sums, "Retire FR-002.")
-    gone = draft("square", "FR-002", line={"proof": "command", "check": "test ! -e square.py"})
-    gone["files_owned"] = ["square.py", "tests/test_square.py"]
+    test = "from importlib.util import find_spec\n\n\ndef test_gone():\n    assert not find_spec('square')\n"
+    named = {"named": [{"line": "DoD-1", "tests": ["tests/test_gone.py::test_gone"]}]}
     acts = {
-        "card-splitter": [Act(reply={"cards": [gone]})],
-        "C4 builder": [Act({"square.py": None, "tests/test_square.py": None}, alone=True)],
+        "card-splitter": [Act(reply={"cards": [draft("square", "FR-002")]})],
+        "C4 test-author": [
+            Act({"tests/test_square.py": None, "tests/test_gone.py": test}, named, alone=True)
+        ],
+        "C4 builder": [Act({"square.py": None}, alone=True)],
     }
     crew = Crew(sums, acts=acts)
     await landed(crew)
