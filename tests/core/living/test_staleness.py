@@ -1,8 +1,10 @@
 import json
+import re
 import shutil
 import textwrap
 
 import pytest
+import yaml
 
 from gatework.core import GateworkError, Workbench
 from gatework.core.checking import check_project
@@ -10,7 +12,7 @@ from gatework.core.sdlc.records import SignOffRecord
 from tests.support.crew import Crew
 from tests.support.living import doubted, edit, landed
 from tests.support.repos import commit, init, write
-from tests.support.runs import git, run, spec_of
+from tests.support.runs import REPOSITORY, git, run, spec_of
 
 
 def dependants(project, name):
@@ -160,3 +162,16 @@ async def test_ci_fails_on_a_must_that_is_unproved_or_unsigned(sums, cli):
     assert failing().keys() == {"proved"}
     cli("sign", "C1", "--yes")
     assert cli("verify", "--ci")[0] == 0 and ("stale-evidence", "FR-001") not in doubted(sums)
+
+
+async def test_the_documented_job_and_hook_pass_until_a_requirement_is_edited(sums, cli):
+    blocks = re.findall(r"```yaml\n(.*?)```", (REPOSITORY / "docs/living.md").read_text(), re.DOTALL)
+    job, hooks = map(yaml.safe_load, blocks)
+    lines = [step.get("run", "") for step in job["jobs"]["spec"]["steps"]] + [
+        hooks["repos"][0]["hooks"][0]["entry"]
+    ]
+    commands = [line.split()[1:] for line in lines if line.startswith("gatework")]
+    await landed(Crew(sums, ("double", "square", "negate")))
+    assert [cli(*command)[0] for command in commands] == [0, 0, 0]
+    edit(sums, "FR-001", "shall", "shall always")
+    assert [cli(*command)[0] for command in commands] == [1, 1, 1]
