@@ -1,4 +1,4 @@
-"""Pane 2: the stage's roles in their fixed order, each with its state, time, tokens and streamed text."""
+"""Pane 2: the stage's roles, then any other at work, each with its state, time, tokens and streamed text."""
 
 import re
 import time
@@ -68,9 +68,10 @@ class AgentsPane(Pane):
         super().__init__()
         self.border_title = "2 Agents"
         self.rows, self.reader = Rows(), Reader()
-        self._posts = ROSTER["requirements"]
+        self._posts: list[Post] = []
         self._activity = defaultdict[str, _Activity](_Activity)
         self._is_stale = True
+        self._turn_to: int | None = None
 
     def compose(self) -> ComposeResult:
         yield from (self.rows, self.reader)
@@ -84,7 +85,7 @@ class AgentsPane(Pane):
         return ", ".join(busy) or "idle"
 
     def begin(self, stage: StageName) -> None:
-        self._posts, self._is_stale = ROSTER[stage], True
+        self._posts, self._is_stale = [*ROSTER[stage]], True
         self._activity.clear()
 
     def halt(self) -> None:
@@ -95,11 +96,13 @@ class AgentsPane(Pane):
     def take(
         self, event: AgentStarted | AgentStreamed | AgentWaiting | AgentRejected | AgentFinished
     ) -> None:
+        if all(post.role != event.role for post in self._posts):
+            self._posts.append(Post("", event.role))
         activity = self._activity[event.role]
         activity.take(event)
         activity.round = "".join(re.findall(r"/round-(\d+)/critic", event.step))
-        if isinstance(event, AgentStarted | AgentWaiting) and self.rows.option_count == len(self._posts):
-            self.rows.highlighted = [post.role for post in self._posts].index(event.role)
+        if isinstance(event, AgentStarted | AgentWaiting):
+            self._turn_to = [post.role for post in self._posts].index(event.role)
         self._is_stale = True
 
     def on_option_list_option_highlighted(self) -> None:
@@ -108,8 +111,11 @@ class AgentsPane(Pane):
     def _tick(self) -> None:
         if self._is_stale or any(activity.began for activity in self._activity.values()):
             self._is_stale = False
-            self.rows.replace_rows([self._row(post) for post in self._posts])
-            self._show_stream(self._activity[self._posts[self.rows.highlighted or 0].role])
+            rows = [self._row(post) for post in self._posts]
+            self.rows.replace_rows(rows or [content(("No agent has been called yet.", "dim"))], self._turn_to)
+            self._turn_to = None
+            if rows:
+                self._show_stream(self._activity[self._posts[self.rows.highlighted or 0].role])
 
     def _row(self, post: Post) -> Content:
         activity, now = self._activity[post.role], time.monotonic()
@@ -131,7 +137,10 @@ class AgentsPane(Pane):
         )
         is_idle = mark[0] == "·"
         return content(
-            mark, (f" {post.number:<3} ", "dim"), (post.role, "dim" * is_idle), (f"  {said}", "dim")
+            mark,
+            (f" {post.number:<3} " if any(one.number for one in self._posts) else " ", "dim"),
+            (post.role, "dim" * is_idle),
+            (f"  {said}", "dim"),
         )
 
     def _show_stream(self, activity: _Activity) -> None:

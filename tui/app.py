@@ -20,6 +20,7 @@ from .start_screen import OpeningScreen, StartScreen
 if TYPE_CHECKING:
     from ..agents.backends.connect import BackendName
     from .journeys import Journeys
+    from .living.requests import ChangeWanted, DoubtsWanted, TraceWanted
 
 _KEPT = "The run is kept. `gatework` or `gatework resume` goes on from here."
 
@@ -72,6 +73,25 @@ class GateworkApp(App[str]):
 
     def on_start_screen_started(self, started: StartScreen.Started) -> None:
         self._set_out(lambda journeys: journeys.start(started.brief))
+
+    def on_change_wanted(self, wanted: ChangeWanted) -> None:
+        self._set_out(lambda journeys: journeys.change(wanted.text, wanted.revise))
+
+    def on_doubts_wanted(self, wanted: DoubtsWanted) -> None:
+        if self._journeys:
+            self._journeys.doubts(wanted)
+
+    def on_trace_wanted(self, wanted: TraceWanted) -> None:
+        if self._journeys:
+            self._journeys.trace(wanted.item)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        """Another run would take the board's place, and so stop the job that it has in hand."""
+        return not (action in ("change", "quick") and self._journeys and self._journeys.is_at_work)
+
+    def action_change(self) -> None:
+        if self._journeys:
+            self._journeys.ask_for_change()
 
     def action_home(self) -> None:
         self._set_out(lambda journeys: journeys.home())

@@ -5,7 +5,7 @@ from textual.containers import Horizontal, Vertical
 
 from ..core.engine import events as run
 from ..core.engine.questions import Answer, Choice, Question
-from ..core.spec.events import Critiqued, StageFinished, StageStarted
+from ..core.spec.events import CriticFinding, Critiqued, StageFinished, StageStarted
 from ..core.spec.review import SignOff
 from ..validators.kinds import StageName
 from .agents_pane import AgentsPane
@@ -21,12 +21,14 @@ _PANE_NAMES = ("Interview", "Agents", "Findings", "Sign-off")
 class BenchScreen(PanedScreen):
     BINDINGS = [*pane_keys(_PANE_NAMES)]
 
-    def __init__(self, goal: str) -> None:
+    def __init__(self, goal: str, *, is_change: bool = False) -> None:
+        """A change passes through its stages to one sign-off, so what each of them shows is kept."""
         self.interview, self.agents = InterviewPane(), AgentsPane()
-        self.findings, self.sign_off = FindingsPane(), SignOffPane()
+        self.findings, self.sign_off = FindingsPane(), SignOffPane("The change" * is_change)
         panes = (self.interview, self.agents, self.findings, self.sign_off)
         super().__init__(goal, dict(zip(_PANE_NAMES, panes, strict=True)), self.agents)
-        self._mode = ""
+        self._mode, self._is_change = "", is_change
+        self._critiques: dict[StageName, list[CriticFinding]] = {}
         self._finished: list[StageName] = []
         self.has_started = False
 
@@ -44,6 +46,8 @@ class BenchScreen(PanedScreen):
 
     async def ask(self, question: Question) -> Answer:
         if isinstance(question, SignOff):
+            if self._is_change:
+                self.top_bar.show_stages([], None)
             self.findings.show(question.critic_findings, question.rule_findings)
             self._give_room("-signing", self.sign_off)
             return await self.sign_off.ask(question)
@@ -58,7 +62,7 @@ class BenchScreen(PanedScreen):
         match event:
             case run.RunStarted():
                 self.has_started = True
-                self.top_bar.show_goal(event.goal)
+                self.top_bar.show_goal("Change: " * self._is_change + event.goal)
             case StageStarted():
                 self._begin(event.stage)
             case StageFinished():
@@ -74,7 +78,8 @@ class BenchScreen(PanedScreen):
             case run.Answered():
                 self.interview.record(event)
             case Critiqued():
-                self.findings.show(event.findings, [])
+                self._critiques[event.stage] = event.findings
+                self.findings.show([one for found in self._critiques.values() for one in found], [])
             case run.Notice() if not event.replayed and event.step != "estimate":
                 self.notify(event.text, markup=False)
             case _:
@@ -89,8 +94,10 @@ class BenchScreen(PanedScreen):
 
     def _begin(self, stage: StageName) -> None:
         self.top_bar.show_stages(self._finished, stage)
-        self.agents.begin(stage)
-        self.findings.show([], [], "The critic has not looked yet.")
+        if not self._is_change:
+            self.agents.begin(stage)
+            self._critiques.clear()
+            self.findings.show([], [], "The critic has not looked yet.")
         self.sign_off.rest()
         self._give_room("-working", self.agents)
 

@@ -23,8 +23,9 @@ from .words import Words
 class WordsDialog(ModalScreen[str]):
     BINDINGS = [Binding("escape", "dismiss", "cancel")]
 
-    def __init__(self, title: str, how: str, placeholder: str) -> None:
+    def __init__(self, title: str, how: str, placeholder: str, *, may_be_empty: bool = False) -> None:
         super().__init__()
+        self._may_be_empty = may_be_empty
         self._heading, self._placeholder = content((f"{title}\n", "bold"), how), placeholder
 
     def compose(self) -> ComposeResult:
@@ -34,7 +35,7 @@ class WordsDialog(ModalScreen[str]):
             yield Static("enter send · esc cancel", classes="hint")
 
     def on_words_sent(self, sent: Words.Sent) -> None:
-        if objection := objection_to_words(sent.text):
+        if (objection := objection_to_words(sent.text)) and (sent.text or not self._may_be_empty):
             self.notify(objection, severity="warning", markup=False)
         else:
             self.dismiss(sent.text)

@@ -2,7 +2,7 @@
 
 from rich.console import RenderableType
 from textual.app import ComposeResult
-from textual.binding import Binding
+from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.screen import ModalScreen
 
@@ -19,6 +19,8 @@ from .lifecycle.readiness_pane import ReadinessPane
 from .lifecycle.runs_pane import RunsPane
 from .lifecycle.screen import LifecycleScreen
 from .lifecycle.timeline_pane import TimelinePane
+from .living.doubts_screen import DoubtsScreen
+from .living.trace_screen import TraceScreen
 from .reader import Reader
 from .set_screen import SetScreen
 from .sign_off_pane import SignOffPane
@@ -51,9 +53,18 @@ class HelpScreen(ModalScreen[None]):
             "Timeline": TimelinePane.BINDINGS,
             "Readiness": ReadinessPane.BINDINGS,
         }
-        open_screens = {type(screen) for screen in self.app.screen_stack}
-        here = govern if LifecycleScreen in open_screens else cards if CardsScreen in open_screens else spec
-        sections = {"Anywhere": self.app.BINDINGS, **here, **spec, **cards, **govern}
+        doubts, trace = {"In doubt": DoubtsScreen.BINDINGS}, {"The trace": TraceScreen.BINDINGS}
+        by_screen: dict[type, dict[str, list[BindingType]]] = {
+            SetScreen: {"The set on disk": SetScreen.BINDINGS},
+            CardsScreen: cards,
+            LifecycleScreen: govern,
+            DoubtsScreen: doubts,
+            TraceScreen: trace,
+        }
+        here = next(
+            (by_screen[type(one)] for one in self.app.screen_stack[::-1] if type(one) in by_screen), spec
+        )
+        sections = {"Anywhere": self.app.BINDINGS, **here, **spec, **doubts, **trace, **cards, **govern}
         blocks: list[RenderableType] = []
         for title, bindings in sections.items():
             blocks += ["", styled((title, "bold"))]

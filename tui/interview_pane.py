@@ -15,7 +15,7 @@ class InterviewPane(Pane):
     def __init__(self) -> None:
         super().__init__()
         self.border_title = "1 Interview"
-        self.choice, self._transcript = ChoiceView(), Reader(styled(("Reading the brief…", "dim")))
+        self.choice, self._transcript = ChoiceView(), Reader(styled(("Reading…", "dim")))
         self.choice.display, self._transcript.can_focus = False, True
         self._answers: dict[str, Answered] = {}
 
@@ -58,5 +58,5 @@ class InterviewPane(Pane):
         )
 
     def record(self, answered: Answered) -> None:
-        if "/interview/question-" in answered.step:
+        if "/interview/question-" in answered.step or "/impact-" in answered.step:
             self._answers[answered.step] = answered

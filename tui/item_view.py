@@ -12,9 +12,11 @@ from ..core.engine.writer import Change
 from ..core.spec.review import ReviewItem
 from ..validators.document import FRONT_MATTER
 from ..validators.text import count, visible
+from .changed_words import changed_words
 from .text import styled
 
 _HUNK = re.compile(r"@@ -\d+(?:,\d+)? \+(\d+)")
+_TITLE = re.compile(r"\A\s*# (.*)")
 _SIGNS = {"+": "green", "-": "red"}
 _RENDERED_ANYWAY = re.compile(
     r"(?:id|title|description|rationale|fit_criterion|created_at|scope|parent_scope):"
@@ -65,7 +67,7 @@ def item_view(item: ReviewItem, *, as_diff: bool) -> Iterator[RenderableType]:
             yield from diff_view(change)
     else:
         yield ""
-        yield from _rendered(item)
+        yield from [styled(item.text)] if item.id.endswith(".yaml") else rendered(item.text)
 
 
 def diff_view(change: Change) -> Iterator[RenderableType]:
@@ -74,29 +76,32 @@ def diff_view(change: Change) -> Iterator[RenderableType]:
     yield from hunks(change.diff(), is_new=change.before is None)
 
 
-def hunks(lines: Iterable[str], *, is_new: bool) -> Iterator[RenderableType]:
-    number = 0
-    for line in lines:
+def hunks(lines: Iterable[str], *, is_new: bool, has_context: bool = True) -> Iterator[RenderableType]:
+    number, lines = 0, [*map(visible, lines)]
+    words = changed_words(lines)
+    for place, line in enumerate(lines):
         if hunk := _HUNK.match(line):
-            yield from [styled(("   ⋯", "dim"))] * bool(number)
+            yield from [styled(("   ⋯", "dim"))] * bool(number and has_context)
             number = int(hunk[1])
             continue
         sign, colour = line[0], _SIGNS.get(line[0], "dim")
         gutter = styled((f"{'' if sign == '-' else number:>3} ", "dim"), (f"{sign} ", colour))
         # A whole new file in green is hard to read.
         style = ("bold" if line.startswith("+#") else "") if is_new else colour
-        yield Hanging(gutter, styled((line[1:], style)))
+        text = styled((line[1:], style))
+        for start, end in words.get(place, ()):
+            text.stylize("bold reverse", start, end)
+        if has_context or sign in _SIGNS:
+            yield Hanging(gutter, text)
         number += sign != "-"
 
 
-def _rendered(item: ReviewItem) -> Iterator[RenderableType]:
-    text = visible(item.text)
-    if item.id.endswith(".yaml") or not item.text:
-        yield Text(text)
-        return
-    front = FRONT_MATTER.match(text)
+def rendered(markdown: str, *, has_title: bool = False) -> Iterator[RenderableType]:
+    front = FRONT_MATTER.match(text := visible(markdown))
+    body = text[front.end() :] if front else text
+    if has_title and (title := _TITLE.match(body)):
+        yield Text(title[1], "bold")
     fields = [line for line in (front[1] if front else "").split("\n") if re.fullmatch(r"\w+: [\w-]+", line)]
     if facts := [line for line in fields if not _RENDERED_ANYWAY.match(line)]:
         yield Text(" · ".join(facts), "dim")
-    body = text[front.end() :] if front else text
-    yield Markdown(re.sub(r"\A\s*# .*", "", body), code_theme="ansi_dark", hyperlinks=False)
+    yield Markdown(_TITLE.sub("", body), code_theme="ansi_dark", hyperlinks=False)

@@ -1,7 +1,7 @@
 """The ways through the screens. Each is one worker's job from start to end."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,14 +11,21 @@ from textual.screen import Screen
 
 from ..agents.backends.connect import BackendName, default_backend
 from ..core.engine.events import Listener
-from ..core.engine.questions import Choice, Option, Pick
+from ..core.engine.questions import Answer, Choice, Option, Pick
 from ..core.errors import GateworkError
 from ..core.reports import Outcome, RunStatus
+from ..core.rstack.runs import SPEC_JOBS
 from ..core.settings import Settings
 from ..core.spec.brief import Brief
 from ..core.workbench import Workbench
 from ..validators.kinds import ROOT, STAGES
 from .bench_screen import BenchScreen
+from .dialogs import PickDialog, WordsDialog
+from .living.doubts_screen import DoubtsScreen
+from .living.importing import import_dialog, import_of, is_no_brief
+from .living.requests import ChangeWanted, DoubtsWanted
+from .living.result import BUILD, result_of
+from .living.trace_screen import TraceScreen
 from .offer_screen import OfferScreen
 from .pauses import LEAVE, higher_cap, is_capped
 from .set_screen import SetScreen
@@ -36,6 +43,11 @@ class Journeys:
     budget: float | None
     sandbox: bool
     has_run_open: bool = False
+    is_at_work: bool = False
+
+    @property
+    def player(self) -> BackendName:
+        return self.backend or Settings.load().backend or default_backend()
 
     def workbench(self, listener: Listener | None = None) -> Workbench:
         return Workbench(
@@ -47,9 +59,9 @@ class Journeys:
         if run and run.job == "release" and not brief and await self._waits_to_be_signed():
             await self.cards()
             self.govern("Readiness")
-        elif run and run.job != "spec" and run.state == "running" and not brief:
+        elif run and run.job not in SPEC_JOBS and run.state == "running" and not brief:
             await self.cards()
-        elif run and run.state != "done" and await self._offer(run, brief) == Pick(option=1):
+        elif run and run.state != "done" and await self._offer(run, brief and brief.name) == Pick(option=1):
             await self.resume()
         elif brief:
             await self.start(brief)
@@ -63,18 +75,45 @@ class Journeys:
 
     async def resume(self) -> None:
         run = (await Workbench(self.project).status()).run
-        await (self._run(_resume) if run and run.job == "spec" else self.cards("resume"))
+        if run and run.job == "change":
+            await self._change(_resume)
+        else:
+            await (self._spec(_resume) if run and run.job == "spec" else self.cards("resume"))
 
     def govern(self, pane: str) -> None:
         from .lifecycle.screen import LifecycleScreen
 
-        # An approval or a rollback changes what the screen beneath shows.
-        beneath = self.app.screen
+        self._lay_over(LifecycleScreen(Workbench(self.project), pane))
 
-        async def reload(_: None) -> None:
-            await beneath.run_action("reload")
+    def doubts(self, wanted: DoubtsWanted) -> None:
+        self._lay_over(DoubtsScreen(self.workbench(), wanted, has_model=self.player != "offline"))
 
-        self.app.push_screen(LifecycleScreen(Workbench(self.project), pane), reload)
+    def trace(self, item: str) -> None:
+        self._lay_over(TraceScreen(self.workbench(), item))
+
+    def ask_for_change(self) -> None:
+        def send(text: str | None) -> None:
+            if text:
+                self.app.post_message(ChangeWanted(text))
+
+        how = (
+            "With no model, write the new requirement in full: “FR-002: The system shall…”, or “Retire FR-002.”"
+            if self.player == "offline"
+            else "You see what it touches before any of that is revised, and then sign one diff."
+        )
+        self.app.push_screen(WordsDialog("Change the spec", how, "What is to be different?"), send)
+
+    async def change(self, text: str | None, revise: Sequence[str]) -> None:
+        run = (await Workbench(self.project).status()).run
+        unfinished = run if run and run.job == "change" and run.state != "done" else None
+        if unfinished and await self._offer(unfinished, "the new change") == Pick(option=1):
+            await self.resume()
+            return
+        await self._change(
+            lambda workbench, bench: workbench.change(
+                text, revise=revise, answer=bench.ask, fresh=True, wait=True
+            )
+        )
 
     async def home(self) -> None:
         workbench = Workbench(self.project)
@@ -87,42 +126,85 @@ class Journeys:
         screen = self.app.screen
         if not isinstance(screen, StartScreen):
             await self._show(screen := StartScreen(self.project))
-        screen.show_backend(self.backend or Settings.load().backend or default_backend())
+        screen.show_backend(self.player)
         return screen
 
     async def start(self, given: Path | str) -> None:
         """Whoever gets here has seen the offer to resume, and passed it over."""
         try:
+            if isinstance(given, Path) and await self._takes_as_import(given):
+                return
             await Brief.read(given) if isinstance(given, Path) else Brief.decode(given.encode())
         except GateworkError as error:
             (await self.new_brief()).show_problem(str(error))
             return
         brief, idea = (given, None) if isinstance(given, Path) else (None, given)
-        await self._run(
+        await self._spec(
             lambda workbench, bench: workbench.spec(brief, idea=idea, answer=bench.ask, fresh=True, wait=True)
         )
 
     async def go_on(self) -> None:
-        await self._run(lambda workbench, bench: workbench.spec(answer=bench.ask, wait=True))
+        await self._spec(lambda workbench, bench: workbench.spec(answer=bench.ask, wait=True))
 
     async def _waits_to_be_signed(self) -> bool:
         release = await release_approval(Workbench(self.project))
         return release is not None and release.state == "waiting"
 
-    async def _offer(self, run: RunStatus, brief: Path | None) -> object:
-        screen = OfferScreen(self.project.name)
-        await self._show(screen)
+    async def _takes_as_import(self, path: Path) -> bool:
+        workbench = self.workbench()
+        if (found := await import_of(self.app, workbench, path)) is None:
+            return False
+        await self.new_brief()
+        if not is_no_brief(path):
+            ways = {
+                "Import it": "in its own words, with no model",
+                "Read it as a brief": "interview, and draft anew",
+            }
+            title = f"{path.name} is a spec from {', '.join(found.files.values())}."
+            if (way := await self.app.push_screen_wait(PickDialog(title, ways, "pick"))) != 0:
+                return way is None
+        if not found.changes:
+            raise GateworkError("there is nothing new to import")
+        if await self.app.push_screen_wait(import_dialog(found)):
+            await workbench.sign_import(found)
+            await self.home()
+            self.app.notify("It is imported. Press g to go on to the design.")
+        return True
+
+    async def _put(self, question: Choice) -> Answer:
+        await self._show(screen := OfferScreen(self.project.name))
+        return await screen.choice.ask(question)
+
+    async def _offer(self, run: RunStatus, instead: str | None) -> Answer:
         facts = [("Stopped", run.reason or run.state), ("Back end", run.backend)]
         resume = Option(label="Resume it", consequence="Nothing that you answered or paid for is repeated.")
-        other = Option(label=f"Set it aside, and start on {brief.name}" if brief else "Not now")
+        other = Option(label=f"Set it aside, and start on {instead}" if instead else "Not now")
         facts += [("Spent", run.spend.cost)] if run.spend.tokens else []
-        prompt = f"The run on “{run.goal}” is unfinished."
-        return await screen.choice.ask(
-            Choice(topic="resume", prompt=prompt, facts=facts, options=[resume, other])
-        )
+        prompt = f"The {'change' if run.job == 'change' else 'run on'} “{run.goal}” is unfinished."
+        return await self._put(Choice(topic="resume", prompt=prompt, facts=facts, options=[resume, other]))
 
-    async def _run(self, launch: Launch) -> None:
-        bench = BenchScreen(self.project.name)
+    async def _spec(self, launch: Launch) -> None:
+        outcome = await self._run(launch, BenchScreen(self.project.name))
+        await self.home()
+        if outcome:
+            self.app.notify(
+                "The spec is written. Press p to plan its cards."
+                if any(stage.signed_as for stage in outcome.stages)
+                else "There was nothing new to do."
+            )
+
+    async def _change(self, launch: Launch) -> None:
+        outcome = await self._run(launch, BenchScreen(self.project.name, is_change=True))
+        if (changed := outcome and outcome.changed) and changed.signed_as:
+            if await self._put(result_of(changed, has_cards=bool(card_files(self.project)))) == BUILD:
+                await self.cards("build")
+                return
+        elif changed:
+            self.app.notify(changed.summary)
+        await self.home()
+
+    async def _run(self, launch: Launch, bench: BenchScreen) -> Outcome | None:
+        """None if the person leaves it unfinished."""
         await self._show(bench)
         self.has_run_open = True
         while True:
@@ -132,20 +214,17 @@ class Journeys:
                 reason, facts = str(error), []
             else:
                 if outcome.status == "done":
-                    break
+                    self.has_run_open = False
+                    return outcome
+                # Whoever has just said to stop is not asked whether to try again.
+                if outcome.reason.startswith("you stopped at the impact"):
+                    self.app.notify("Nothing was changed.")
+                    return None
                 reason = outcome.reason
                 facts = [(f"{finding.path}:{finding.line}", finding.message) for finding in outcome.findings]
             launch = _resume if bench.has_started else launch
             if not await self._tries_again(bench, reason, facts):
-                await self.home()
-                return
-        self.has_run_open = False
-        await self.home()
-        self.app.notify(
-            "The spec is written. Press p to plan its cards."
-            if any(stage.signed_as for stage in outcome.stages)
-            else "There was nothing new to do."
-        )
+                return None
 
     async def _tries_again(self, bench: BenchScreen, reason: str, facts: list[tuple[str, str]]) -> bool:
         if is_capped(reason):
@@ -157,6 +236,15 @@ class Journeys:
             topic="pause", prompt=f"Paused: {reason.removesuffix('.')}.", facts=facts, options=options
         )
         return await bench.ask(question) == Pick(option=1)
+
+    def _lay_over(self, screen: Screen[None]) -> None:
+        # What is signed or rolled back there changes what the screen beneath shows.
+        beneath = self.app.screen
+
+        async def reload(_: None) -> None:
+            await beneath.run_action("reload")
+
+        self.app.push_screen(screen, reload)
 
     async def _show(self, screen: Screen[None]) -> None:
         # Beneath the screen to replace lies only Textual's own.

@@ -1,7 +1,13 @@
-"""The footer. However many keys there are, the one for help is never pushed off a narrow screen."""
+"""The footer. Keys that do not fit are left out whole, the last first; the one for help always stays."""
 
+from rich.cells import cell_len
 from textual.app import ComposeResult
 from textual.widgets import Footer
+from textual.widgets._footer import FooterKey
+
+from .top_bar import NARROW_BELOW
+
+_KEPT = ("help", "command_palette")
 
 
 class KeyBar(Footer):
@@ -9,5 +15,18 @@ class KeyBar(Footer):
         super().__init__(compact=True)
 
     def compose(self) -> ComposeResult:
-        for key in super().compose():
-            yield key.set_class(getattr(key, "action", "") == "help", "-help")
+        keys = [key for key in super().compose() if isinstance(key, FooterKey)]
+        width = self.app.size.width
+        gap, room = (
+            (1, width - len(" ? help"))
+            if width < NARROW_BELOW
+            else (2, width - len("? help   ^p commands  "))
+        )
+        for key in keys:
+            if key.action not in _KEPT:
+                room -= cell_len(f"{key.key_display} {key.description}") + gap
+            if key.action in _KEPT or room >= 0:
+                yield key.set_class(key.action == "help", "-help")
+
+    def on_resize(self) -> None:
+        self.screen.refresh_bindings()

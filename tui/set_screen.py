@@ -11,12 +11,14 @@ from textual.widgets import Input
 
 from ..core.checking import CheckReport
 from ..core.errors import GateworkError
+from ..core.living.signing import Doubt
 from ..core.reports import ProjectStatus
 from ..core.spec.review import ReviewItem
 from ..core.workbench import Workbench
 from ..core.workspace.editor import edit_file
 from ..validators.kinds import STAGE_TITLES, STAGES
-from ..validators.text import count
+from ..validators.text import count, shorten
+from .aside import aside
 from .browser import Browser
 from .dialogs import migration_dialog
 from .editing import outside
@@ -24,6 +26,8 @@ from .findings_pane import FindingsPane
 from .item_view import Hanging, open_questions
 from .key_bar import KeyBar
 from .lifecycle.keys import WAYS_IN
+from .living.keys import CHANGE, DOUBTS, TRACE
+from .living.requests import DoubtsWanted, TraceWanted
 from .stages import card_files, finished_stages
 from .text import content, styled
 from .top_bar import TopBar
@@ -32,15 +36,16 @@ from .top_bar import TopBar
 class SetScreen(Screen[None]):
     AUTO_FOCUS = "Browser Rows"
     BINDINGS = [
-        Binding("slash", "search", "search", tooltip="Show only the files that hold these words"),
-        Binding("r", "review_queue", "queue", tooltip="Show only the review queue, or everything again"),
-        Binding("e", "edit", "edit", tooltip="Open this file, or this finding's line, in $EDITOR"),
         Binding(
             "d", "source", "source", show=False, tooltip="Switch between the rendered text and its source"
         ),
         Binding("f", "fix", "fix", tooltip="Rebuild the derived files that are out of date"),
         Binding("m", "migrate", "migrate", tooltip="Upgrade older shapes, by diff and sign-off"),
-        Binding("n", "app.new_brief", "new", tooltip="Add a brief to this set"),
+        DOUBTS,
+        CHANGE,
+        TRACE,
+        Binding("slash", "search", "search", tooltip="Show only the files that hold these words"),
+        Binding("e", "edit", "edit", tooltip="Open this file, or this finding's line, in $EDITOR"),
         Binding(
             "g", "app.go_on", "go on", show=False, tooltip="Go on with the spec stages that have work left"
         ),
@@ -51,6 +56,10 @@ class SetScreen(Screen[None]):
             "R", "app.cards('release')", "release", show=False, tooltip="Prepare the release, on the board"
         ),
         *WAYS_IN,
+        Binding("r", "review_queue", "queue", tooltip="Show only the review queue, or everything again"),
+        Binding(
+            "n", "app.new_brief", "new", tooltip="Add a brief to this set, or import another tool's files"
+        ),
         Binding("ctrl+r", "reload", "reload", show=False, tooltip="Read the set from disk again"),
         Binding("escape", "show_all", "show all", show=False),
     ]
@@ -64,6 +73,13 @@ class SetScreen(Screen[None]):
         self._items: Sequence[ReviewItem] = ()
         self._overview: Sequence[RenderableType] = ()
         self._remedies, self._is_queue = "", False
+        self._doubts: Sequence[Doubt] = ()
+
+    @property
+    def _in_hand(self) -> str:
+        if self.findings.has_focus_within and (finding := self.findings.rule_finding):
+            return finding.artifact_id or ""
+        return self.browser.item.id if self.browser.item else ""
 
     def compose(self) -> ComposeResult:
         yield from (self._top_bar, self.browser, self.findings, self._search)
@@ -73,6 +89,8 @@ class SetScreen(Screen[None]):
         self.action_reload()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "doubts":
+            return bool(self._doubts)
         return action not in ("fix", "migrate") or action in self._remedies
 
     def on_input_changed(self) -> None:
@@ -82,9 +100,19 @@ class SetScreen(Screen[None]):
         self.browser.rows.focus()
 
     def on_findings_pane_chosen(self) -> None:
-        if finding := self.findings.rule_finding:
+        if (finding := self.findings.rule_finding) is None:
+            return
+        if doubt := next((one for one in self._doubts if one.message == finding.message), None):
+            self.post_message(DoubtsWanted(doubt.subject, doubt.cause))
+        else:
             self.action_show_all()
             self.browser.show_line(finding.path, finding.line)
+
+    def action_doubts(self) -> None:
+        self.post_message(DoubtsWanted(self._in_hand, self._in_hand))
+
+    def action_trace(self) -> None:
+        self.post_message(TraceWanted(self._in_hand))
 
     def action_search(self) -> None:
         self._search.display = True
@@ -148,7 +176,11 @@ class SetScreen(Screen[None]):
         self._show()
         self._top_bar.show_stages(await finished_stages(self._workbench, status), None)
         report = await self._workbench.check()
-        self._overview = list(_overview(status, report, card_files(self._workbench.project)))
+        self._doubts = await aside(self._workbench.doubts)
+        self._overview = [
+            *_in_doubt(self._doubts),
+            *_overview(status, report, card_files(self._workbench.project)),
+        ]
         self._remedies = " ".join(one.fix for one in report.findings if one.fix.startswith("run `gatework"))
         self.findings.show([], report.findings)
         self.findings.set_class(not report.findings, "-empty")
@@ -166,11 +198,25 @@ class SetScreen(Screen[None]):
         if self._is_queue or words:
             title = f"{'Review queue' if self._is_queue else 'Search'} ─ {len(items)} of {len(self._items)}"
         else:
-            title = "The set in .sdlc" + (f" ─ {len(queue)} in the review queue" if queue else "")
+            tallies = {
+                "in doubt": sum(one.kind != "baseline" for one in self._doubts),
+                "in the review queue": len(queue),
+            }
+            title = "The set in .sdlc" + "".join(f" ─ {n} {what}" for what, n in tallies.items() if n)
         self.browser.border_title = content(title)
         self.browser.show(self._overview, items)
         if items and not self.browser.item and (self._is_queue or words):
             self.browser.select(items[0].id)
+
+
+def _in_doubt(doubts: Sequence[Doubt]) -> Iterator[RenderableType]:
+    if changed := list(dict.fromkeys(one.cause for one in doubts if one.cause)):
+        said = (
+            f"{len(doubts)} in doubt, after a change to {shorten(', '.join(changed), 60)}. Press w to look."
+        )
+        yield styled((said, "bold yellow"))
+    elif doubts:
+        yield styled(("This set has no baseline, so edits go unnoticed. Press w to sign one.", "yellow"))
 
 
 def _overview(status: ProjectStatus, report: CheckReport, cards: int) -> Iterator[RenderableType]:

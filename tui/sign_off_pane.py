@@ -30,8 +30,10 @@ class SignOffPane(Browser):
         Binding("A", "sign", "sign off", tooltip="Sign this diff, after one more key"),
     ]
 
-    def __init__(self) -> None:
+    def __init__(self, title: str = "") -> None:
+        """`title` names what is signed, if that is not one stage."""
         super().__init__(as_diff=True)
+        self._title = title
         self.question: SignOff | None = None
         # Keys can come faster than the diff is rendered anew.
         self._decisions = asyncio.Queue[Answer]()
@@ -116,12 +118,12 @@ class SignOffPane(Browser):
         size = f"{count(len(changes), 'file')} +{signs['+']} −{signs['-']}"
         self.border_title = f"4 Sign-off ─ {size}" + (f" ─ {doubtful} to look at" if doubtful else "")
         self.border_subtitle = f"{'no model was used · ' * self._is_offline}diff {question.digest[:8]}"
-        self.show(list(_overview(question)), question.items)
+        self.show(list(_overview(question, self._title or STAGE_TITLES[question.stage])), question.items)
         self.refresh_bindings()
 
 
-def _overview(question: SignOff) -> Iterator[RenderableType]:
-    yield styled((f"{STAGE_TITLES[question.stage]}, drafted by {', '.join(question.drafted_by)}.", "bold"))
+def _overview(question: SignOff, title: str) -> Iterator[RenderableType]:
+    yield styled((f"{title}, drafted by {', '.join(question.drafted_by)}.", "bold"))
     yield styled(("Items marked ? come first. Nothing is written until you sign.", "dim"))
     for error in question.errors:
         yield Hanging(

@@ -23,6 +23,7 @@ _PLAYERS = {
     "command": "The coding agent that your settings name will draft.",
     "openai": "The OpenAI-compatible server that your settings name will draft.",
 }
+_IMPORTS = "The path of a Spec Kit, OpenSpec, Kiro or CSV source imports it.\n"
 
 
 class OpeningScreen(Screen[None]):
@@ -58,7 +59,7 @@ class StartScreen(Screen[None]):
         with Vertical(classes="card"):
             about = "A short interview follows; then requirements, a design and a QA strategy, each for you to sign."
             yield Static(content(("What do you want to build?\n", "bold"), about))
-            yield from (self._words, self._problem, self._player)
+            yield from (self._words, self._problem, Static(_IMPORTS, classes="hint"), self._player)
         yield KeyBar()
 
     def show_backend(self, name: str) -> None:
@@ -82,8 +83,8 @@ class StartScreen(Screen[None]):
 def _as_file(typed: str, project: Path) -> Path | None:
     """A mistyped file name must be reported, not taken for an idea. A dropped file arrives quoted or escaped."""
     name = os.path.expanduser(typed.strip("'\"").replace("\\ ", " "))  # noqa: PTH111 (Path's raises on ~nobody)
-    existing = (path for path in (Path(name), project / name) if os.path.isfile(path))  # noqa: PTH113 (and on a long name)
+    existing = (path for path in (Path(name), project / name) if os.path.exists(path))  # noqa: PTH110 (and on a long name)
     is_named_like_one = len(name.split()) == 1 and (
-        name.endswith((".md", ".txt")) or name.startswith(("/", "./", "../"))
+        name.endswith((".md", ".txt", ".csv")) or name.startswith(("/", "./", "../"))
     )
     return next(existing, Path(name) if is_named_like_one else None)

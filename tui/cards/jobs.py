@@ -25,6 +25,7 @@ class Door(Protocol):
 
     budget: float | None
     has_run_open: bool
+    is_at_work: bool
 
     def workbench(self, listener: Listener | None = None) -> Workbench: ...
 
@@ -41,11 +42,13 @@ class Jobs:
     has_run: bool = False
 
     async def attempt(self, job: Callable[[], Awaitable[None]]) -> None:
-        self.ending = []
+        self.ending, self.door.is_at_work = [], True
         try:
             await job()
         except Exception as error:
             self.ending = [[(f"✗ {in_words(error)}", "$error")]]
+        finally:
+            self.door.is_at_work = False
 
     async def plan(self) -> None:
         await self._see_through(self._workbench.plan(answer=self.ask, wait=True))

@@ -21,6 +21,8 @@ from ..browser import PAGING, Rows
 from ..dialogs import ReadingDialog
 from ..key_bar import KeyBar
 from ..lifecycle.keys import WAYS_IN
+from ..living.keys import CHANGE, DOUBTS, TRACE
+from ..living.requests import DoubtsWanted, TraceWanted
 from ..panes import Pane, PanedScreen, pane_keys
 from ..stages import is_signed
 from ..text import content, styled
@@ -55,6 +57,9 @@ class CardsScreen(PanedScreen):
         Binding("L", "land", "land", tooltip="Merge the finished cards into your branch, after a last look"),
         Binding("R", "release", "release", tooltip="Build what is left, review and document it, and sign it"),
         Binding("S", "stop", "stop", tooltip="Stop the run; it is kept"),
+        DOUBTS,
+        CHANGE,
+        TRACE,
         *WAYS_IN,
         Binding("l,right", "tab(1)", "next tab", show=False, tooltip="Evidence, findings, diff or hand-back"),
         Binding("h,left", "tab(-1)", "previous tab", show=False),
@@ -174,9 +179,11 @@ class CardsScreen(PanedScreen):
         allowed = {
             "answer": self._asks_for_signature
             or (self.questions.askers and self.current is not self.questions),
-            "build": is_idle and (not cards or any(one.status != "done" for one in cards)),
+            "build": is_idle
+            and (not cards or self._seen.reopened or any(one.status != "done" for one in cards)),
             "build_one": is_idle and card and card.status != "done",
             "plan": is_idle,
+            "doubts": is_idle and self._seen.doubts,
             "verify": is_idle and is_any_built,
             "land": is_idle and self._seen.handed and self._seen.handed.unlanded,
             "release": is_idle
@@ -231,6 +238,12 @@ class CardsScreen(PanedScreen):
 
     def action_release(self) -> None:
         self._start(_RELEASING, self._jobs.release)
+
+    def action_doubts(self) -> None:
+        self.post_message(DoubtsWanted(self.board.card.id if self.board.card else ""))
+
+    def action_trace(self) -> None:
+        self.post_message(TraceWanted(self.board.card.id if self.board.card else ""))
 
     def action_stop(self) -> None:
         if self._job:

@@ -6,6 +6,7 @@ from typing import Self
 from ...core.cards.reports import CardReport, HandBack
 from ...core.errors import GateworkError
 from ...core.lifecycle.approvals import Approval
+from ...core.living.signing import Doubt
 from ...core.workbench import Workbench
 from ..aside import aside
 from ..stages import release_approval
@@ -23,10 +24,16 @@ class Snapshot:
     runs_elsewhere: bool = False
     release: Approval | None = None
     job: str = ""
+    doubts: list[Doubt] = field(default_factory=list[Doubt])
 
     @property
     def cards(self) -> list[CardReport]:
         return self.handed.cards if self.handed else []
+
+    @property
+    def reopened(self) -> list[str]:
+        """The built cards whose requirements have changed since."""
+        return list(dict.fromkeys(one.subject for one in self.doubts if one.kind == "requirement"))
 
     @property
     def waits_to_be_signed(self) -> bool:
@@ -42,6 +49,8 @@ class Snapshot:
                 new.runs_elsewhere = not is_ours and status.run is not None and status.run.state == "running"
                 new.job = status.run.job if status.run and status.run.state != "done" else ""
                 new.release = await release_approval(workbench)
+                if new.stages and not new.runs_elsewhere:
+                    new.doubts = await aside(workbench.doubts)
             new.handed = await workbench.cards()
             if diffed:
                 new.diffs[diffed] = await workbench.card_diff(diffed)

@@ -24,7 +24,7 @@ def while_working(
         for card, one in activity.at_work()
         if one.state == "waiting"
     ]
-    how = [] if is_answering else _press("a", "answer")
+    how = [] if is_answering else press("a", "answer")
     if cards := [card for card in map(asker_of, questions) if card]:
         yield [
             (f"? {', '.join(cards)} {'ask' if cards[1:] else 'asks'} you. ", "$warning"),
@@ -46,7 +46,7 @@ def while_working(
 
 
 def when_signing() -> list[Line]:
-    return [[("? The release waits for you. ", "$warning"), *_press("a", "read and sign it")]]
+    return [[("? The release waits for you. ", "$warning"), *press("a", "read and sign it")]]
 
 
 def when_idle(seen: Snapshot, ending: list[Line]) -> list[Line]:
@@ -56,34 +56,41 @@ def when_idle(seen: Snapshot, ending: list[Line]) -> list[Line]:
         return [[("▸ A run is open in another terminal. ", "$primary"), ("This board follows it.", "dim")]]
     if seen.handed is None:
         return ending or [[(seen.problem and f"✗ {seen.problem}", "$error")]]
-    return [*ending, _way_on(seen.handed, seen)]
+    doubted = sum(one.kind != "baseline" for one in seen.doubts)
+    doubts: Line = [(f"? {doubted} in doubt. ", "$warning"), *press("w", "look")]
+    return [*ending, *[doubts] * bool(doubted), _way_on(seen.handed, seen)]
 
 
 def _way_on(handed: HandBack, seen: Snapshot) -> Line:
     left = [card for card in handed.cards if card.status != "done"]
     if not handed.cards:
-        return _press("p", "plan the cards")
+        return press("p", "plan the cards")
     if left and all(card.status == "blocked" for card in left):
-        return _press("x", "unpark the card in hand")
+        return press("x", "unpark the card in hand")
     if seen.job == "release":
-        return [*_press("R", "go on with the release"), *_press("Y", "see its readiness")]
+        return [*press("R", "go on with the release"), *press("Y", "see its readiness")]
     if left:
-        landing = [*_press("v", "verify"), *_press("L", "land what is done")] if handed.unlanded else []
+        landing = [*press("v", "verify"), *press("L", "land what is done")] if handed.unlanded else []
         return [
-            *_press("b", "go on and answer" if handed.needs_input else f"build {count(len(left), 'card')}"),
+            *press("b", "go on and answer" if handed.needs_input else f"build {count(len(left), 'card')}"),
             *landing,
         ]
-    landing = _press("L", "land") if handed.unlanded else []
+    if seen.reopened:
+        return [
+            (f"! The spec has changed under {', '.join(seen.reopened)}. ", "$warning"),
+            *press("b", "build the change"),
+        ]
+    landing = press("L", "land") if handed.unlanded else []
     if seen.release and is_signed(seen.release):
         signed = (
             ("✓ Released. ", "$success")
             if seen.release.state == "approved"
             else ("! Released unattended. ", "$warning")
         )
-        return [signed, *landing, *_press("Y", "see its readiness")]
+        return [signed, *landing, *press("Y", "see its readiness")]
     done = ("✓ Every card is done. ", "$success") if landing else ("✓ Every card has landed. ", "$success")
-    return [done, *landing, *_press("R", "release")]
+    return [done, *landing, *press("R", "release")]
 
 
-def _press(key: str, what: str) -> Line:
+def press(key: str, what: str) -> Line:
     return [("Press ", "dim"), (key, "bold $primary"), (f" to {what}. ", "dim")]

@@ -7,11 +7,14 @@ from textual.binding import Binding
 from textual.content import Content
 
 from ...core.errors import GateworkError
-from ...core.lifecycle.approvals import ALIASES, GRANT, RELEASE, Approval
+from ...core.lifecycle.approvals import ALIASES, GRANT, RELEASE, STAGE_FILES, Approval, of_stage
+from ...core.living.signing import Doubt
 from ...core.reports import RunStatus
 from ...core.workbench import Workbench
+from ...validators.kinds import StageName
 from ..cards.evidence_view import Blocks, fact
 from ..dialogs import PickDialog
+from ..living.doubt_view import with_its_diff
 from ..text import content, styled
 from .pane import RecordPane, local_time
 
@@ -101,8 +104,15 @@ class ApprovalsPane(RecordPane):
     async def _approve(self, approval: Approval) -> None:
         said = ["This signs the files as they stand on disk, in your name."]
         said += [f"It is {approval.state}: {approval.why}."] * bool(approval.why)
-        if await self.agrees(f"Approve the {_NAMES[approval.artifact]}?", map(styled, said), "approve"):
+        diffs = [block for edit in await self._edits(approval) for block in with_its_diff(edit)]
+        title = f"Approve the {_NAMES[approval.artifact]}?"
+        if await self.agrees(title, [*map(styled, said), *diffs], "approve", is_long=bool(diffs)):
             await self.workbench.approve(approval.artifact)
+
+    async def _edits(self, approval: Approval) -> list[Doubt]:
+        stages: list[StageName] = [stage for stage, name in STAGE_FILES.items() if name == approval.artifact]
+        edits = [one for one in await self.workbench.doubts() if one.kind == "edit"] if stages else []
+        return [one for one in edits if of_stage(stages[0], [one.subject])]
 
     async def _grant(self) -> None:
         cards: dict[str, str] = {}

@@ -1,0 +1,237 @@
+"""What is in doubt: each change beside the text that rests on it. It lies over the set or the board."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.screen import Screen
+from textual.widgets import Static
+
+from ...core.living.signing import Doubt
+from ...core.workbench import Workbench
+from ...validators.text import count, shorten
+from ..browser import PAGING, Rows
+from ..cards.evidence_view import verdict
+from ..cards.standing import Line, press
+from ..dialogs import ReadingDialog, WordsDialog
+from ..key_bar import KeyBar
+from ..panes import Pane
+from ..pauses import in_words
+from ..text import content, styled
+from ..top_bar import NARROW_BELOW, TopBar
+from . import doubt_view
+from .keys import TRACE
+from .reading_pane import ReadingPane
+from .requests import ChangeWanted, DoubtsWanted, TraceWanted
+from .sign_dialog import SignDoubtsDialog
+
+_OF_THE_SPEC = ("edit", "link")
+
+
+class DoubtsScreen(Screen[None]):
+    AUTO_FOCUS = "Rows"
+    BINDINGS = [
+        Binding("A", "sign", "sign", tooltip="Sign those marked, or else this one, after one more key"),
+        Binding("space", "mark", "mark", tooltip="Mark this one to sign with others, and go to the next"),
+        Binding("c", "revise", "revise", tooltip="Send this item back to its author"),
+        Binding("v", "verify", "verify", tooltip="Run the evidence again, and renew it if it holds"),
+        Binding("b", "build", "build", tooltip="Prove the changed requirement again, on the board"),
+        Binding("f", "follow", "follow all", tooltip="Have agents follow every edit through, to one diff"),
+        Binding("escape", "dismiss", "back", tooltip="Go back to the set or the board"),
+        TRACE,
+        Binding("tab", "app.focus_next", "next pane", show=False),
+        Binding("ctrl+r", "reload", "reload", show=False, tooltip="Read the files again"),
+        *PAGING,
+    ]
+
+    def __init__(self, workbench: Workbench, wanted: DoubtsWanted, *, has_model: bool) -> None:
+        super().__init__()
+        self._workbench, self._has_model = workbench, has_model
+        self._wanted: DoubtsWanted | None = wanted
+        self._listing, self.rows, self._standing = Pane(), Rows(), Static(id="standing")
+        self._cause, self._subject = ReadingPane(), ReadingPane()
+        self._doubts: list[Doubt] = []
+        self._marked: set[tuple[str, ...]] = set()
+        self._is_read, self._doing, self._ending = False, "", Line()
+
+    @property
+    def doubt(self) -> Doubt | None:
+        return self._doubts[self.rows.highlighted or 0] if self._doubts else None
+
+    def compose(self) -> ComposeResult:
+        yield TopBar(self._workbench.project.name)
+        with self._listing.add_class("-doubts"):
+            yield self.rows
+        yield from (Horizontal(self._cause, self._subject, id="beside"), self._standing, KeyBar())
+
+    def on_mount(self) -> None:
+        self.action_reload()
+
+    def on_resize(self) -> None:
+        self._draw()
+
+    def on_option_list_option_highlighted(self) -> None:
+        self._draw()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        doubt = None if self._doing else self.doubt
+        kind = doubt.kind if doubt else ""
+        allowed = {
+            "sign": doubt and self._chosen(),
+            "mark": doubt and kind != "code" and self._doubts[1:],
+            "revise": doubt and kind in _OF_THE_SPEC and doubt.text,
+            "verify": kind == "code",
+            "build": kind == "requirement",
+            "follow": doubt and any(one.kind in _OF_THE_SPEC for one in self._doubts),
+            "trace": doubt and kind != "baseline",
+            "reload": not self._doing,
+        }
+        return bool(allowed.get(action, True))
+
+    def action_mark(self) -> None:
+        if doubt := self.doubt:
+            self._marked ^= {doubt.key}
+            self._list(min((self.rows.highlighted or 0) + 1, len(self._doubts) - 1))
+
+    def action_sign(self) -> None:
+        chosen = self._chosen()
+
+        def sign(note: str | None) -> None:
+            if note is not None:
+                self._work("Signing", partial(self._sign, chosen, note))
+
+        self.app.push_screen(SignDoubtsDialog(chosen), sign)
+
+    def action_revise(self) -> None:
+        if (doubt := self.doubt) is None:
+            return
+
+        def send(words: str | None) -> None:
+            if words is not None:
+                self.post_message(ChangeWanted(words or None, [doubt.subject]))
+
+        self.app.push_screen(_revision_dialog(doubt, self._has_model), send)
+
+    def action_follow(self) -> None:
+        def follow(agrees: bool | None) -> None:
+            if agrees:
+                self.post_message(ChangeWanted())
+
+        how = (
+            "An analyst reads each item in doubt, and those that no longer hold go back to their authors."
+            if self._has_model
+            else "With no model to judge them, the items in doubt are taken to hold, and marked for you to read."
+        )
+        said = styled(f"{how} Nothing is written until you sign the diff.")
+        self.app.push_screen(ReadingDialog("Follow every edit through?", [said], "go", is_long=False), follow)
+
+    def action_verify(self) -> None:
+        self._work("Running the evidence again", self._verify)
+
+    def action_build(self) -> None:
+        self.app.call_later(self.app.run_action, "cards('build')")
+
+    def action_trace(self) -> None:
+        if doubt := self.doubt:
+            self.post_message(TraceWanted(doubt.subject if doubt.now else ""))
+
+    def action_page(self, direction: int) -> None:
+        is_on_cause = self._cause.has_focus_within or not self._subject.display
+        (self._cause if is_on_cause else self._subject).reader.page(direction)
+
+    def action_reload(self) -> None:
+        self._work("Reading", None)
+
+    def _chosen(self) -> list[Doubt]:
+        in_hand = [self.doubt] if self.doubt and self.doubt.kind != "code" else []
+        return [one for one in self._doubts if one.key in self._marked] or in_hand
+
+    async def _sign(self, chosen: list[Doubt], note: str) -> None:
+        await self._workbench.sign(chosen, note=note)
+        self._ending = [
+            (f"✓ On record: {shorten(', '.join(one.subject for one in chosen), 60)}\n", "$success")
+        ]
+
+    async def _verify(self) -> None:
+        found = await self._workbench.verify()
+        self.app.push_screen(ReadingDialog(f"Verify ─ {found.verdict}", verdict(found)))
+
+    def _work(self, doing: str, job: Callable[[], Awaitable[None]] | None) -> None:
+        """Does the job, then shows what is in doubt afterwards, whether or not it failed."""
+
+        async def work() -> None:
+            for step in filter(None, (job, self._read)):
+                try:
+                    await step()
+                except Exception as error:
+                    self._ending = [(f"✗ {in_words(error)}\n", "$error")]
+            self._doing = ""
+            self._draw()
+
+        self._doing, self._ending = doing, []
+        self._draw()
+        self.run_worker(work)
+
+    async def _read(self) -> None:
+        self._doubts, self._is_read = await self._workbench.doubts(), True
+        self._marked &= {one.key for one in self._doubts}
+        wanted, self._wanted = self._wanted, None
+        self._list(_place_of(wanted, self._doubts) if wanted else None)
+
+    def _list(self, highlighted: int | None) -> None:
+        rows = [doubt_view.row(one, is_marked=one.key in self._marked) for one in self._doubts]
+        self.rows.replace_rows(rows or [content(("✓ Nothing is in doubt.", "$success"))], highlighted)
+        self._draw()
+
+    def _draw(self) -> None:
+        doubt, place = self.doubt, f" ─ {(self.rows.highlighted or 0) + 1} of {len(self._doubts)}"
+        self._listing.border_title = "In doubt" + place * bool(doubt)
+        self._listing.border_subtitle = f"{len(self._marked)} marked" * bool(self._marked)
+        self._cause.display = self._is_read
+        is_narrow = self.size.width < NARROW_BELOW
+        # An edit's diff is of the item itself, and so needs the room more than its text does.
+        is_alone = (
+            doubt is None or doubt.kind == "baseline" or (is_narrow and doubt.kind == "edit" and doubt.diff)
+        )
+        self._subject.display = not is_alone
+        if doubt:
+            title = "No baseline" if doubt.kind == "baseline" else f"What changed in {doubt.cause}"
+            self._cause.show(title, doubt_view.cause(doubt, is_terse=not is_alone and is_narrow))
+            says = "says" if doubt.kind in _OF_THE_SPEC else "proved"
+            self._subject.show(f"What {doubt.subject} {says}", doubt_view.subject(doubt))
+        else:
+            said = "Every artifact says what was signed, and all evidence is of the files as they are."
+            self._cause.show("", [styled((said, "dim"))])
+        now = [(f"▸ {self._doing}…", "$primary")] if self._doing else [*self._ending, *self._way_on()]
+        self._standing.update(content(*now))
+        self.refresh_bindings()
+
+    def _way_on(self) -> Line:
+        if (doubt := self.doubt) is None:
+            return press("esc", "go back")
+        asked = (f"{doubt_view.question(doubt)} ", "bold")
+        if self._marked:
+            return [asked, *press("A", f"sign the {count(len(self._marked), 'marked item')}")]
+        if doubt.kind == "code":
+            return [asked, *press("v", "verify")]
+        otherwise = {"link": press("c", "revise"), "requirement": press("b", "rebuild")}
+        return [asked, *press("A", doubt_view.WORDINGS[doubt.kind].verb), *otherwise.get(doubt.kind, [])]
+
+
+def _place_of(wanted: DoubtsWanted, doubts: list[Doubt]) -> int:
+    ranks = [(one.subject == wanted.subject, one.cause == wanted.cause) for one in doubts]
+    return ranks.index(max(ranks)) if ranks else 0
+
+
+def _revision_dialog(doubt: Doubt, has_model: bool) -> WordsDialog:
+    title = f"Send {doubt.subject} for revision"
+    if not has_model:
+        return WordsDialog(
+            title, "With no model to interpret them, your words replace its own.", "What should it say?"
+        )
+    if doubt.kind == "link":
+        how = f"Its author sees what changed in {doubt.cause}, and you sign the diff."
+        return WordsDialog(title, how, "Anything to add? It may be empty.", may_be_empty=True)
+    return WordsDialog(title, "It goes back to its author, and you sign the diff.", "What is wrong with it?")

@@ -1,0 +1,78 @@
+"""How the chain reads from one item: what it rests on above it, and what rests on it below."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rich.console import RenderableType
+from textual.content import Content
+
+from ...core.living.chain import Chain, Link, Node, Step
+from ...core.spec.review import ReviewItem
+from ..item_view import Hanging, item_view
+from ..text import content, styled
+
+
+class Place(NamedTuple):
+    """A row. `branch` is what is drawn before its node, and `link` joins it to the row that it hangs from."""
+
+    node: Node
+    branch: str = ""
+    link: Link | None = None
+
+    @property
+    def is_in_doubt(self) -> bool:
+        return bool(self.node.doubts or (self.link and self.link.is_suspect))
+
+
+def around(chain: Chain, centre: Node) -> tuple[list[Place], list[Place]]:
+    """The tree above grows upwards, so that the brief's words are at the top and files at the bottom."""
+    above = list(_tree(chain.upstream(centre.id), centre.id, "┌"))
+    return above[::-1], list(_tree(chain.downstream(centre.id), centre.id, "└"))
+
+
+def name_of(node: Node) -> str:
+    return f"“{node.title}”" if node.kind == "source" else node.id
+
+
+def row(place: Place, *, is_centre: bool) -> Content:
+    node, is_retired = place.node, place.node.status == "obsolete"
+    title = "" if node.kind == "source" else f" {node.title}"
+    return content(
+        ("? ", "$warning") if place.is_in_doubt else "  ",
+        (f"{'quote' if node.kind == 'source' else node.kind:<12}", "dim"),
+        ("● ", "$primary") if is_centre else (place.branch, "dim"),
+        (name_of(node) + title, "bold $primary" if is_centre else "dim strike" * is_retired),
+    )
+
+
+def details(chain: Chain, place: Place, item: ReviewItem | None) -> Iterator[RenderableType]:
+    node, link = place.node, place.link
+    if link:
+        child, parent = chain.nodes[link.child], chain.nodes[link.parent]
+        said = f"{child.id} {link.relation} {'these words' if parent.kind == 'source' else parent.id}"
+        yield styled((said, "blue"), ("; that link is in doubt" * link.is_suspect, "yellow"))
+    yield from (Hanging(styled(("? ", "yellow")), styled((doubt, "yellow"))) for doubt in node.doubts)
+    if item:
+        yield from item_view(item.model_copy(update={"doubts": []}), as_diff=False)
+    else:
+        yield styled(
+            (name_of(node), "italic") if node.kind == "source" else (f"{node.id} {node.title}", "bold")
+        )
+        yield styled(
+            (" · ".join(filter(None, (node.status, (node.path != node.id and node.path) or ""))), "dim")
+        )
+
+
+def _tree(steps: Sequence[Step], root: str, corner: str) -> Iterator[Place]:
+    branches = defaultdict[str, list[Step]](list)
+    for step in steps:
+        branches[step.via].append(step)
+
+    def grow(name: str, trunk: str) -> Iterator[Place]:
+        for step in branches[name]:
+            is_last = step is branches[name][-1]
+            yield Place(step.node, f"{trunk}{corner if is_last else '├'} ", step.link)
+            yield from grow(step.node.id, trunk + ("  " if is_last else "│ "))
+
+    return grow(root, "")
