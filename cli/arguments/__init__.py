@@ -6,7 +6,18 @@ from importlib import import_module
 
 # A host waits for these, so they do not wait for the flags of all the others.
 AT_EVERY_TOOL_CALL = ("guard", "hook")
-_GROUPS = ("spec", "checks", "cards", "living", "reporting", "lifecycle", "assets", "hosts", "services")
+_GROUPS = (
+    "spec",
+    "checks",
+    "cards",
+    "living",
+    "importing",
+    "reporting",
+    "lifecycle",
+    "assets",
+    "hosts",
+    "services",
+)
 
 
 def parse(argv: Sequence[str]) -> Namespace:

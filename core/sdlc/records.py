@@ -58,16 +58,20 @@ def _dumped(kind: type[Stored], json: str) -> str:
 
 
 class Source(BaseModel):
-    """Words that an artifact rests on: from `lines` of a `brief`, or from the answer to a `question`."""
+    """Words that an artifact rests on: from `lines` of a `brief` or a `file`, or the answer to a `question`."""
 
     quote: str
     brief: str = ""
     lines: str = ""
     question: str = ""
+    file: str = ""
+    original_id: str = ""
     unattended: bool = False
 
     @property
     def place(self) -> str:
+        if self.file:
+            return f"{self.file}:{self.lines} {self.original_id}".strip()
         if self.brief:
             return f"brief line{'s' * ('-' in self.lines)} {self.lines}"
         return f"{'recommended ' * self.unattended}answer to “{shorten(self.question, 50)}”"
@@ -77,6 +81,7 @@ class Sidecar(Stored):
     """`proved_as` maps an earlier version of a requirement to the later one for which its evidence holds.
 
     `adopted` is the version that was drawn from existing code, and so is built already.
+    `imported` is its entry under imports/.
     """
 
     folder = "sidecars"
@@ -84,6 +89,7 @@ class Sidecar(Stored):
     id: str
     signed: str = ""
     adopted: str = ""
+    imported: str = ""
     inferred: bool = False
     edited: bool = False
     topic: str = ""

@@ -1,0 +1,1 @@
+"""Requirements from Spec Kit, OpenSpec, Kiro and spreadsheets, in their own words and with no model."""

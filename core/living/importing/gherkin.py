@@ -1,0 +1,133 @@
+"""Scenarios, from however they were typed to Gherkin. Words with no English keyword become `*` steps."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from .outline import Block, plain, prose
+from .reading import Scenario
+
+_KEYWORDS = "given|when|then|and|but"
+_LITERAL = r"`[^`]*`|\"[^\"]*\"|“[^”]*”"
+_MARKED = (
+    rf"(?:\*\*|__)(?i:({_KEYWORDS}))[:：]?(?:\*\*|__)[:：]?|^[*_]?(?i:({_KEYWORDS}))[*_]?(?:[:：]|(?= |$))"
+)
+_IN_CAPITALS = r"(?<![A-Za-z_])(GIVEN|WHEN|THEN)(?![A-Za-z_])"
+_IN_PROSE = r"(?<=[,;.] )(?i:(when|then))\b|(?<= )(When|Then)\b"
+_NAMED = re.compile(
+    r"(?:scenario(?: outline)?|场景|シナリオ|escenario|cenário)\s*[\d.]*\s*(?:[:：—–-]\s*|$)", re.I
+)
+_EARS = re.compile(
+    r"(?P<opener>when|if|while|where|given)\b\s*(?P<condition>.+?)[,，、]?\s*"
+    r"(?:(?<![A-Za-z_])(?-i:THEN)(?![A-Za-z_]),?|, then\b|(?<![A-Za-z_])(?=(?-i:THE) (?:(?!(?-i:THEN?) ).)*SHALL)"
+    r"|[,，、]\s*(?=the (?:(?!, the ).)*\b(?:shall|must)\b)(?!.*(?-i:THEN)))\s*(?P<response>.+)",
+    re.IGNORECASE,
+)
+
+
+def scenario_name(block: Block) -> str | None:
+    """None, if the block does not open a scenario."""
+    text = plain(block.text)
+    found = _NAMED.match(text) if block.kind != "code" and not _has_outcome(_steps(block.text)) else None
+    return found and text[found.end() :]
+
+
+def steps_in(blocks: Iterable[Block]) -> list[str]:
+    """Every word of the blocks, as the steps of one scenario."""
+    steps: list[str] = []
+    owner = None
+    for block in _unfenced(blocks):
+        found = _steps_of(block)
+        is_nested = owner is not None and (block.depth > owner.depth or steps[-1].endswith((":", "：")))
+        if block.kind in ("code", "row") and not _has_outcome(found):
+            steps[-1:] = [_with_doc_string(steps[-1] if steps else "* this:", block.text)]
+        elif is_nested and found and found[0].startswith("* "):
+            line, newline, rest = steps[-1].partition("\n")
+            steps[-1] = prose([block], line).replace("**", "") + newline + rest
+        elif found:
+            steps, owner = steps + found, block
+    return _filled(steps)
+
+
+def scenarios_in(blocks: Iterable[Block]) -> list[Scenario]:
+    """Finds where each begins: at a name, a number, or a Given or When that follows a Then."""
+    runs: list[tuple[str, list[Block]]] = []
+    is_complete = True
+    for block in _unfenced(blocks):
+        steps, run = _steps_of(block), runs[-1][1] if runs else []
+        opener = steps[0].partition(" ")[0] if steps else "*"
+        is_peer = not run or (block.kind != "code" and block.depth <= run[0].depth)
+        if (name := scenario_name(block)) is not None or block.is_label:
+            runs.append((block.field[0] if name is None else name, []))
+            is_complete = False
+            continue
+        is_new = (is_complete and opener in ("Given", "When")) or (
+            run and is_peer and opener == "*" and (block.number or not run[0].number)
+        )
+        if not runs or is_new:
+            runs.append(("", []))
+        runs[-1][1].append(block)
+        is_complete = (is_complete and not is_new and bool(run)) or _has_outcome(steps)
+    return [Scenario(name=name, steps=steps) for name, run in runs if (steps := steps_in(run))]
+
+
+def is_scenario(block: Block) -> bool:
+    steps = [step for one in _unfenced([block]) for step in _steps_of(one)]
+    return any(step.startswith("Given") for step in steps) or (len(steps) > 1 and _has_outcome(steps))
+
+
+def of_criterion(text: str) -> Scenario:
+    """An EARS sentence: its condition, if it has one, and its response."""
+    text = plain(text)
+    if not (found := _EARS.fullmatch(text)) or found["condition"].count("`") % 2:
+        return Scenario(
+            steps=_filled([f"Then {text}" if re.search(r"(?i)shall|must", text) else f"* {text}"])
+        )
+    keyword = "When" if found["opener"].lower() in ("when", "if") else "Given"
+    return Scenario(steps=_filled([*_steps(f"{keyword} {found['condition']}"), f"Then {found['response']}"]))
+
+
+def _steps_of(block: Block) -> list[str]:
+    if block.kind == "row":
+        return [
+            f"{name.title()} {cell}" for name, cell in block.cells if re.fullmatch(_KEYWORDS, name.lower())
+        ]
+    return [] if block.kind == "code" else _steps(block.text)
+
+
+def _steps(text: str) -> list[str]:
+    is_marked = re.search(r"(?i)\*\*(?:given|when|then)\b", text)
+    is_prose = not is_marked and "THEN" not in text and re.search(r"(?i)(?:^|: )given |^when ", text)
+    keywords = [_LITERAL, _MARKED, *([] if is_marked else [_IN_PROSE if is_prose else _IN_CAPITALS])]
+    marks = [one for one in re.finditer("|".join(keywords), text) if one.lastindex]
+    starts = [("*", 0), *((one[one.lastindex or 0].title(), one.end()) for one in marks)]
+    ends = [*(one.start() for one in marks), len(text)]
+    parts = [
+        (word, plain(text[start:end]).strip(" ,;，、"))
+        for (word, start), end in zip(starts, ends, strict=True)
+    ]
+    return [f"{word} {words}".strip() for word, words in parts if words or word != "*"]
+
+
+def _has_outcome(steps: Sequence[str]) -> bool:
+    return any(step.startswith("Then") for step in steps)
+
+
+def _unfenced(blocks: Iterable[Block]) -> Iterator[Block]:
+    """A fence that already holds Gherkin gives a block for each line."""
+    for block in blocks:
+        if block.kind == "code" and re.search(r"(?is)(?:^|\n)\s*(?:given|when) .*\n\s*then ", block.text):
+            for line in filter(None, map(str.strip, block.text.split("\n"))):
+                yield Block("code" if line[0] in "|#@" else "item", line, block.first, block.last, 1)
+        else:
+            yield block
+
+
+def _with_doc_string(step: str, text: str) -> str:
+    opening = step.removesuffix('\n  """') if "\n" in step else f'{step}\n  """'
+    lines = (f"  {line}".rstrip() for line in text.replace('"""', r"\"\"\"").split("\n"))
+    return "\n".join([opening, *lines, '  """'])
+
+
+def _filled(steps: Iterable[str]) -> list[str]:
+    """A keyword alone does not parse, and three backticks would end the fence."""
+    return [step.replace("```", "'''") for step in steps if step.partition("\n")[0].partition(" ")[2].strip()]
