@@ -36,7 +36,7 @@ def export(arguments: Namespace) -> Exit:
         say(f"Wrote {out}")
     if made.left_out:
         remark(
-            f"Left out {count(len(made.left_out), 'file')} that cannot be read; `gatework check` says why."
+            f"Left out {count(len(made.left_out), 'file')} that cannot be read or shown, such as {made.left_out[0]}"
         )
     return Exit.DONE
 

@@ -25,6 +25,8 @@ class _Source(Known, frozen=True, kw_only=True):
     brief: str = ""
     lines: str | int = ""
     question: str = ""
+    file: str = ""
+    original_id: str = ""
     unattended: bool = False
 
 
@@ -190,8 +192,13 @@ def _links_of(meta: Meta) -> Iterator[Link]:
 
 
 def _source_node(source: _Source) -> Node:
-    if source.brief:
-        place, path = f"brief, line {source.lines}", f"{ROOT}/gatework/briefs/{source.brief}"
+    if source.file:
+        place, path = f"{source.file}:{source.lines} {source.original_id}".strip(), source.file
+    elif source.brief:
+        place, path = (
+            f"brief, line{'s' * ('-' in str(source.lines))} {source.lines}",
+            f"{ROOT}/gatework/briefs/{source.brief}",
+        )
     else:
         place, path = f"{'recommended ' * source.unattended}answer to “{shorten(source.question, 80)}”", ""
     return Node(f"{place}: {source.quote}", "source", source.quote, place, path)

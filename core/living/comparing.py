@@ -17,8 +17,8 @@ from ...validators.text import clean, one_line
 from ..cards.integration import Integration
 from ..checking import existing_set
 from ..errors import GateworkError
-from ..sdlc.store import read_set
-from ..workspace.repository import Repository
+from ..sdlc.store import linked_companions, read_set
+from ..workspace.repository import LINK, Repository
 from .baseline import version_of
 from .outline import outline
 
@@ -80,13 +80,16 @@ async def spec_diff(project: Path, base: str) -> SpecDiff:
         raise GateworkError(f"'{one_line(revision)}' and HEAD have no history in common")
     old = await Integration(repository).spec_at(commit)
     new = read_set(project).parsed() if old.stages else existing_set(project)
+    files = await repository.files(commit)
+    links = (path for path in GATED_HEADINGS if path in files and files[path].mode == LINK)
+    unreadable = {*_unreadable(old), *_unreadable(new), *links, *linked_companions(project)}
     return SpecDiff(
         base=one_line(revision),
         commit=commit,
         base_has_spec=bool(old.stages),
         artifacts=sorted(_artifacts(old, new), key=lambda one: reading_order(one.id)),
-        companions=list(_companions(old, new)),
-        unreadable=sorted({*_unreadable(old), *_unreadable(new)}),
+        companions=[one for one in _companions(old, new) if one.path not in unreadable],
+        unreadable=sorted(unreadable),
     )
 
 
@@ -127,8 +130,7 @@ def _anonymous(artifact: Artifact[Meta]) -> str:
 def _companions(old: SpecSet, new: SpecSet) -> Iterator[Difference]:
     for path in GATED_HEADINGS:
         before, after = old.text(path), new.text(path)
-        is_unreadable = any(one.path == path for one in (*old.broken, *new.broken))
-        if before.split() != after.split() and not is_unreadable:
+        if before.split() != after.split():
             yield Difference(
                 id=path.removeprefix(f"{ROOT}/"),
                 change="changed" if before and after else "added" if after else "removed",

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...validators.artifact import Problem
+from ...validators.companions import GATED_HEADINGS
 from ...validators.kinds import ROOT, STAGES
 from ...validators.specset import SpecSet, is_artifact
 
@@ -36,6 +37,11 @@ def read_set(project: Path) -> Snapshot:
         else:
             unreadable[path] = text
     return Snapshot(files, unreadable)
+
+
+def linked_companions(project: Path) -> list[str]:
+    """A companion is shown whole, so one that is a link could put any file of this machine in a report."""
+    return [path for path in GATED_HEADINGS if (project / path).is_symlink()]
 
 
 def _paths(project: Path) -> Iterator[str]:

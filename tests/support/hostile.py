@@ -29,6 +29,8 @@ flowchart LR
 
 {"*" * 400}deep{"*" * 400}
 
+![{"*" * 900}deep{"*" * 900}](x)
+
 ````
 A fence that is never closed
 """

@@ -32,6 +32,11 @@ def is_web_address(address: str) -> bool:
 
 def _tree(tokens: list[Token]) -> list[SyntaxTreeNode]:
     for token in tokens:
-        if max(accumulate(one.nesting for one in token.children or ()), default=0) > _DEEPEST:
+        if _depth(token) > _DEEPEST:
             token.children = [Token("text", "", 0, content=token.content)]
     return SyntaxTreeNode(tokens).children
+
+
+def _depth(token: Token) -> int:
+    inside = token.children or []
+    return max(accumulate(one.nesting for one in inside), default=0) + max(map(_depth, inside), default=0)

@@ -26,9 +26,11 @@ class HtmlProse:
     def line(self, markdown: str) -> Markup:
         return self._all(spans_of(markdown))
 
-    def title(self, markdown: str) -> Markup:
-        """For use inside a link, so it has none of its own."""
-        return self._all(spans_of(markdown), links=False)
+    def plain(self, text: str) -> Markup:
+        """As it was typed, but for its code spans. It has no links, so it may stand inside one."""
+        pieces = text.split("`") if text.count("`") % 2 == 0 else [text]
+        marked = (Markup("<code>{}</code>").format(one) if at % 2 else one for at, one in enumerate(pieces))
+        return _NOTHING.join(marked)
 
     def mentions(self, text: str) -> Markup:
         return Markup(ANY_ID.sub(lambda found: self._link(found[0]), str(escape(clean(text)))))
@@ -78,6 +80,4 @@ class HtmlProse:
         if not line.lstrip().startswith(_STEP_WORDS):
             return escape(line)
         word, _, rest = line.lstrip().partition(" ")
-        pieces = rest.split("`") if rest.count("`") % 2 == 0 else [rest]
-        marked = (Markup("<code>{}</code>").format(one) if at % 2 else one for at, one in enumerate(pieces))
-        return Markup("<b>{}</b> {}").format(word, _NOTHING.join(marked))
+        return Markup("<b>{}</b> {}").format(word, self.plain(rest))

@@ -55,6 +55,17 @@ def changes(before: str | None, after: str | None) -> str:
     return fenced("\n  …\n".join(hunks), "diff")
 
 
+def swaps(before: str, after: str) -> str:
+    """The few words that differ in a long line, which are hard to spot. Empty if there are many."""
+    old, new = before.split(), after.split()
+    told = ", ".join(
+        f"{' '.join(old[start:end]) or 'nothing'} → {' '.join(new[first:last]) or 'nothing'}"
+        for action, start, end, first, last in SequenceMatcher(None, old, new).get_opcodes()
+        if action != "equal"
+    )
+    return words(told) if len(told) < min(len(after) / 2, 80) else ""
+
+
 def body(markdown: str, level: int) -> str:
     """It is parsed and written again, so that nothing is left open and nothing unknown gets through."""
     return _blocks(blocks_of(markdown, level))

@@ -2,11 +2,12 @@
 
 from functools import cache
 from pathlib import Path
+from typing import cast
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
 from ....validators.text import clean, count, dollars
-from . import prose_markdown
+from .prose_markdown import body, cell, changes, code, swaps, words
 
 TEMPLATES = Path(__file__).parent / "templates"
 
@@ -24,8 +25,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    filters = (prose_markdown.words, prose_markdown.cell, prose_markdown.code, prose_markdown.body, dollars)
-    environment.filters.update(
-        {one.__name__: one for one in filters}, of=count, changes=prose_markdown.changes
-    )  # pyright: ignore[reportUnknownMemberType]
+    filters = cast("dict[str, object]", environment.filters)  # pyright: ignore[reportUnknownMemberType]
+    filters |= {one.__name__: one for one in (words, cell, code, body, changes, swaps, dollars)}
+    filters["of"] = count
     return environment

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ....validators.artifact import Artifact
-from ....validators.companions import DRIVERS, GLOSSARY, NOTES, QA_STRATEGY
+from ....validators.companions import DRIVERS, GATED_HEADINGS, GLOSSARY, NOTES, QA_STRATEGY
 from ....validators.kinds import prefix_of
 from ....validators.schemas import Meta
 from ....validators.specset import SpecSet
@@ -14,7 +14,9 @@ from ....validators.text import comparable
 from ...cards.records import Evidence, card_order, evidence_in
 from ...sdlc.c4_model import model_of
 from ...sdlc.records import SignOffRecord
+from ...sdlc.store import linked_companions
 from ...spec.history import History
+from ..baseline import Baseline
 from ..chain import Chain, Node, Step
 from ..chaining import chain_of
 from .matrix import Row, matrix_of
@@ -135,7 +137,12 @@ class Report:
     @cached_property
     def left_out(self) -> list[str]:
         twins = (one.path for one in self.spec.artifacts if self.spec.by_id[one.id] is not one)
-        return sorted({*self.chain.unreadable, *twins})
+        conflicted = (one.path for one in self.spec.broken if one.path in GATED_HEADINGS)
+        return sorted({*self.chain.unreadable, *twins, *conflicted, *linked_companions(self.project)})
+
+    @property
+    def has_baseline(self) -> bool:
+        return Baseline.of(self.spec).exists
 
     @cached_property
     def doubts(self) -> list[str]:
@@ -149,7 +156,10 @@ class Report:
             chapters[chapter] = [
                 Group(title, [self._entry(one) for one in current if prefix_of(one.id) == prefix])
                 for prefix, title in kinds.items()
-            ] + [Group(title, [], self.spec.text(path)) for path, title in _COMPANIONS[chapter].items()]
+            ] + [
+                Group(title, [], self.spec.text(path) * (path not in self.left_out))
+                for path, title in _COMPANIONS[chapter].items()
+            ]
         retired = [self._entry(one) for one in artifacts if one.meta.status == "obsolete"]
         chapters["Retired"] = [Group("No longer in force", retired)]
         filled = {
@@ -175,6 +185,11 @@ class Report:
     def _history(self) -> History:
         return History(self.spec)
 
+    def _standing(self, meta: Meta) -> str:
+        """A file goes on saying `verified` after its evidence has lapsed."""
+        row = self.rows.get(meta.id)
+        return row.state if row and row.state in ("stale", "partly proved") else meta.status
+
     def _entry(self, artifact: Artifact[Meta]) -> Entry:
         meta, said = artifact.meta, _gist(artifact.body)
         facts = [form.format(value) for key, form in _FACTS.items() if (value := getattr(meta, key, None))]
@@ -192,7 +207,7 @@ class Report:
                     relatives.setdefault(label, []).append(step)
         return Entry(
             self.chain.nodes[meta.id],
-            [*facts, meta.status, *["low confidence"] * (meta.confidence == "low")],
+            [*facts, self._standing(meta), *["low confidence"] * (meta.confidence == "low")],
             meta.description * (_gist(meta.description) not in said),
             artifact.body,
             extras,

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from ...cards.progress import Ledger, Progress
+from ...cards.records import card_order
 from ...engine.budget import Spend
 from ...lifecycle.decisions import Queue
 from ...lifecycle.trace import Happening, history_of
@@ -27,6 +29,7 @@ class Matter(NamedTuple):
 @dataclass(frozen=True)
 class Activity:
     runs: list[RunStatus] = field(default_factory=list[RunStatus])
+    cards: list[Progress] = field(default_factory=list[Progress])
     decisions: list[Matter] = field(default_factory=list[Matter])
     happenings: list[Happening] = field(default_factory=list[Happening])
 
@@ -43,7 +46,8 @@ class Activity:
         matters += (Matter(key, question) for key, question in open_questions.items() if key not in known)
         happenings = list(history_of(folder)) if folder else []
         matters.sort(key=lambda one: one.status != "pending")
-        return cls(all_runs(project), matters, happenings[::-1][:_LATEST])
+        cards = sorted(Ledger(project).all().values(), key=lambda one: card_order(one.card.id))
+        return cls(all_runs(project), cards, matters, happenings[::-1][:_LATEST])
 
     @property
     def spend(self) -> Spend:

@@ -18,14 +18,15 @@ from .activity import Activity
 
 # A run that is killed changes no file, so the page is made again this often in any case.
 _SECONDS_TRUSTED = 30
-_RUN_FILES = ("session.json", "runs/*/*.json", "runs/*/*.jsonl", "runs/*/waiting/*", "runs/*/inbox/*")
+_RUN_FILES = ("session.json", "cards/*.json", "runs/*/*.json*", "runs/*/waiting/*", "runs/*/inbox/*")
 
 
 class LivePage:
     def __init__(self, project: Path) -> None:
         self._project, self._lock = project, Lock()
         self._report = Report(project, SpecSet({}))
-        self._page, self._stamps, self._made_at = b"", list[object](), 0.0
+        self._page, self._made_at = b"", 0.0
+        self._stamps: list[object] = []
 
     def now(self) -> bytes:
         with self._lock:
@@ -46,7 +47,7 @@ class LivePage:
                 text, self._report = self._of(report), report
                 return text
         except GateworkError as error:
-            return self._of(self._report, f"The spec is not up to date here, for {error}")
+            return self._of(self._report, f"The spec is not up to date here: {error}")
 
     def _of(self, report: Report, *troubles: str) -> str:
         questions = report.open_questions
@@ -54,7 +55,7 @@ class LivePage:
             with disk_errors_explained():
                 activity = Activity.of(self._project, questions)
         except GateworkError as error:
-            activity, troubles = Activity(), (*troubles, f"The runs are not shown, for {error}")
+            activity, troubles = Activity(), (*troubles, f"The runs are not shown: {error}")
         return page(report, activity=activity, troubles=troubles)
 
     def _stamped(self) -> Iterator[object]:

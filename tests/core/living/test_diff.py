@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt
 
 from gatework.core import Workbench
 from tests.support.living import edit
-from tests.support.repos import commit, init
+from tests.support.repos import commit, init, write
 from tests.support.runs import git, spec_of
 from tests.support.sets import save
 
@@ -71,6 +71,21 @@ async def test_saving_again_and_a_new_status_are_no_change(committed):
         text = one.text.replace(one.body, "\n".join(lines)).replace("status: approved", "status: draft")
         (committed / one.path).write_bytes(b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode())
     assert (await Workbench(committed).diff("HEAD")).markdown().endswith("\n\nNo changes.\n")
+
+
+def test_the_words_that_differ_in_a_long_line_are_picked_out(committed, cli):
+    edit(committed, "FR-002", "date 21 days ahead.", "date 28 days ahead.")
+    assert "- **`description`** changed (21 → 28):" in cli("diff", "HEAD")[1]
+
+
+def test_a_companion_that_is_a_link_shows_no_other_file(committed, cli, tmp_path_factory):
+    (private := tmp_path_factory.mktemp("elsewhere") / "notes").write_text("## Terms\n\nA private note.\n")
+    glossary = ".sdlc/requirements/glossary.md"
+    write(committed, {glossary: private})
+    outputs = [cli("diff", "HEAD")[1], cli("export", "--out", "-")[1]]
+    commit(committed)
+    write(committed, {glossary: "## Terms\n"})
+    assert all(glossary in out and "private note" not in out for out in (*outputs, cli("diff", "HEAD")[1]))
 
 
 def test_a_companion_file_is_compared_by_section(committed, cli):

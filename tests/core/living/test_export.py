@@ -10,9 +10,10 @@ from markdown_it import MarkdownIt
 
 from gatework.core import Workbench
 from gatework.core.living.export import prose_markdown
+from gatework.core.living.hub.live_page import LivePage
 from tests.support.crew import Crew
 from tests.support.hostile import SCRIPT, make_hostile
-from tests.support.living import edit, landed
+from tests.support.living import edit
 from tests.support.repos import write
 from tests.support.runs import spec_of
 from tests.support.sets import save
@@ -52,7 +53,11 @@ async def rows(project):
 
 
 async def test_the_matrix_tells_proved_from_stale_from_missing(sums):
-    await landed(Crew(sums, ("double", "square")))
+    await (crew := Crew(sums, ("double", "square"))).build()
+    assert (await rows(sums))["FR-001"]["evidence"] == "planned"
+    assert "Cards that have not landed" in LivePage(sums).now().decode()
+    await crew.workbench().land(await crew.workbench().landing())
+    assert "Cards that have not landed" not in LivePage(sums).now().decode()
     found = await rows(sums)
     assert [row["evidence"] for row in found.values()] == ["proved", "proved", "no evidence"]
     assert [row["gaps"] for row in found.values()] == ["", "", "no evidence"]

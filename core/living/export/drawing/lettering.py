@@ -28,4 +28,4 @@ def _ems(letter: str) -> float:
         return 1.0
     if letter in " iljtfr.,:;'!|-()":
         return 0.34
-    return 0.86 if letter in "mw" else 0.7 if letter.isupper() else 0.58
+    return 0.86 if letter in "mw<>=+#%&~^" else 0.7 if letter.isupper() else 0.58

@@ -18,7 +18,7 @@ MOST_BOXES, MOST_ARROWS = 60, 200
 _BOX_WIDTH, _LABEL_WIDTH, _BOXES_IN_A_ROW = 200, 132, 4
 _PADDING, _MARGIN, _BAND, _HEAD = 12, 24, 30, 9
 _STRAIGHTENINGS = 4
-_BOLD = 1.1
+_BOLD = 1.14
 # The size of each style of text, as the stylesheet has it, and the height of its lines.
 _STYLES = {"name": (14.5, 18), "note": (11, 16), "about": (12, 15), "label": (11.5, 14)}
 
