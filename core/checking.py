@@ -21,7 +21,8 @@ from .living.baseline import Baseline
 from .sdlc import derived
 from .sdlc.store import read_set
 
-RULES: dict[str, Rule] = rules.RULES | rules_in(derived) | rules_in(staleness)
+_OF_CONTENT = rules.RULES | rules_in(derived)
+RULES: dict[str, Rule] = _OF_CONTENT | rules_in(staleness)
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ def check_project(project: Path, strict: bool = False, fail_on: Collection[str] 
     fatal = {rule_named(name).name for name in fail_on}
     with reading(project):
         spec = existing_set(project)
-    found = rules.check(spec, RULES | staleness.with_the_code_of(project))
+    found = findings_in(spec, project)
     findings = heard(spec, found)
 
     def fails(finding: Finding) -> bool:
@@ -53,6 +54,16 @@ def check_project(project: Path, strict: bool = False, fail_on: Collection[str] 
     return CheckReport(
         findings, len(spec.artifacts), passed, silenced, _coverage(spec), spec.files, has_baseline
     )
+
+
+def findings_in(spec: SpecSet, project: Path) -> list[Finding]:
+    """An edit that has broken an artifact cannot be signed, so what it puts in doubt waits until it is mended."""
+    found = rules.check(spec, _OF_CONTENT)
+    Baseline.of(spec).unknown |= {
+        one.artifact_id for one in found if one.artifact_id and one.severity == "error"
+    }
+    found += rules.check(spec, rules_in(staleness) | staleness.with_the_code_of(project))
+    return sorted(found, key=lambda finding: (finding.path, finding.line))
 
 
 def existing_set(project: Path) -> SpecSet:

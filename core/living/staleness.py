@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from ...validators.document import Unparseable, line_of
 from ...validators.findings import Hit, Rule, rule
 from ...validators.fingerprint import file_fingerprint
-from ...validators.kinds import ROOT
+from ...validators.kinds import KINDS, ROOT, prefix_of
 from ...validators.specset import SpecSet
 from .baseline import SIDECARS, Baseline, Known, records_in
 
@@ -43,7 +43,17 @@ class _Proved(Known, frozen=True, kw_only=True):
 def unsigned_change(spec: SpecSet) -> Iterator[Hit]:
     """An artifact says what was signed. Re-saving or re-wrapping it is no change."""
     yield from _damaged(Baseline.of(spec).unreadable)
-    yield from (one.hit for one in edits(spec))
+    lost_stages = set[str]()
+    for edit in edits(spec):
+        stage = kind.stage if (kind := KINDS.get(prefix_of(edit.subject))) else None
+        if stage is None or stage in spec.stages:
+            yield edit.hit
+        elif stage not in lost_stages:
+            lost_stages.add(stage)
+            yield edit.hit._replace(
+                message=f"the whole {stage} stage was signed, and is gone",
+                fix="restore it, or run `gatework sign`",
+            )
 
 
 @rule("warn")
@@ -98,7 +108,7 @@ def links(spec: SpecSet) -> Iterator[Stale]:
             continue
         for parent in artifact.meta.traces_from:
             was, now = seal.parents.get(parent), baseline.version(parent)
-            if was and now and was != now and not now.endswith("obsolete") and parent not in spec.in_doubt:
+            if was and now and was != now and not now.endswith("obsolete") and parent not in baseline.unknown:
                 said = f"{parent} has changed since {name} was signed against it"
                 fix = f"clear it with `gatework sign {name}`, or have it revised by `gatework change`"
                 hit = Hit(artifact.path, artifact.line("traces_from", parent), said, fix, name)

@@ -3,6 +3,7 @@
 from gatework.core.checking import RULES
 from gatework.validators.rules import check
 from gatework.validators.specset import SpecSet
+from tests.support.living import STALENESS
 
 
 def path_in(files, name):
@@ -21,7 +22,8 @@ def edited(files, name, old, new):
 
 
 def findings_in(files):
-    return check(SpecSet(files), RULES)
+    """By the rules on what the files say, whatever was signed."""
+    return check(SpecSet(files), {name: rule for name, rule in RULES.items() if name not in STALENESS})
 
 
 def save(project, files):

@@ -1,6 +1,7 @@
 import pytest
 
 from gatework.core.checking import RULES
+from tests.support.living import STALENESS
 from tests.support.runs import REPOSITORY
 from tests.support.sets import edited, findings_in, path_in
 
@@ -171,7 +172,7 @@ def fired(files, name, old, new):
 
 
 def test_every_rule_has_a_case_and_a_sound_set_fires_none(files):
-    assert (sorted([*CASES, "missing-stage"]), findings_in(files)) == (sorted(RULES), [])
+    assert (sorted([*CASES, "missing-stage", *STALENESS]), findings_in(files)) == (sorted(RULES), [])
 
 
 @pytest.mark.parametrize("rule", CASES)

@@ -25,7 +25,7 @@ _STATUSES = {
 def _place(test: Any) -> tuple[str, list[str]]:
     """A file that did not load, or whose set-up failed, stands as a test under its own name."""
     test = getattr(test, "test_case", test)
-    kind, method = type(test), getattr(test, "_testMethodName", "")
+    kind, method = test.__class__, getattr(test, "_testMethodName", "")
     if not kind.__module__.startswith("unittest."):
         return getattr(sys.modules.get(kind.__module__), "__file__", ""), [kind.__name__, method]
     parts = (method or re.sub(r".*\(|\)", "", test.id())).split(".")

@@ -33,6 +33,13 @@ def test_an_edit_names_itself_and_its_direct_dependants_and_nothing_else(signed)
     }
 
 
+def test_a_broken_edit_or_a_lost_stage_is_not_a_cascade(signed):
+    edit(signed, "FR-001", "traces_from: []", "traces_from: [CON-099]")
+    assert doubted(signed) == set()
+    shutil.rmtree(signed / ".sdlc/qa")
+    assert doubted(signed) == {("unsigned-change", "TS-001")}
+
+
 def test_a_diagram_is_a_dependant_too(signed):
     diagram = next(one for one in spec_of(signed).artifacts if one.id[:3] == "DIA" and one.meta.traces_from)
     edit(signed, diagram.meta.traces_from[0], "\n## Rationale\n", "\n## Rationale\n\nMore.\n")
