@@ -77,6 +77,8 @@ class _Smith:
         self._nodes: dict[str, Node] = {}
         self._links: list[Link] = []
         self._unreadable = [one.path for one in spec.broken if is_artifact(one.path) or _is_ours(one.path)]
+        # Of two files with one ID, only one can have a place.
+        self._unreadable += (one.path for one in spec.artifacts if spec.by_id[one.id] is not one)
 
     def add_artifacts(self) -> None:
         broken = {one.id: one for one in self._spec.broken if one.id and is_artifact(one.path)}

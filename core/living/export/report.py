@@ -136,9 +136,8 @@ class Report:
 
     @cached_property
     def left_out(self) -> list[str]:
-        twins = (one.path for one in self.spec.artifacts if self.spec.by_id[one.id] is not one)
         conflicted = (one.path for one in self.spec.broken if one.path in GATED_HEADINGS)
-        return sorted({*self.chain.unreadable, *twins, *conflicted, *linked_companions(self.project)})
+        return sorted({*self.chain.unreadable, *conflicted, *linked_companions(self.project)})
 
     @property
     def has_baseline(self) -> bool:

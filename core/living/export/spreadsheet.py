@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable
 from io import StringIO
 
+from msgspec.structs import replace
+
 from ....validators.kinds import reading_order
 from ....validators.schemas import Requirement
 from ....validators.text import one_line
@@ -30,7 +32,9 @@ def spreadsheet(report: Report) -> bytes:
     writer = csv.DictWriter(text, _COLUMNS)
     writer.writeheader()
     for one in sorted(report.spec.of(Requirement), key=lambda one: reading_order(one.id)):
-        criteria = (each for each in criteria_of(one) if each.id != one.id)
+        # What is not to be built keeps its criteria here.
+        as_if_live = one._replace(meta=replace(one.meta, status="draft", priority="must"))
+        criteria = (each for each in criteria_of(as_if_live) if each.id != one.id)
         cells = {key: one_line(getattr(one.meta, key)) for key in (*_FIELDS, "verification_method")} | {
             "acceptance_criteria": _lines(f"{each.id.partition('/')[2]}: {each.text}" for each in criteria),
             "traces_from": one_line(", ".join(one.meta.traces_from)),

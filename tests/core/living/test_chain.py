@@ -3,6 +3,7 @@ import json
 import pytest
 
 from gatework.core import Workbench
+from gatework.core.living.baseline import Baseline
 from tests.support.crew import Crew
 from tests.support.living import edit, landed
 from tests.support.repos import write
@@ -76,6 +77,20 @@ async def test_an_interface_leads_to_its_users_only_when_it_is_the_one_asked_abo
     assert user.id not in ids(chain.downstream(interface.meta.provider))
 
 
+async def test_a_card_that_proves_a_requirement_afresh_takes_the_place_of_the_old_one(planned):
+    now = Baseline.of(spec_of(planned)).version("FR-001")
+    for order, version in enumerate(("earlier", now), 1):
+        line = {"traces": ["FR-001/AC-1"], "tests": [f"test_{order}.py::test"]}
+        evidence = {
+            "order": order,
+            "card": {"id": f"C{order}", "dod": [line], "rests_on": {"FR-001": version}},
+        }
+        write(planned, {f".sdlc/gatework/evidence/C{order}.yaml": json.dumps(evidence)})
+    chain = await Workbench(planned).chain()
+    assert ids(chain.downstream("FR-001"), "card", "test") == {"C2", "test_2.py::test"}
+    assert doubted(chain) == set()
+
+
 async def test_a_cycle_ends(planned):
     for name, parent in (("FR-001", "FR-002"), ("FR-002", "FR-001")):
         listed = ", ".join(spec_of(planned).by_id[name].meta.traces_from)
@@ -112,8 +127,9 @@ def test_an_unknown_item_is_refused_with_a_guess(planned, cli, typed, hint):
 def test_files_that_cannot_be_read_are_owned_up_to(planned, cli):
     edit(planned, "FR-001", "title: ", "title: [")
     write(planned, {".sdlc/gatework/cards/C2.yaml": "id: [C2]"})
+    write(planned, {".sdlc/qa/strategy/TS-001-twin.md": spec_of(planned).by_id["TS-001"].text})
     status, out, err = cli("impact", "FR-001")
     assert status == 0
     assert "FR-001 cannot be read" in out
     assert "CMP-001" in out
-    assert "2 files cannot be read" in err
+    assert "3 files cannot be read" in err

@@ -83,6 +83,7 @@ async def test_what_is_retired_covers_nothing(signed):
     found = await rows(signed)
     assert "no test strategy" in found["FR-001"]["gaps"]
     assert (found["FR-002"]["status"], found["FR-002"]["gaps"]) == ("obsolete", "")
+    assert found["FR-002"]["acceptance_criteria"].startswith("AC-1: ")
 
 
 async def test_the_page_holds_every_artifact_and_each_link_arrives(signed):
