@@ -88,9 +88,10 @@ def test_faulty_team_settings_are_named(cli, project, vague, settings, said):
 
 def test_fix_then_checks(cli, project, files):
     save(project, edited(files, "FR-002-", "priority: must", "priority: could"))
-    assert cli("check", "--strict")[0] == 1
+    stale = "stale-index,stale-definition-of-done"
+    assert cli("check", "--fail-on", stale)[0] == 1
 
-    status, out, _ = cli("check", "--strict", "--fix", "--json")
+    status, out, _ = cli("check", "--fail-on", stale, "--fix", "--json")
     assert (status, json.loads(out)["fixed"]) == (
         0,
         [".sdlc/definition-of-done.md", ".sdlc/requirements/index.yaml"],

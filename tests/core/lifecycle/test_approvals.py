@@ -31,7 +31,7 @@ async def test_a_sign_off_is_the_approval_and_goes_stale_with_the_content(projec
         "architecture.md": "approved",
         "qa-report.json": "approved",
     }
-    assert (await Workbench(project).status()).next_command == "gatework approve requirements.json"
+    assert (await Workbench(project).status()).next_command == "gatework sign"
     await Workbench(project).approve("requirements.json")
     assert (await states(project))["requirements.json"] == "approved"
 

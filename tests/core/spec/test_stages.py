@@ -140,7 +140,8 @@ async def test_a_second_brief_adds_to_the_set_and_hand_edits_survive(project):
     assert all(after[path] == before[path] for path in untouched)
     assert before.keys() <= after.keys()
     assert {"FR-006", "FR-007"} <= spec.cited_by(Component) & spec.cited_by(Strategy)
-    assert (await Workbench(project).check(strict=True)).passed
+    warnings = [one for one in (await Workbench(project).check()).findings if one.severity != "info"]
+    assert [(one.rule, one.artifact_id) for one in warnings] == [("unsigned-change", "DIA-003")]
 
 
 async def test_the_same_brief_again_changes_nothing(project):
