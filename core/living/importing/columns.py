@@ -1,6 +1,7 @@
 """Which column of a sheet holds what."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 
 from ....validators.text import shorten
@@ -82,9 +83,13 @@ def _named(name: str, header: Sequence[str]) -> list[int]:
 
 
 def _candidates(role: str, header: Sequence[str]) -> list[int]:
-    names = [" ".join(re.sub(r"\(.*\)|[\W_]", " ", one).lower().split()) or one for one in header]
-    names = [f"{name} no" if one.endswith(" #") else name for name, one in zip(names, header, strict=True)]
+    names = [*map(_bare, header)]
     tiers = (
         [at for at, name in enumerate(names) if re.fullmatch(pattern, name)] for pattern in _HEADERS[role]
     )
     return next((tier for tier in tiers if tier), list[int]())
+
+
+def _bare(header: str) -> str:
+    header = unicodedata.normalize("NFKC", header).replace(" #", " no")
+    return " ".join(re.sub(r"\(.*\)|[\W_]", " ", header).lower().split()) or header

@@ -9,7 +9,8 @@ from .reading import Scenario
 _KEYWORDS = "given|when|then|and|but"
 _LITERAL = r"`[^`]*`|\"[^\"]*\"|“[^”]*”"
 _MARKED = (
-    rf"(?:\*\*|__)(?i:({_KEYWORDS}))[:：]?(?:\*\*|__)[:：]?|^[*_]?(?i:({_KEYWORDS}))[*_]?(?:[:：]|(?= |$))"
+    rf"(?:\*\*|__)(?i:(?:and )?({_KEYWORDS}))[:：]?(?:\*\*|__)[:：]?"
+    rf"|^[*_]{{0,2}}(?i:({_KEYWORDS}))[*_]?(?:[:：]|(?= |$))"
 )
 _IN_CAPITALS = r"(?<![A-Za-z_])(GIVEN|WHEN|THEN)(?![A-Za-z_])"
 _IN_PROSE = r"(?<=[,;.] )(?i:(when|then))\b|(?<= )(When|Then)\b"
@@ -87,16 +88,17 @@ def of_criterion(text: str) -> Scenario:
 
 
 def _steps_of(block: Block) -> list[str]:
-    if block.kind == "row":
-        return [
-            f"{name.title()} {cell}" for name, cell in block.cells if re.fullmatch(_KEYWORDS, name.lower())
-        ]
-    return [] if block.kind == "code" else _steps(block.text)
+    if block.kind != "row":
+        return [] if block.kind == "code" else _steps(block.text)
+    cells = [(name, plain(cell)) for name, cell in block.cells if not cell.isdecimal()]
+    steps = [f"{name.title()} {cell}" for name, cell in cells if re.fullmatch(_KEYWORDS, name.lower())]
+    others = [f"* {name}: {cell}" for name, cell in cells if not re.fullmatch(_KEYWORDS, name.lower())]
+    return steps and steps + others
 
 
 def _steps(text: str) -> list[str]:
-    is_marked = re.search(r"(?i)\*\*(?:given|when|then)\b", text)
-    is_prose = not is_marked and "THEN" not in text and re.search(r"(?i)(?:^|: )given |^when ", text)
+    is_marked = re.search(r"(?i)\*\*(?:given|when|then):?\*\*", text)
+    is_prose = not re.search("THEN|.WHEN", text) and re.search(r"(?i)(?:^|: )given |^when ", text)
     keywords = [_LITERAL, _MARKED, *([] if is_marked else [_IN_PROSE if is_prose else _IN_CAPITALS])]
     marks = [one for one in re.finditer("|".join(keywords), text) if one.lastindex]
     starts = [("*", 0), *((one[one.lastindex or 0].title(), one.end()) for one in marks)]

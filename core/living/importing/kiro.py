@@ -95,6 +95,8 @@ def _group(outline: Outline, heading: Block, position: int) -> Iterator[Entry]:
             block, lambda one: one.kind != "heading" and one.depth and id(one) not in opening
         )
         label = block.number if "." in block.number else f"{number}.{block.number or at}"
+        if block.text.startswith("~~"):
+            continue
         entry = entry_of(outline, block, inside, label, block.text)
         yield entry.model_copy(
             update={"topic": topic, "rationale": story, "scenarios": [of_criterion(entry.text)]}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ...errors import GateworkError
 from .gherkin import scenario_name, steps_in
@@ -86,24 +87,23 @@ def _body(outline: Outline, heading: Block) -> list[Block]:
 
 
 def _requirement(heading: Block, blocks: list[Block]) -> Entry:
-    statement: list[Block] = []
-    runs: list[tuple[str, list[Block]]] = []
-    for block in blocks:
-        if (name := scenario_name(block)) is not None or block.kind == "heading":
-            runs.append((block.text if name is None else name, []))
+    openers = [at for at, one in enumerate(blocks) if one.kind == "heading" or scenario_name(one) is not None]
+    statement = blocks[: min(openers, default=len(blocks))]
+    scenarios, details = list[Scenario](), exhibits(statement)
+    for start, end in pairwise([*openers, len(blocks)]):
+        opener, *run = blocks[start:end]
+        called, steps = scenario_name(opener), steps_in(run)
+        if steps and (called is not None or any(step.startswith("Then") for step in steps)):
+            scenarios.append(Scenario(name=opener.text if called is None else called, steps=steps))
         else:
-            (runs[-1][1] if runs else statement).append(block)
+            details += [prose(run, f"{opener.text}:"), *exhibits(run)]
     name = _name(heading.text)
-    scenarios = [Scenario(name=called, steps=steps) for called, run in runs if (steps := steps_in(run))]
     return Entry(
         label=name,
         title=name,
         text=prose(statement) or (name if scenarios else ""),
         scenarios=scenarios,
-        details=[
-            *exhibits(statement),
-            *(f"Scenario with no steps: {called}" for called, run in runs if not steps_in(run)),
-        ],
+        details=details,
         lines=span([heading, *blocks]),
     )
 

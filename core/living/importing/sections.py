@@ -70,8 +70,8 @@ def listed_requirements(outline: Outline) -> Iterator[Entry]:
     """Items with no ID that are requirements by their heading, or by their number and their SHALL."""
     for block in outline.left():
         is_stated = block.number and OBLIGATION.search(block.text) and not is_aside(block)
-        is_listed = part_of(block) in ("FR", "NFR", "CON", "BR") and not block.text.startswith("~~")
-        if block.kind == "item" and block.text and (is_stated or is_listed):
+        is_listed = part_of(block) in ("FR", "NFR", "CON", "BR")
+        if block.kind == "item" and block.text[:2] not in ("", "~~") and (is_stated or is_listed):
             heading = block.headings[-1] if block.headings else ""
             label = f"{heading} {block.number}".strip() if block.number else ""
             entry = entry_of(outline, block, outline.inside(block), label, block.text)

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
@@ -110,14 +111,9 @@ def _header(file: str, text: str, delimiters: str, chosen: Mapping[str, str]) ->
                 width = sum(map(bool, names))
                 found.append(_Header(known_roles(names, chosen), width, row.line, delimiter, names))
     is_sheet = file.lower().endswith((".csv", ".tsv"))
-    widest = max((one.width for one in found), default=0)
     # A title such as "Requirements" names a role too, but stands alone above wider rows.
-    fitting = [
-        one for one in found if one.width > 1 or (one.roles and (widest == 1 or _is_alone(one, found)))
-    ]
-    best = max(
-        fitting, key=lambda one: (one.roles, one.roles or one.width, -one.line, one.width), default=None
-    )
+    fitting = [one for one in found if one.width > 1 or (one.roles and _is_alone(one, found))]
+    best = max(fitting, key=lambda one: (one.roles, one.width, -one.line), default=None)
     if best and not any(map(OBLIGATION.search, best.names)) and (is_sheet or best.roles > 1):
         return best
     if is_sheet:
@@ -126,9 +122,9 @@ def _header(file: str, text: str, delimiters: str, chosen: Mapping[str, str]) ->
 
 
 def _is_alone(header: _Header, rows: list[_Header]) -> bool:
-    """Whether the sheet has just this column. Commas in its sentences then split nothing."""
+    """Whether the sheet has just this column."""
     below = [one for one in rows if one.delimiter == header.delimiter and one.line > header.line]
-    return all(one.width == 1 and not one.roles for one in below) and not any(one.roles > 1 for one in rows)
+    return all(one.width == 1 for one in below) and not any(one.roles for one in below[:1])
 
 
 def _rows(file: str, text: str, delimiter: str) -> Iterator[_Row]:
@@ -193,6 +189,7 @@ def _entry(file: str, line: int, cells: Mapping[str, str]) -> Entry:
 
 
 def _meant(value: str, patterns: Mapping[T, str]) -> T | None:
+    value = unicodedata.normalize("NFKC", value)
     return next((one for one, pattern in patterns.items() if re.match(pattern, value, re.IGNORECASE)), None)
 
 

@@ -7,7 +7,7 @@ from ....validators.schemas import Priority
 from .gherkin import is_scenario, scenario_name, scenarios_in
 from .outline import Block, Outline, exhibits, plain, prose, span
 from .placeholders import is_placeholder
-from .reading import Entry, Note, Prefix, Reading
+from .reading import Entry, Note, Prefix, Reading, Skipped
 from .sections import CRITERIA, OBLIGATION, entry_of, is_aside, listed_requirements, part_of
 
 EXPECTED = "requirements such as `- **FR-001**: System MUST keep a log`, in your own words"
@@ -25,21 +25,31 @@ _REQUIREMENTS = re.compile(
 )
 _LABELLED = re.compile(
     rf"(?:\*\*{_ID}(?P<gloss>[^*]*?)[:：.]?\*\*|[`\[]?{_BARE_ID}[`\]]?(?= ?[:：—–(\[.]| - | [A-Z]|$))"
-    r"\s*(?:(?P<remark>[*_]?[(\[][^()\[\]]*[)\]][*_]?)\s*(?=[:：]))?(?:[:：—–.]|- )?\s*(?P<text>.*)"
+    r"\s*(?:(?P<remark>[*_]?[(\[][^()\[\]]*[)\]][*_]?)\s*(?=[:：—–]))?(?:[:：—–.]|- )?\s*(?P<text>.*)"
 )
-_FAMILIES: dict[str, Prefix] = {"FR": "FR", "NFR": "NFR", "SC": "NFR", "CON": "CON", "BR": "BR"}
+_FAMILIES: dict[str, Prefix] = {
+    "FR": "FR",
+    "RF": "FR",
+    "NFR": "NFR",
+    "RNF": "NFR",
+    "SC": "NFR",
+    "CON": "CON",
+    "BR": "BR",
+}
 _STORY = re.compile(
     r"(?:(?:primary |secondary )?(?:user )?story|US|ユーザーストーリー|用户故事|hist[oó]ria de usu[aá]rio)"
     r"(?:[ -]*(?P<number>\d+[a-z]?(?:\.\d+)?)\s*[:：.—–-]?|\s*(?:[:：—–-]|$))\s*",
     re.IGNORECASE,
 )
 _RANK = re.compile(r"\s*[(（](?:[^()（）]*[:：]\s*)?P(\d)\b[^()（）]*[)）].*")
+_STEP = re.compile(r"\W*(?:when|then|and|but)\b", re.IGNORECASE)
+_WITHDRAWN = re.compile(r"~~|[*_(\[]*(?:reserved|removed|deleted|withdrawn)[*_)\].]*$", re.IGNORECASE)
 _PRIORITIES: dict[str, Priority] = {"0": "must", "1": "must", "2": "should"}
 
 
 def is_spec_kit(outline: Outline) -> bool:
     return bool(_TITLE.match(outline.title)) or any(
-        re.match(r"\*\*FR-\d{3}|\*\*Feature Branch", block.text) for block in outline.blocks
+        re.match(r"\*\*(?:FR|RF)-\d{3}|\*\*Feature Branch", block.text) for block in outline.blocks
     )
 
 
@@ -56,7 +66,7 @@ def read_spec_kit(outline: Outline) -> Reading:
             outline.take(block)
     reading.is_named = bool(re.match(r"\d+-\w", reading.name))
     reading.name = reading.name if reading.is_named else ""
-    numbered = list(_numbered(outline))
+    numbered = list(_numbered(outline, reading.skipped))
     stories = [_story(outline, one) for one in outline.left() if _opens_story(outline, one)]
     # Stories alone are a spec that was left half way.
     if requirements := [*numbered, *listed_requirements(outline)]:
@@ -64,7 +74,7 @@ def read_spec_kit(outline: Outline) -> Reading:
     return reading
 
 
-def _numbered(outline: Outline) -> Iterator[Entry]:
+def _numbered(outline: Outline, skipped: list[Skipped]) -> Iterator[Entry]:
     seen, topic = set[str](), ""
     for block in outline.left():
         if not (found := _labelled(block)):
@@ -75,7 +85,11 @@ def _numbered(outline: Outline) -> Iterator[Entry]:
         if block.kind == "row" and label in seen:
             continue
         seen.add(label)
-        yield _requirement(outline, block, found, topic)
+        entry = _requirement(outline, block, found, topic)
+        if _WITHDRAWN.match(found["text"]) and not OBLIGATION.search(entry.text.rpartition("~~")[2]):
+            skipped.append(Skipped(outline.file, entry.lines, label, "the source has withdrawn it"))
+        else:
+            yield entry
 
 
 def _labelled(block: Block) -> re.Match[str] | None:
@@ -99,15 +113,15 @@ def _requirement(outline: Outline, block: Block, found: re.Match[str], topic: st
     inside = outline.after(block, lambda one: id(one) in members and not _labelled(one))
     if block.kind == "paragraph" and not found["text"] and not inside:
         inside = outline.after(block, lambda one: one.kind != "heading" and not _labelled(one))
-    start = next((at for at, one in enumerate(inside) if _opens_scenarios(one)), len(inside))
+    stated, scenarios = _without_scenarios(inside)
     title, text, details = (found["gloss"] or "").strip(" :：—–-()"), found["text"], list[str]()
     if block.kind == "heading":
         title, text = text, ""
     elif block.cells[1:]:
         column, text = max(block.cells[1:], key=lambda cell: len(cell[1]))
         details = [f"{name}: {cell}" for name, cell in block.cells[1:] if name != column]
-    entry = entry_of(outline, block, inside[:start], found["id"] or found["bare_id"], text)
-    outline.take(*inside)
+    entry = entry_of(outline, block, stated, found["id"] or found["bare_id"], text)
+    outline.take(*scenarios)
     family = found["family"] or found["bare_family"] or entry.label.rstrip("0123456789")
     # A word in brackets after the ID, such as "(new)", is a remark and no title.
     remarks = [found["remark"], title if entry.text and " " not in title else ""]
@@ -118,10 +132,20 @@ def _requirement(outline: Outline, block: Block, found: re.Match[str], topic: st
             "prefix": _FAMILIES.get(family, entry.prefix),
             "tier": "business" if family == "SC" else "solution",
             "topic": topic,
-            "scenarios": scenarios_in(one for one in inside[start:] if not _is_criteria_label(one)),
+            "scenarios": scenarios_in(one for one in scenarios if not _is_criteria_label(one)),
             "details": [*filter(None, remarks), *details, *entry.details],
         }
     )
+
+
+def _without_scenarios(blocks: list[Block]) -> tuple[list[Block], list[Block]]:
+    """A label or a name claims all that follows it. A bare scenario claims only its own steps."""
+    start = next((at for at, one in enumerate(blocks) if _opens_scenarios(one)), len(blocks))
+    stated, scenarios = blocks[:start], list[Block]()
+    for block in blocks[start:]:
+        is_step = is_scenario(block) or _STEP.match(block.text) or block.depth > blocks[start].depth
+        (scenarios if is_step or not is_scenario(blocks[start]) else stated).append(block)
+    return stated, scenarios
 
 
 def _opens_story(outline: Outline, block: Block) -> bool:
@@ -130,7 +154,8 @@ def _opens_story(outline: Outline, block: Block) -> bool:
     own = outline.after(block, lambda one: one.kind != "heading")
     if _STORY.match(block.text) or _RANK.search(block.text):
         return bool(own) or not any(_STORY.match(one.text) for one in outline.inside(block))
-    return not is_aside(block) and "edge" not in block.text.lower() and any(map(is_scenario, own))
+    has_scenarios = any(is_scenario(one) for one in own if not outline.is_taken(one))
+    return has_scenarios and not is_aside(block) and "edge" not in block.text.lower()
 
 
 def _story(outline: Outline, heading: Block) -> Entry:
@@ -161,7 +186,7 @@ def _story(outline: Outline, heading: Block) -> Entry:
         for name in ("rationale", "fit_criterion")
         if fields[name]
     }
-    told = [one for name in ("text", "rationale", "fit_criterion") for one in fields[name]]
+    told = [one for name in ("text", "rationale", "fit_criterion", "details") for one in fields[name]]
     return Entry(
         label=f"US{named['number']}" if named and named["number"] else _RANK.sub("", heading.text),
         text=prose(fields["text"]) or title,
@@ -174,15 +199,10 @@ def _story(outline: Outline, heading: Block) -> Entry:
         scenarios=scenarios_in(one for one in fields["scenarios"] if not _is_criteria_label(one)),
         details=[
             *exhibits(told),
-            *(one.text for one in fields["details"] if one.kind != "code"),
-            *_code(fields["details"]),
+            *filter(None, [prose(fields["details"])]),
         ],
         lines=span([heading, *blocks]),
     )
-
-
-def _code(blocks: list[Block]) -> list[str]:
-    return exhibits(one for one in blocks if one.kind == "code")
 
 
 def _field_from(block: Block, current: str) -> str:
@@ -194,11 +214,7 @@ def _field_from(block: Block, current: str) -> str:
         return "fit_criterion"
     if _opens_scenarios(block):
         return "scenarios"
-    is_remark = (
-        block.kind == "paragraph"
-        and not block.depth
-        and not re.match(r"(?i)\W*(?:when|then|and)\b", block.text)
-    )
+    is_remark = block.kind == "paragraph" and not block.depth and not _STEP.match(block.text)
     return "details" if current == "scenarios" and is_remark and not block.is_label else current
 
 

@@ -18,7 +18,9 @@ def updated(earlier: Sequence[Feature], sources: Sources) -> list[Feature]:
     for reading, found in zip(wholes, _assigned(wholes, features), strict=True):
         feature = found or _begun(reading, features)
         _replace(touched.setdefault(feature.key, feature), reading, sources)
-    for feature in (one for one in features if one.key not in touched):
+    # A loose file may be deleted once it is imported. A folder that leaves a tool's specs was given up.
+    tools = {one.tool for one in sources.readings}
+    for feature in (one for one in features if one.key not in touched and one.is_named and one.tool in tools):
         for held in feature.requirements:
             if sources.covers(held.file) and not (sources.project / held.file).exists():
                 held.is_removed = held.is_removed or not held.replaces

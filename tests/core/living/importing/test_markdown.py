@@ -39,6 +39,7 @@ def test_spec_kit_gives_requirements_outcomes_and_stories(tmp_path):
         "- [x] **FR-007**: It MUST log",
         "1. **FR-007** (new): It MUST log",
         "* FR-007: It MUST log",
+        "- **FR-007** (US-03, US-04) — It MUST log",
         "- **FR-007 (Audit trail)**: It MUST log",
         "**Logs:**\n- **FR-007**: It\nMUST log\n**Others:**",
         "**FR-006**: It MUST run\n**FR-007**: It MUST log\n---",
@@ -79,6 +80,14 @@ def test_scenarios_however_they_are_typed(tmp_path, typed):
     assert steps(story) == [["Given a", "When b", "Then c"], ["Given d", "When e", "Then f"]]
 
 
+def test_an_fr_may_have_a_scenario_of_its_own_or_be_withdrawn(tmp_path):
+    typed = "- **FR-001**: It MUST log\n  - **Given** a, **When** b, **Then** c\n  - in full\n"
+    reading = read(tmp_path, f"## Requirements\n### Logs\n{typed}- **FR-002**: ~~It MUST sing~~ Dropped.\n")
+    assert texts(reading) == {"FR-001": "It MUST log; in full"}
+    assert steps(reading.entries[0]) == [["Given a", "When b", "Then c"]]
+    assert [one.what for one in reading.skipped] == ["FR-002"]
+
+
 def test_each_kiro_criterion_is_a_requirement(tmp_path):
     entries = read(tmp_path, KIRO).entries
     assert [(one.label, one.topic) for one in entries] == [
@@ -102,6 +111,7 @@ def test_each_kiro_criterion_is_a_requirement(tmp_path):
         ("#### Acceptance Criteria\n3.1. A SHALL b\n3.2. A SHALL c", ["3.1 A SHALL b", "3.2 A SHALL c"]),
         ("#### Acceptance Criteria\n1. A SHALL b\n1a. A SHALL c", ["3.1 A SHALL b", "3.1a A SHALL c"]),
         ("#### Acceptance Criteria\n1. A SHALL b\n#### Notes\n1. Ask Jo", ["3.1 A SHALL b"]),
+        ("#### Acceptance Criteria\n1. ~~A SHALL b~~\n\n**Later**\n2. A SHALL c", ["3.2 A SHALL c"]),
         ("#### 受け入れ基準\n1. 画面は残高を表示する", ["3.1 画面は残高を表示する"]),
         ("1. When [a file is saved], the [Editor] shall [tell its owner so]", None),
     ],
@@ -131,6 +141,11 @@ def test_open_spec_keeps_lists_and_code_and_ignores_headings_in_fences(tmp_path)
         'And it shows: a name; a date\n  """\n  ### Requirement: Not one\n  """',
         "* see the manual",
     ]
+
+
+def test_a_note_under_a_requirement_is_no_scenario(tmp_path):
+    entry = read(tmp_path, OPEN_SPEC + "\n#### Notes\nUse the old printer.\n").entries[-1]
+    assert (len(entry.scenarios), entry.details) == (1, ["Notes: Use the old printer."])
 
 
 def test_a_stray_obligation_is_listed(tmp_path):
