@@ -58,7 +58,7 @@ def _dumped(kind: type[Stored], json: str) -> str:
 
 
 class Source(BaseModel):
-    """Words that an artifact rests on: from `lines` of a `brief` or a `file`, or the answer to a `question`."""
+    """Words that an artifact rests on: `lines` of a `brief` or a `file`, or the answer to a `question`."""
 
     quote: str
     brief: str = ""

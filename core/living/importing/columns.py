@@ -14,8 +14,8 @@ _HEADERS = {
         "ref(?:erence)?|#|no|nr|number|code|req",
     ),
     "text": (
-        "(?:requirement )?(?:description|text|statement)|requirements?|user story|story|beschreibung|anforderung"
-        "|descripción|requisito|exigence|要件|内容|需求|描述",
+        "(?:requirement )?(?:description|text|statement)|requirements?|user story|story"
+        "|beschreibung|anforderung|descripción|requisito|exigence|要件|内容|需求|描述",
         "details?|need|specification|feature",
     ),
     "title": ("(?:requirement |short )?(?:title|name)|titel|titre|título", "summary|subject"),
@@ -50,7 +50,7 @@ def known_roles(header: Sequence[str], chosen: Mapping[str, str]) -> int:
 def positions(
     file: str, header: Sequence[str], chosen: Mapping[str, str], remembered: Mapping[str, str]
 ) -> dict[str, int]:
-    """Each role's column. A `chosen` name that is empty means no column; an earlier choice settles a doubt."""
+    """Each role's column. An empty `chosen` name means no column; an earlier choice settles a doubt."""
     found = {role: _position(file, role, name, header) for role, name in chosen.items() if name}
     for role in (one for one in ROLES if one not in chosen):
         free = [at for at, name in enumerate(header) if name and at not in found.values()]

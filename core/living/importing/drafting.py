@@ -25,7 +25,7 @@ _MENTION = re.compile(r"(?<![\w-])[A-Z]+-\d+[a-z]?(?![\w-])")
 
 @dataclass(frozen=True)
 class Arrival:
-    """`gaps` names what the source lacks; `clashes`, the fields in which a hand edit was kept over its change."""
+    """`gaps` names what the source lacks; `clashes`, the fields in which a hand edit was kept."""
 
     id: str
     original_id: str
@@ -88,7 +88,7 @@ class Drafts:
                 )
 
     def take_back(self, entries: Iterable[Entry], file: str) -> None:
-        """Rows of this set's own export. Their IDs are ours, and their cells are compared with the artifacts."""
+        """Rows of this set's own export. They are compared with the artifacts that they name."""
         for entry in entries:
             artifact = self._history.spec.by_id[entry.label]
             meta = artifact.meta

@@ -19,7 +19,8 @@ _NAMED = re.compile(
 )
 _EARS = re.compile(
     r"(?P<opener>when|if|while|where|given)\b\s*(?P<condition>.+?)[,，、]?\s*"
-    r"(?:(?<![A-Za-z_])(?-i:THEN)(?![A-Za-z_]),?|, then\b|(?<![A-Za-z_])(?=(?-i:THE) (?:(?!(?-i:THEN?) ).)*SHALL)"
+    r"(?:(?<![A-Za-z_])(?-i:THEN)(?![A-Za-z_]),?|, then\b"
+    r"|(?<![A-Za-z_])(?=(?-i:THE) (?:(?!(?-i:THEN?) ).)*SHALL)"
     r"|[,，、]\s*(?=the (?:(?!, the ).)*\b(?:shall|must)\b)(?!.*(?-i:THEN)))\s*(?P<response>.+)",
     re.IGNORECASE,
 )

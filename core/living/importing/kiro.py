@@ -119,7 +119,7 @@ def _story(outline: Outline, preamble: list[Block]) -> str:
 
 
 def _criteria(blocks: list[Block]) -> list[Block]:
-    """The numbered items, or else the bullets. Under a later heading, such as Notes, they need their SHALL."""
+    """The numbered items, or else the bullets. Under a later heading, they need their SHALL."""
     home = next((one.headings for one in blocks if one.kind == "item"), ())
     items = [
         one

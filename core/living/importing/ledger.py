@@ -1,4 +1,4 @@
-"""What each feature said when it was last imported. The next import is compared with this, not with the set."""
+"""What each feature said when it was last imported. The next import is compared with this."""
 
 from pydantic import BaseModel
 
@@ -7,7 +7,7 @@ from .reading import Entry, Note, Tool
 
 
 class Held(BaseModel):
-    """`id` is the one that it was given here. `mentions` maps original IDs in its text to those that differ here.
+    """`id` was given here. `mentions` maps original IDs in its text to those that differ here.
 
     It `is_pending` if it comes from an OpenSpec change, and then `replaces` earlier forms (digest to label).
     """

@@ -1,4 +1,4 @@
-"""Makes in an artifact the changes that were made in its source. Where a person changed the same part, theirs stays."""
+"""Makes a source's changes in its artifact. Where a person changed the same part, theirs stays."""
 
 from typing import NamedTuple
 

@@ -21,7 +21,8 @@ _DELTA = re.compile(
 _IN_ENGLISH = {"新增": "ADDED", "修改": "MODIFIED", "移除": "REMOVED", "重命名": "RENAMED"}
 _RENAMING = re.compile(r"\b(FROM|TO)[:：]\s*(.+?)\s*(?=(?:→|->)? ?\bTO[:：]|$)")
 _TITLE = re.compile(
-    r"^(?:spec(?:ification)?(?: delta)?|delta(?: spec)?(?: for)?|capability)\b:?|\b(?:spec(?:ification)?|delta)$",
+    r"^(?:spec(?:ification)?(?: delta)?|delta(?: spec)?(?: for)?|capability)\b:?"
+    r"|\b(?:spec(?:ification)?|delta)$",
     re.I,
 )
 

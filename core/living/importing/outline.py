@@ -40,7 +40,7 @@ Kind = Literal["heading", "paragraph", "item", "row", "code"]
 
 @dataclass(frozen=True)
 class Block:
-    """`depth` is a heading's level, or how many lists are around it. `headings` are those above it, but the title."""
+    """`depth` is a heading's level, or how many lists are around it. `headings` leave out the title."""
 
     kind: Kind
     text: str

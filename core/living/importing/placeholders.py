@@ -17,7 +17,8 @@ _KNOWN = re.compile(
     re.IGNORECASE,
 )
 _FRAME = re.compile(
-    r"(?:\W|\b(?:the|system|users?|must|shall|be|able|to|given|when|then|if|while|where|and|as|an?|i|want|so|that)\b)*",
+    r"(?:\W|\b(?:the|system|users?|must|shall|be|able|to|given|when|then|if|while|where"
+    r"|and|as|an?|i|want|so|that)\b)*",
     re.IGNORECASE,
 )
 _PUT_OFF = re.compile(r"\b(?:TBD|TODO)\b|\.\.\.|…")

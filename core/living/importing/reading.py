@@ -92,7 +92,7 @@ class Amendment:
 class Reading:
     """One file. It lists a whole feature, unless it `is_delta`; then `added` holds the labels that are new.
 
-    `name` is the feature's. It `is_named` if the tool gave that name, and not just a file that anyone may rename.
+    `name` is the feature's. It `is_named` if the tool gave that name, not a file that anyone may rename.
     """
 
     tool: Tool

@@ -11,7 +11,7 @@ from .sources import Sources
 
 
 def updated(earlier: Sequence[Feature], sources: Sources) -> list[Feature]:
-    """Every feature that the sources bear on. A change that cannot be applied is added to what was skipped."""
+    """Every feature that the sources bear on. A change that cannot be applied is listed as skipped."""
     features = [one.model_copy(deep=True) for one in earlier]
     wholes = [one for one in sources.readings if not one.is_delta]
     touched: dict[str, Feature] = {}
