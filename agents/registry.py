@@ -1,6 +1,7 @@
 """Every role that a back end can play, by name."""
 
 from .contracts import (
+    adoption,
     cards,
     change,
     decisions,
@@ -8,6 +9,7 @@ from .contracts import (
     design,
     interview,
     qa,
+    quick,
     release,
     requirements,
     splitting,
@@ -19,11 +21,13 @@ ROLES: dict[str, AnyRole] = {
     for module in (
         interview,
         change,
+        adoption,
         requirements,
         design,
         decisions,
         qa,
         splitting,
+        quick,
         cards,
         release,
         delegation,

@@ -7,6 +7,7 @@ from collections import Counter
 from pathlib import Path
 
 from ..core.checking import RULES, CheckReport, check_project, rule_named
+from ..validators.kinds import stage_of
 from ..validators.text import count
 from .diagnostics import as_json, say_annotations, say_findings
 from .output import Exit, remark, say, say_json
@@ -98,6 +99,10 @@ def _summary(report: CheckReport) -> str:
     lines.append(f"{count(report.artifacts, 'artifact')}: {', '.join(found)}")
     if any("gatework migrate" in finding.fix for finding in report.findings):
         lines.append("This set has older shapes. `gatework migrate` upgrades them.")
+    elif not report.artifacts and not any(map(stage_of, report.files)):
+        lines.append(
+            "There is no spec, so only the cards' evidence was checked. `gatework adopt` drafts one."
+        )
     elif report.passed and not report.has_baseline:
         lines.append("This set has no baseline. `gatework sign` records one, so that later edits show.")
     return "\n".join(lines)

@@ -19,8 +19,10 @@ def shown(preview: Preview) -> Text:
     for wave in dict.fromkeys(row.wave for row in preview.rows):
         lines.append((f"Wave {wave}" if wave else "Dropped", "bold"))
         lines += (line for row in preview.rows if row.wave == wave for line in _row(row))
+    if len(preview.rows) == 1:
+        lines += ((f"      {line.id} {line.text}", "") for line in preview.rows[0].card.dod)
     lines += ((f"Left out: {criterion}: {why}", "yellow") for criterion, why in preview.left_out.items())
-    lines += ((flag, "") for flag in (f"{preview.coverage}.", *preview.flags, preview.estimate))
+    lines += ((flag, "") for flag in (f"{preview.coverage.capitalize()}.", *preview.flags, preview.estimate))
     lines += [(preview.prompt, "bold"), (_HELP, "dim")]
     return Text("\n").join(Text(visible(text), style) for text, style in lines)
 

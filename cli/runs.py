@@ -20,6 +20,8 @@ from .status import say_spend
 _EXITS = {"done": Exit.DONE, "failed": Exit.CHECK_FAILED, "waiting": Exit.WAITING, "paused": Exit.WAITING}
 _WHEN_DONE = {
     "spec": "The spec is in .sdlc. `gatework` opens it, `gatework check` checks it, and `gatework plan` makes cards.",
+    "adopt": "The spec is in .sdlc. `gatework change TEXT` alters it, and `gatework quick TEXT` does a small job.",
+    "quick": "`gatework land` merges it.",
     "plan": "The cards are in .sdlc/gatework/cards. `gatework build` builds them.",
     "build": "`gatework land` merges it. `gatework release` would review and document it first.",
     "release": "`gatework land` merges what is not yet on your branch.",
@@ -45,6 +47,16 @@ def change(arguments: Namespace) -> Exit:
     run = _workbench(arguments).change(
         arguments.text, revise=arguments.revise, answer=_person(), yes=arguments.yes, fresh=arguments.fresh
     )
+    return _report(arguments, asyncio.run(run))
+
+
+def adopt(arguments: Namespace) -> Exit:
+    run = _workbench(arguments).adopt(answer=_person(), yes=arguments.yes, fresh=arguments.fresh)
+    return _report(arguments, asyncio.run(run))
+
+
+def quick(arguments: Namespace) -> Exit:
+    run = _workbench(arguments).quick(arguments.text, answer=_person(), yes=arguments.yes)
     return _report(arguments, asyncio.run(run))
 
 
@@ -118,12 +130,14 @@ def _report(arguments: Namespace, outcome: Outcome) -> Exit:
         say_spend(outcome.spend, outcome.spend_by_role)
     if way_on := _way_on(outcome):
         remark(way_on)
-    if outcome.delegated and outcome.delegated.result != "done":
+    if outcome.declined or (outcome.delegated and outcome.delegated.result != "done"):
         return Exit.CHECK_FAILED
     return EXITS[outcome.report.verdict] if outcome.report else _EXITS[outcome.status]
 
 
 def _way_on(outcome: Outcome) -> str:
+    if outcome.declined:
+        return outcome.declined
     if outcome.changed and (outcome.changed.reopens or outcome.changed.added):
         return "`gatework build` makes the code follow."
     if outcome.status == "done":

@@ -41,7 +41,7 @@ class CheckReport:
 def check_project(project: Path, strict: bool = False, fail_on: Collection[str] = ()) -> CheckReport:
     fatal = {rule_named(name).name for name in fail_on}
     with reading(project):
-        spec = existing_set(project)
+        spec = existing_set(project, or_cards=True)
     found = findings_in(spec, project)
     findings = heard(spec, found)
 
@@ -58,7 +58,7 @@ def check_project(project: Path, strict: bool = False, fail_on: Collection[str] 
 
 def findings_in(spec: SpecSet, project: Path) -> list[Finding]:
     """An edit that has broken an artifact cannot be signed, so what it puts in doubt waits until it is mended."""
-    found = rules.check(spec, _OF_CONTENT)
+    found = rules.check(spec, _OF_CONTENT) if spec.stages else []
     Baseline.of(spec).unknown |= {
         one.artifact_id for one in found if one.artifact_id and one.severity == "error"
     }
@@ -66,8 +66,12 @@ def findings_in(spec: SpecSet, project: Path) -> list[Finding]:
     return sorted(found, key=lambda finding: (finding.path, finding.line))
 
 
-def existing_set(project: Path) -> SpecSet:
-    if not (spec := read_set(project).parsed()).stages:
+def existing_set(project: Path, *, or_cards: bool = False) -> SpecSet:
+    """Quick jobs leave cards and evidence in a project that has no spec."""
+    spec = read_set(project).parsed()
+    if not (
+        spec.stages or (or_cards and any(one.startswith(f"{ROOT}/gatework/cards/") for one in spec.files))
+    ):
         raise GateworkError(f"there is no spec set in {project / ROOT}; write one with `gatework spec BRIEF`")
     return spec
 

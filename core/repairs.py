@@ -25,7 +25,7 @@ class Migration:
 def fix(project: Path) -> list[str]:
     """Gives the paths that were written."""
     with reading(project):
-        if not rebuilt(existing_set(project)):
+        if not rebuilt(existing_set(project, or_cards=True)):
             return []
     with held(project):
         spec = existing_set(project)

@@ -26,6 +26,7 @@ class Outcome(BaseModel):
     """Where a run stopped. `findings` are those that failed a gate.
 
     A build gives its `hand_back`, a single stage its `report`, and a signed release `released`.
+    A quick job that made no card says why in `declined`.
     """
 
     model_config = ConfigDict(defer_build=True)
@@ -39,6 +40,7 @@ class Outcome(BaseModel):
     findings: list[Finding] = []
     hand_back: HandBack | None = None
     changed: Changed | None = None
+    declined: str = ""
     report: StageReported | None = None
     delegated: Delegated | None = None
     released: Released | None = None

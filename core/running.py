@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from ..validators.findings import Finding
 from .briefing import Briefing
-from .cards.events import StageReported
+from .cards.events import Declined, StageReported
 from .engine.budget import by_role, total
 from .engine.events import Event, EventLog, Listener, RunStarted, RunStopped, Status
 from .engine.inbox import Inbox
@@ -55,7 +55,7 @@ async def drive(project: Path, folder: RunFolder, settings: Settings, front: Fro
     is_over = options.stopped == "done" and options.job != "spec"
 
     def listen(event: Event) -> None:
-        if isinstance(event, StageFinished | Changed | StageReported | Delegated | Released):
+        if isinstance(event, StageFinished | Changed | Declined | StageReported | Delegated | Released):
             results.append(event)
         notifier(event)
         if front.listener:
@@ -78,6 +78,7 @@ async def drive(project: Path, folder: RunFolder, settings: Settings, front: Fro
     if status == "done" and options.displaced and (earlier := RunFolder.named(project, options.displaced)):
         earlier.pin()
     handed = None if folder.is_side_job else await project_run(project, folder)
+    declined = _last(Declined, results)
     return Outcome(
         run_id=run.id,
         job=options.job,
@@ -86,7 +87,8 @@ async def drive(project: Path, folder: RunFolder, settings: Settings, front: Fro
         stages=[one for one in results if isinstance(one, StageFinished)],
         waiting=pending(folder),
         findings=findings,
-        hand_back=handed if options.job in ("build", "release") else None,
+        hand_back=handed if options.job in ("build", "quick", "release") and not declined else None,
+        declined=declined.reason if declined else "",
         changed=_last(Changed, results),
         report=_last(StageReported, results),
         delegated=_last(Delegated, results),
@@ -131,6 +133,10 @@ async def _pipeline(run: Run, project: Path, folder: RunFolder, settings: Settin
         from .living.change.pipeline import ChangePipeline
 
         return await ChangePipeline(run, project, folder, brief_of(folder), options.revise)()
+    if options.job == "adopt":
+        from .living.adoption.pipeline import AdoptPipeline
+
+        return await AdoptPipeline(run, project, folder, None, sandbox)()
     from .cards import building, planning, single
     from .lifecycle import delegation, release
 
@@ -140,6 +146,10 @@ async def _pipeline(run: Run, project: Path, folder: RunFolder, settings: Settin
     if options.job == "build":
         await building.build(run, folder, repository, settings, sandbox)
         return None
+    if options.job == "quick":
+        from .living.quick import quick
+
+        return await quick(run, folder, repository, settings, sandbox)
     if options.job == "release":
         return await release.release(run, folder, repository, settings, sandbox)
     site = await building.open_site(run, folder, repository, settings, sandbox)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..validators.kinds import KINDS
 from ..validators.schemas import Requirement
 from ..validators.suggestions import close_ids, did_you_mean
-from ..validators.text import one_line, shorten
+from ..validators.text import clean, one_line, shorten
 from .checking import existing_set
 from .engine.journal import Journal
 from .errors import GateworkError
@@ -18,6 +18,7 @@ from .sdlc.store import read_set
 from .spec.brief import Brief
 from .workspace.repository import Repository
 
+LONGEST_QUICK_JOB = 8_000
 _CARD_STAGES = ("plan", "tests", "build")
 _ANY_STAGES = ("gate", "qa", "review", "check")
 
@@ -120,6 +121,45 @@ def card_run(project: Path, wanted: CardJob, options: Options) -> RunFolder:
         folder.options.leg, folder.options.stopped = folder.options.leg + 1, None
     folder.options.job, folder.options.cards = wanted.job, list(wanted.cards)
     return folder
+
+
+def unfinished_adoption(project: Path) -> RunFolder | None:
+    folder = _unfinished(project)
+    return folder if folder and folder.options.job == "adopt" and folder.options.stopped != "failed" else None
+
+
+def adoption_run(project: Path, options: Options, *, fresh: bool) -> RunFolder:
+    if not fresh and (folder := unfinished_adoption(project)):
+        return folder
+    options.job, options.through = "adopt", "design"
+    return RunFolder.create(project, one_line(f"Adopt {project.name}"), options, None)
+
+
+async def quick_request(project: Path, text: str) -> str:
+    """The request as it is kept, if a card can be made here."""
+    request = clean(text.encode(errors="replace").decode()).strip()
+    if not any(map(str.isalnum, request)):
+        raise GateworkError("the job is empty; say what is to be different")
+    if len(request) > LONGEST_QUICK_JOB:
+        raise GateworkError(
+            f"that is too large for one card (over {LONGEST_QUICK_JOB:,} characters); "
+            "use `gatework spec` or `gatework change`"
+        )
+    if await (await Repository.of(project)).find("HEAD") is None:
+        raise GateworkError("a card is built on your last commit, and there is none; commit your code first")
+    return request
+
+
+def quick_run(project: Path, options: Options) -> RunFolder:
+    """Each job has a run, and so a cap, of its own. A feature that is under way gets the pin back."""
+    options.job, current = "quick", RunFolder.current(project)
+    for folder in RunFolder.all(project):
+        if folder.options.stopped not in ("done", "failed") and _asked(folder.options) == _asked(options):
+            return folder
+    if current and not current.options.released:
+        is_over = current.options.stopped == "done" and current.options.job in ("adopt", "quick")
+        options.displaced = "" if is_over else current.id
+    return RunFolder.create(project, shorten(one_line(f"Quick: {options.target}"), 100), options, None)
 
 
 def _side_run(project: Path, wanted: CardJob, options: Options) -> RunFolder:

@@ -138,10 +138,14 @@ def _card_faults(card: DraftCard, traceable: set[str]) -> Iterator[str]:
         yield from unknown(line.traces, traceable, where)
         if not line.traces:
             yield f"{where} traces to nothing"
-        if line.proof != "tests" and not line.check:
-            yield f"{where} is proved by {line.proof}, and needs its check"
-        elif line.proof == "links" and (fault := pattern_fault(line.check)):
-            yield f"{where}: {fault}"
+        yield from line_faults(where, line.proof, line.check)
+
+
+def line_faults(where: str, proof: str, check: str) -> Iterator[str]:
+    if proof != "tests" and not check:
+        yield f"{where} is proved by {proof}, and needs its check"
+    elif proof == "links" and (fault := pattern_fault(check)):
+        yield f"{where}: {fault}"
 
 
 SPLITTER = Role("card-splitter", SplitTask, Split, _check, "cards")

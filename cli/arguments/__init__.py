@@ -11,6 +11,7 @@ _GROUPS = (
     "checks",
     "cards",
     "living",
+    "adopting",
     "importing",
     "reporting",
     "lifecycle",

@@ -39,10 +39,7 @@ async def open_site(
 ) -> Site:
     spec = read_set(repository.project).parsed()
     team = team_settings(spec.text(TEAM_SETTINGS))
-    try:
-        walls = sandbox_or_consent(sandbox)
-    except NoSandbox:
-        walls = await _consent(run, repository)
+    walls = await sandbox_for(run, repository, sandbox)
     return Site(
         run, Gate(repository, walls, team.timeout, team.setup, team.tests), spec, team, settings, folder
     )
@@ -61,6 +58,13 @@ async def catch_up(site: Site) -> None:
     if dirty := await repository.git("status", "--porcelain", "--", f"./{repository.prefix}", *others):
         paths = count(len(dirty.split("\n")), "uncommitted path")
         site.run.tell("uncommitted", f"Cards are built on your last commit, without your {paths}.")
+
+
+async def sandbox_for(run: Run, repository: Repository, wanted: bool) -> str:
+    try:
+        return sandbox_or_consent(wanted)
+    except NoSandbox:
+        return await _consent(run, repository)
 
 
 async def _consent(run: Run, repository: Repository) -> str:

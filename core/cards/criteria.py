@@ -11,6 +11,7 @@ from ...validators.kinds import reading_order
 from ...validators.schemas import Component, Decision, Interface, Meta, Requirement, Strategy
 from ...validators.specset import SpecSet
 from ...validators.text import one_line
+from ..living.baseline import Baseline
 from .card import Card
 from .records import evidence_in
 from .standing import current_lines, outdated
@@ -56,16 +57,23 @@ def unproved(spec: SpecSet, cards: Iterable[Card]) -> list[str]:
     """The criteria that none of these cards traces to as they now read.
 
     What the set marks as built, and no card has touched, needs none. What is retired needs one if it has had one.
+    What was adopted with the code needs none until it changes.
     """
     landed = evidence_in(spec)
     cards = [landed[card.id].card if card.id in landed else card for card in cards]
     traced = {trace for card in cards for line in current_lines(spec, card) for trace in line.traces}
     touched = {one for card in cards for one in card.rests_on}
     changed = {one for card in cards for one in outdated(spec, card)}
+    adopted = Baseline.of(spec).adopted
     due = (
         one
         for one in sorted(spec.of(Requirement), key=lambda one: reading_order(one.id))
-        if one.id in changed or (one.meta.live and (one.id in touched or one.meta.status not in _BUILT))
+        if one.id in changed
+        or (
+            not adopted[one.id]
+            if one.id in adopted
+            else one.meta.live and (one.id in touched or one.meta.status not in _BUILT)
+        )
     )
     return [criterion.id for one in due for criterion in criteria_of(one) if criterion.id not in traced]
 

@@ -28,6 +28,12 @@ class CardJudged(Event):
     failed: list[str]
 
 
+class Declined(Event):
+    """A quick job made no card."""
+
+    reason: str
+
+
 class StageReported(Event):
     """What a single stage found."""
 

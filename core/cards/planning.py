@@ -20,6 +20,7 @@ from ..engine.questions import Correct, Drop, Edit
 from ..engine.run import Run
 from ..engine.writer import Writer, change_to
 from ..errors import GateFailed
+from ..living.baseline import Baseline
 from ..sdlc.store import read_set
 from ..settings import Settings
 from ..spec.proposal import findings_through
@@ -43,7 +44,7 @@ from .team import team_settings
 from .waves import Place, waves
 
 
-class _Start(BaseModel):
+class Start(BaseModel):
     commit: str | None
     landscape: Landscape
     begun: list[str]
@@ -58,7 +59,7 @@ async def plan(
     snapshot = await asyncio.to_thread(read_set, repository.project)
     # A plan is of the files that it was made from, so when they change it starts again.
     key, spec = f"plan/{digest(json.dumps([leg, snapshot.files]))[:6]}", snapshot.parsed()
-    start = await run.effect(f"{key}/start", _Start, lambda: _start(repository, spec))
+    start = await run.effect(f"{key}/start", Start, lambda: start_of(repository, spec))
     records, cards = PlanRecord.all_in(spec), cards_in(spec)
     accepted = {pair for record in records for pair in record.cards.items()}
     reasons = {criterion: why for record in records for criterion, why in record.left_out.items()}
@@ -74,22 +75,22 @@ async def plan(
         ):
             return
     elif not criteria and not waiting:
-        run.tell("plan", "Every criterion has its card, and every card is begun.")
+        is_adopted = any(Baseline.of(spec).adopted.values())
+        said = "was adopted with the code, or has its card" if is_adopted else "has its card"
+        run.tell("plan", f"Every criterion {said}, and every card is begun.")
         return
     ids = free_ids(spec)
     fixed = [card for card in cards.values() if card.id in start.begun]
-    await _Planning(run, key, repository, settings, start, spec, ids, fixed, waiting, reasons).settle(
-        criteria
-    )
+    await Planning(run, key, repository, settings, start, spec, ids, fixed, waiting, reasons).settle(criteria)
 
 
-async def _start(repository: Repository, spec: SpecSet) -> _Start:
+async def start_of(repository: Repository, spec: SpecSet) -> Start:
     findings = findings_through(spec, "qa") if spec.stages else []
     if errors := [finding for finding in findings if finding.severity == "error"]:
         raise GateFailed(f"the spec has {count(len(errors), 'error')}; mend them, then resume", errors)
     commit = await Integration(repository).tip() or await repository.find("HEAD")
     progress, proved = Ledger(repository.project).all(), evidence_in(spec)
-    return _Start(
+    return Start(
         commit=commit,
         landscape=await survey(repository, commit, repository.project),
         begun=[*proved, *(one for one in progress if progress[one].stage != "planned")],
@@ -99,14 +100,14 @@ async def _start(repository: Repository, spec: SpecSet) -> _Start:
 
 
 @dataclass
-class _Planning:
+class Planning:
     """`fixed` cards are begun, and so past changing here."""
 
     run: Run
     key: str
     repository: Repository
     settings: Settings
-    start: _Start
+    start: Start
     spec: SpecSet
     ids: Iterator[str]
     fixed: list[Card]
@@ -149,19 +150,17 @@ class _Planning:
         else:
             self.cards = replaced(self.cards, card.id, [], card.depends_on)
 
+    async def _workplace(self) -> Toolbox | None:
+        commit, repository = self.start.commit, self.repository
+        if not commit or self.start.landscape.is_empty or self.run.agents.backend_name == "offline":
+            return None
+        if not self.view.exists:
+            await self.view.create(commit)
+        box = Box(self.view.folder, repository.checkout, repository.prefix, True, 0, writable=False)
+        return Toolbox(box, ("read", "search"))
+
     async def _splitter(self) -> Splitter:
-        workplace = None
-        if (
-            self.start.commit
-            and not self.start.landscape.is_empty
-            and self.run.agents.backend_name != "offline"
-        ):
-            if not self.view.exists:
-                await self.view.create(self.start.commit)
-            box = Box(
-                self.view.folder, self.repository.checkout, self.repository.prefix, True, 0, writable=False
-            )
-            workplace = Toolbox(box, ("read", "search"))
+        workplace = await self._workplace()
         return Splitter(self.run, self.spec, self.team, self.start.landscape, self.start.built, workplace)
 
     async def _split(self, key: str, criteria: list[str], guidance: list[str]) -> None:
@@ -222,6 +221,9 @@ class _Planning:
             traceable=traceable(self.spec),
         )
 
+    def _untraced(self, card: Card) -> list[str]:
+        return [line.id for line in card.dod if not line.traces and self.spec.stages and card.kind != "docs"]
+
     def _row(self, card: Card, place: Place | None) -> Row:
         agents, casting = self.run.agents, cast(card, self.settings)
         slots: list[tuple[AnyRole, Slot]] = [(role, casting.slots[role.name]) for role in ROLES]
@@ -230,9 +232,7 @@ class _Planning:
             agents.meter.priced(Call(role=role.name, backend="", model=model), likely_usage(card, role))
             for role, model in zip(ROLES, models, strict=True)
         ]
-        untraced = [
-            line.id for line in card.dod if not line.traces and self.spec.stages and card.kind != "docs"
-        ]
+        untraced = self._untraced(card)
         flags = {
             "you sign it off before it merges": casting.needs_sign_off,
             f"changes nothing: if so, drop it and run `gatework sign {' '.join(card.reopens)}`": card.reopens

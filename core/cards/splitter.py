@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from ...agents.contracts.common import Summary
 from ...agents.contracts.interview import Excerpt
+from ...agents.contracts.quick import QuickLine
 from ...agents.contracts.splitting import SPLITTER, DraftCard, DraftLine, Sibling, SplitTask
 from ...agents.tools import Workplace
 from ...validators.specset import SpecSet
@@ -153,9 +154,8 @@ def replaced(cards: Sequence[Card], old: str, new: Sequence[Card], instead: Sequ
 def _card(draft: DraftCard, named: dict[str, str], skeleton: list[str], setup: str) -> Card:
     needed = [] if draft.skeleton else [*skeleton, *(named.get(one, one) for one in draft.depends_on)]
     fields = draft.model_dump(exclude={"key", "dod", "depends_on"})
-    # As a pattern, a bare name would own a file in every folder, and so clash with every other card.
-    fields["files_owned"] = [f"/{one}" if _BARE_NAME.fullmatch(one) else one for one in draft.files_owned]
-    dod = [_line(f"DoD-{number}", line) for number, line in enumerate(draft.dod, 1)]
+    fields["files_owned"] = anchored(draft.files_owned)
+    dod = [dod_line(number, line, line.traces) for number, line in enumerate(draft.dod, 1)]
     return Card(**fields, id=named[draft.key], depends_on=list(dict.fromkeys(needed)), setup=setup, dod=dod)
 
 
@@ -165,6 +165,11 @@ def _reopening(card: Card, fallen: Sequence[tuple[Card, DodLine]]) -> Card:
     return card.but(reopens=reopens, depends_on=list(dict.fromkeys([*card.depends_on, *reopens])))
 
 
-def _line(line_id: str, draft: DraftLine) -> DodLine:
+def anchored(patterns: Sequence[str]) -> list[str]:
+    """As a pattern, a bare name would own a file in every folder, and so clash with every other card."""
+    return [f"/{one}" if _BARE_NAME.fullmatch(one) else one for one in patterns]
+
+
+def dod_line(number: int, draft: DraftLine | QuickLine, traces: Sequence[str] = ()) -> DodLine:
     proof = {"preserves": draft.preserves} if draft.proof == "tests" else {draft.proof: draft.check}
-    return DodLine.model_validate({"id": line_id, "text": draft.text, "traces": draft.traces, **proof})
+    return DodLine.model_validate({"id": f"DoD-{number}", "text": draft.text, "traces": traces, **proof})

@@ -182,13 +182,10 @@ def _proved(spec: SpecSet) -> Check:
     """What was adopted from existing code has no evidence, and needs none until it changes."""
     cards, musts = [one.card for one in evidence_in(spec).values()], _musts(spec)
     traced = {trace for card in cards for line in current_lines(spec, card) for trace in line.traces}
-    sidecars, baseline = History(spec).sidecars, Baseline.of(spec)
-    adopted = {
-        name for name, one in sidecars.items() if one.adopted and baseline.still_proves(name, one.adopted)
-    }
+    adopted = Baseline.of(spec).adopted
     missing = [one for one in musts if one not in traced]
     faults = (
-        Fault(f"{one} is a must, and is not proved") for one in missing if artifact_of(one) not in adopted
+        Fault(f"{one} is a must, and is not proved") for one in missing if not adopted.get(artifact_of(one))
     )
     said = f"{len(musts) - len(missing)} of {len(musts)} must criteria proved"
     return checked("proved", faults, said + "; the rest were adopted with the code" * bool(missing))

@@ -6,6 +6,7 @@ from ...validators.kinds import STAGES
 from ..cards.criteria import artifact_of, unproved
 from ..cards.handback import left_out
 from ..cards.records import evidence_in
+from ..living.baseline import Baseline
 from ..living.staleness import links
 from .approvals import PLAN, RELEASE, approvals
 from .view import View
@@ -37,6 +38,10 @@ def next_action(view: View, state: str | None) -> Action:
         return Action("gatework approve plan" if stale.artifact == PLAN else "gatework sign", stale.why)
     if suspect := next(links(view.spec), None):
         return Action("gatework change", suspect.hit.message)
+    if not view.cards and Baseline.of(view.spec).adopted:
+        if unproved(view.spec, []):
+            return Action("gatework build", "the spec asks for more than the adopted code does")
+        return Action("gatework change TEXT", "the code is adopted; `gatework quick TEXT` does a small job")
     if not view.cards:
         missing = [one for one in STAGES if one not in view.spec.stages]
         return (

@@ -27,6 +27,7 @@ class Seal(Known, frozen=True, kw_only=True):
 
     id: str
     signed: str = ""
+    adopted: str = ""
     parents: dict[str, str] = {}
     proved_as: dict[str, str] = {}
 
@@ -81,6 +82,11 @@ class Baseline:
         """Whether work on that version of a requirement stands for the present one."""
         seal = self.seals.get(requirement)
         return self.version(requirement) in (version, seal and seal.proved_as.get(version))
+
+    @cached_property
+    def adopted(self) -> dict[str, bool]:
+        """Each requirement that was drawn from existing code, and whether it still says what it said then."""
+        return {name: self.still_proves(name, one.adopted) for name, one in self.seals.items() if one.adopted}
 
 
 _BASELINES = WeakKeyDictionary[SpecSet, Baseline]()

@@ -32,7 +32,7 @@ def sealed(
         seal.parents.update(
             {one: new.version(one) for one, was in seal.parents.items() if relinked.get(one) == was}
         )
-        if name in relinked and has_cards:
+        if name in relinked and (has_cards or seal.adopted):
             _carry_proofs(seal, relinked[name], new.version(name))
     for one in cleared:
         if one.kind == "link" and one.subject in seals and one.cause in seals[one.subject].parents:
@@ -68,6 +68,7 @@ def _sealed(artifact: Artifact[Meta], before: SpecSet, old: Baseline, new: Basel
         id=name,
         signed=new.version(name) if is_signed else stored.signed,
         parents={one: was for one, was in links.items() if was} if is_signed else dict(stored.parents),
+        adopted=stored.adopted,
         proved_as=dict(stored.proved_as),
     )
 

@@ -51,7 +51,7 @@ class Doubt(BaseModel):
 
 
 async def doubts(project: Path) -> list[Doubt]:
-    spec, versions = existing_set(project), Versions(project)
+    spec, versions = existing_set(project, or_cards=True), Versions(project)
     return [
         *_baseline(spec),
         *[await _shown(one, spec, project, versions) for one in staleness.everything(spec, project)],
@@ -60,7 +60,7 @@ async def doubts(project: Path) -> list[Doubt]:
 
 def sign(project: Path, chosen: Sequence[Doubt], note: str, signer: str | None) -> None:
     """The caller holds the lock. With no `signer`, it is recorded as unattended."""
-    spec = existing_set(project)
+    spec = existing_set(project, or_cards=True)
     standing = {one[:5] for one in staleness.everything(spec, project)} | {one.key for one in _baseline(spec)}
     for doubt in chosen:
         if doubt.key not in standing:
@@ -89,7 +89,7 @@ def sign_as_it_stands(
     note: str = "",
 ) -> None:
     """`texts` are further files to write. What is derived from the signed edits is rebuilt with them."""
-    findings = findings_through(spec, "qa" if stage == "review" else stage)
+    findings = findings_through(spec, "qa" if stage == "review" else stage) if spec.stages else []
     if errors := [one for one in findings if one.severity == "error"]:
         raise GateworkError(f"a set with errors cannot be signed: {errors[0].path}: {errors[0].message}")
     texts = texts | rebuilt(SpecSet({**spec.files, **texts}))

@@ -18,8 +18,8 @@ from ..engine.events import Status, timestamp
 from ..engine.files import Versioned, replace
 from ..errors import GateworkError
 
-Job = Literal["spec", "change", "plan", "build", "release", "stage", "delegate"]
-SPEC_JOBS = ("spec", "change")
+Job = Literal["spec", "change", "adopt", "plan", "build", "quick", "release", "stage", "delegate"]
+SPEC_JOBS = ("spec", "change", "adopt")
 SIDE_JOBS = ("stage", "delegate")
 _NAME = re.compile(r"(?!.*\.\.)[A-Za-z0-9][A-Za-z0-9._-]{0,200}")
 

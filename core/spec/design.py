@@ -5,7 +5,7 @@ from functools import partial
 
 from ...agents.contracts import decisions
 from ...agents.contracts import design as roles
-from ...agents.contracts.common import Remark
+from ...agents.contracts.common import Item, Remark
 from ...agents.contracts.design import (
     ComponentTask,
     DesignCritique,
@@ -22,7 +22,7 @@ from ...validators.schemas import Component, Design, Requirement
 from ...validators.specset import SpecSet
 from ..engine.run import Run, together
 from ..sdlc import artifacts, companions
-from ..sdlc.records import Sidecar
+from ..sdlc.records import Sidecar, Source
 from .brief import Brief
 from .capabilities import Capabilities
 from .desk import Link
@@ -165,13 +165,14 @@ class DesignStage(Stage):
             assigned=assigned,
             revise=[self.revision(sent, spec, self._needs_of(sent.item)) for sent in sent_back],
         )
-        reply = await self.run.dispatch(self.key(key), roles.COMPONENT_SPECIALIST, task)
+        reply = await self._ask_for_components(self.key(key), task)
         for withdrawal in reply.withdrawn:
             self.desk.withdraw(withdrawal.id, withdrawal.reason)
         for item in reply.items:
             draft = self.desk.place(
                 "CMP", item.id, item.title, item.doubts, partial(artifacts.component, item=item)
             )
+            draft.sources = self._sources_of(item)
             self._capabilities.restate(draft.id, item.needs)
             self._extensions = [link for link in self._extensions if link.target != draft.id]
         for extension in reply.extends:
@@ -212,18 +213,28 @@ class DesignStage(Stage):
             capabilities=wanted,
             revise=[self.revision(sent, spec) for sent in sent_back],
         )
-        reply = await self.run.dispatch(self.key(key), roles.INTERFACE_SPECIALIST, task)
+        reply = await self._ask_for_interfaces(self.key(key), task)
         for withdrawal in reply.withdrawn:
             self.desk.withdraw(withdrawal.id, withdrawal.reason)
         for item in reply.items:
             draft = self.desk.place(
                 "IF", item.id, item.title, item.doubts, partial(artifacts.interface, item=item)
             )
-            draft.falls_with = item.provider
+            draft.falls_with, draft.sources = item.provider, self._sources_of(item)
             for capability in item.satisfies:
                 self._capabilities.meet(capability, draft.id)
         for reuse in reply.reuses:
             self._capabilities.meet(reuse.capability, reuse.interface)
+
+    async def _ask_for_components(self, key: str, task: ComponentTask) -> roles.Components:
+        return await self.run.dispatch(key, roles.COMPONENT_SPECIALIST, task)
+
+    async def _ask_for_interfaces(self, key: str, task: InterfaceTask) -> roles.Interfaces:
+        return await self.run.dispatch(key, roles.INTERFACE_SPECIALIST, task)
+
+    def _sources_of(self, item: Item) -> dict[str, Source]:
+        """A design that is drawn from requirements quotes nothing."""
+        return {}
 
     def _wanted(self) -> list[Wanted]:
         gone = self.desk.gone

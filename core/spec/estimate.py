@@ -36,8 +36,8 @@ def estimate_of(run: Run, usage: Usage) -> str:
     return f"{cost} ({tokens}) on {model}. The cap is {dollars(meter.cap)}."
 
 
-async def confirm_spend(run: Run, statements: int, stages: int) -> bool:
-    estimate = estimate_of(run, likely_usage(statements, stages))
+async def confirm_spend(run: Run, usage: Usage) -> bool:
+    estimate = estimate_of(run, usage)
     run.tell("estimate", f"Estimate: {estimate}")
     question = Choice(
         topic="estimate",

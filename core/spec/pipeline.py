@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from ...agents.backends.base import Usage
 from ...agents.contracts.common import Statement, Summary
 from ...agents.contracts.interview import ANALYST, AREAS, Excerpt, InterviewTask
 from ...validators.kinds import STAGE_TITLES, STAGES, StageName
@@ -18,7 +19,7 @@ from ..workspace.survey import excerpts
 from .brief import Brief
 from .critique import critique_until_sound
 from .design import DesignStage
-from .estimate import confirm_spend
+from .estimate import confirm_spend, likely_usage
 from .events import StageFinished, StageStarted
 from .history import History
 from .interview import area_title, hold_interview
@@ -49,7 +50,7 @@ class SpecPipeline:
 
     async def _stage(self, kind: type[Stage], date: str) -> StageFinished:
         landing = Landing(self.run, self.project, kind.name)
-        stage = kind(self.run, History((await landing.enter("entry", set())).parsed()), self.brief, date)
+        stage = self._open(kind, History((await landing.enter("entry", set())).parsed()), date)
         if not stage.work():
             return StageFinished(stage=stage.name)
         if stage.name == "design":
@@ -57,7 +58,7 @@ class SpecPipeline:
         self.run.emit(StageStarted(stage=stage.name))
         self._mention_drafts(stage)
         if self.run.agents.is_paid:
-            estimate = partial(confirm_spend, self.run, len(stage.work()), len(self._stages_from(stage.name)))
+            estimate = partial(confirm_spend, self.run, self._likely_usage(stage))
             await self.run.effect("estimate", bool, estimate)
 
         await self._interview(stage)
@@ -84,6 +85,12 @@ class SpecPipeline:
             if signed_as == "unattended"
             else await landing.offer_commit(written, stage.testimony.product),
         )
+
+    def _open(self, kind: type[Stage], history: History, date: str) -> Stage:
+        return kind(self.run, history, self.brief, date)
+
+    def _likely_usage(self, stage: Stage) -> Usage:
+        return likely_usage(len(stage.work()), len(self._stages_from(stage.name)))
 
     async def _interview(self, stage: Stage) -> None:
         testimony, is_first = stage.testimony, stage.name == "requirements"

@@ -29,7 +29,7 @@ from ...validators.specset import SpecSet
 from ..engine.run import Run, together
 from ..sdlc import artifacts, companions
 from ..sdlc.markdown import paragraph, with_lines
-from ..sdlc.records import Sidecar, Unused
+from ..sdlc.records import Sidecar, Source, Unused
 from .brief import Brief
 from .desk import Draft, Link
 from .history import History
@@ -228,15 +228,15 @@ class RequirementsStage(Stage):
             for item in reply.items:
                 self._place(item)
 
-    def _place(self, item: RequirementItem) -> None:
+    def _sources_of(self, item: RequirementItem) -> dict[str, Source]:
         quotes = defaultdict[str, list[str]](list)
         for citation in item.sources:
             quotes[citation.statement].append(citation.quote)
         # Two quotes from one statement give way to the whole of it.
-        sources = {
-            one: self.testimony.source(one, "" if said[1:] else said[0]) for one, said in quotes.items()
-        }
-        doubts = item.doubts
+        return {one: self.testimony.source(one, "" if said[1:] else said[0]) for one, said in quotes.items()}
+
+    def _place(self, item: RequirementItem) -> None:
+        sources, doubts = self._sources_of(item), item.doubts
         guesses = [source.quote for source in sources.values() if source.unattended]
         if doubts.confidence == "high" and (guesses or not sources):
             doubts = doubts.model_copy(update={"confidence": "medium"})

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from ...validators.artifact import Broken
 from ...validators.companions import GATED_HEADINGS
 from ...validators.kinds import prefix_of, reading_order
+from ...validators.team import TEAM_SETTINGS
 from ..engine.writer import Change
 from ..sdlc.records import OURS, Sidecar
 from .desk import Desk
@@ -28,7 +29,7 @@ def review_items(
     for name, said in (remark for desk in desks for remark in _remarks(desk, proposal)):
         doubts[name].append(said)
     artifacts = sorted(_artifacts(stages, proposal, rest, doubts), key=lambda item: reading_order(item.id))
-    ours = [rest.pop(path) for path in list(rest) if path.startswith(OURS)]
+    ours = [rest.pop(path) for path in list(rest) if path.startswith(OURS) and path != TEAM_SETTINGS]
     companions = [
         ReviewItem(
             id=path.removeprefix(".sdlc/"),

@@ -3,6 +3,7 @@
 Each method imports what it needs, so that a quick command does not load the pipelines.
 """
 
+from .adopting import Adopting
 from .cards import Cards
 from .importing import Importing
 from .lifecycle import Lifecycle
@@ -12,7 +13,7 @@ from .services import Services
 from .specs import Specs
 
 
-class Workbench(Specs, Cards, Lifecycle, Living, Importing, Reporting, Services):
+class Workbench(Specs, Cards, Lifecycle, Living, Adopting, Importing, Reporting, Services):
     """One project. `backend` and `budget` (the cap, in dollars) default to the run's, then to your settings.
 
     `sandbox=False` is your consent to run the project's code, and agents' commands, with your own rights.

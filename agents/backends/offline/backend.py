@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from ..base import Progress, Request, Turn
-from . import cards, change, design, interview, qa, requirements, sorting
+from . import adoption, cards, change, design, interview, qa, quick, requirements, sorting
 
 PLAYERS: dict[str, Callable[[Any], BaseModel]] = {
     "requirements-analyst": interview.plan,
@@ -26,6 +26,10 @@ PLAYERS: dict[str, Callable[[Any], BaseModel]] = {
     "qa-critic": qa.critique,
     "change-analyst": change.analyse,
     "link-analyst": change.rule_on_links,
+    "behaviour-reader": adoption.behaviour,
+    "component-reader": adoption.components,
+    "interface-reader": adoption.interfaces,
+    "card-writer": quick.write_card,
     "card-splitter": cards.split,
     "planner": cards.plan,
     "planner-coverage": cards.coverage,

@@ -27,7 +27,6 @@ def split(task: SplitTask) -> Split:
 
 def _card(task: SplitTask, place: int, demands: list[Demand]) -> DraftCard:
     is_skeleton = task.project_is_empty and not place
-    is_node = "package.json" in task.files
     more = f", and {len(demands) - 1} more" * (len(demands) > 1)
     return DraftCard(
         key=f"part-{place}",
@@ -42,13 +41,17 @@ def _card(task: SplitTask, place: int, demands: list[Demand]) -> DraftCard:
         builds=[],
         files_owned=["**"],
         reading=[],
-        acceptance=[task.test_command or ("npm test" if is_node else "python3 -m pytest -q")],
+        acceptance=[task.test_command or usual_test_command(task.files)],
         dod=[
             _line(criterion, demand.verified_by == "test" or (is_skeleton and demand is demands[0]))
             for demand in demands
             for criterion in demand.criteria
         ],
     )
+
+
+def usual_test_command(files: list[str]) -> str:
+    return "npm test" if "package.json" in files else "python3 -m pytest -q"
 
 
 def _line(criterion: Summary, by_tests: bool) -> DraftLine:

@@ -1,0 +1,153 @@
+"""A bug fix or a small job: one card and one approval, then the same loop and gate as any other card."""
+
+import asyncio
+from dataclasses import dataclass
+from functools import partial
+
+from pydantic import BaseModel
+
+from ...agents.contracts.common import Summary
+from ...agents.contracts.quick import CARD_WRITER, QuickCard, QuickTask
+from ...validators.schemas import Requirement
+from ..cards.building import catch_up, open_site
+from ..cards.card import Card
+from ..cards.events import Declined
+from ..cards.planning import Planning, start_of
+from ..cards.preview import Preview
+from ..cards.records import card_text, cards_in, free_ids
+from ..cards.scheduler import Scheduler
+from ..cards.splitter import anchored, dod_line
+from ..engine.questions import Correct, Drop, Edit
+from ..engine.run import Run
+from ..errors import GateworkError
+from ..rstack.runs import RunFolder
+from ..sdlc.store import read_set
+from ..settings import Settings
+from ..workspace.repository import Repository
+from .adoption.record import known_failures
+
+_KEY = "plan/quick"
+_MOST_FAILURES_SHOWN = 50
+
+
+class _Settled(BaseModel):
+    """The card that was accepted, or why there is none."""
+
+    card: str = ""
+    declined: str = ""
+
+
+async def quick(
+    run: Run, folder: RunFolder, repository: Repository, settings: Settings, sandbox: bool
+) -> None:
+    settled = await run.effect(
+        _KEY, _Settled, partial(_settle, run, repository, settings, folder.options.target)
+    )
+    if not settled.card:
+        return run.emit(Declined(reason=settled.declined))
+    if settled.card not in {one.rstrip("abcdefghijklmnopqrstuvwxyz") for one in _cards(repository)}:
+        raise GateworkError(
+            f"the card {settled.card} is gone from .sdlc; run `gatework quick` with other words"
+        )
+    site = await open_site(run, folder, repository, settings, sandbox)
+    await catch_up(site)
+    return await Scheduler(site, [settled.card]).run()
+
+
+def _cards(repository: Repository) -> dict[str, Card]:
+    return cards_in(read_set(repository.project).parsed())
+
+
+async def _settle(run: Run, repository: Repository, settings: Settings, request: str) -> _Settled:
+    """The set is read afresh each time, since other cards may have come while the preview waited."""
+    spec = (await asyncio.to_thread(read_set, repository.project)).parsed()
+    start, cards = await start_of(repository, spec), cards_in(spec)
+    for card in cards.values():
+        if card.id not in start.built and card.objective.endswith(_asked(request)):
+            return _Settled(card=card.id)
+    others = list(cards.values())
+    planning = _OneCard(run, _KEY, repository, settings, start, spec, free_ids(spec), others, [], {})
+    return await planning.settle_on(request)
+
+
+def _asked(request: str) -> str:
+    return f"The owner asked: {request}"
+
+
+@dataclass
+class _OneCard(Planning):
+    """Every other card is `fixed`: this job neither shows nor accepts them."""
+
+    async def settle_on(self, request: str) -> _Settled:
+        card_id, guidance, turn = next(self.ids), list[str](), 0
+        declined = await self._draft(card_id, request, guidance)
+        while not declined:
+            preview = self._preview()
+            given = await self.run.ask(f"{self.key}/preview-{(turn := turn + 1)}", preview)
+            match given.answer:
+                case Drop():
+                    declined = "You dropped the card."
+                case Edit(text=text):
+                    self.cards = [Card.from_text(text, card_id)]
+                case Correct(text=text):
+                    guidance.append(text)
+                    declined = await self._draft(card_id, request, guidance)
+                case _:
+                    await self._write(preview, given.unattended)
+                    return _Settled(card=card_id)
+        await self.view.discard()
+        return _Settled(declined=declined)
+
+    async def _draft(self, card_id: str, request: str, guidance: list[str]) -> str:
+        """Gives the reason, if the request is no job for one card."""
+        landscape = self.start.landscape
+        task = QuickTask(
+            request=request,
+            files=landscape.files,
+            excerpts=landscape.excerpts,
+            requirements=[
+                Summary(id=one.id, text=one.meta.description) for one in self.spec.live(Requirement)
+            ],
+            setup=self.team.setup or next((one.setup for one in self.fixed if one.setup), ""),
+            test_command=self.team.tests,
+            failing_tests=known_failures(self.spec)[:_MOST_FAILURES_SHOWN],
+            redo="".join(map(card_text, self.cards)),
+            guidance=list(guidance),
+        )
+        key = f"{self.key}/draft-{len(guidance) + 1}"
+        draft = await self.run.dispatch(key, CARD_WRITER, task, await self._workplace())
+        if draft.verdict != "fits":
+            return self._way_on(draft)
+        card = Card(
+            **draft.model_dump(include={"title", "size", "risk", "kind", "reading", "acceptance"}),
+            id=card_id,
+            objective=f"{draft.objective}\n\n{_asked(request)}".strip(),
+            files_owned=anchored(draft.files_owned),
+            setup="" if self.team.setup else task.setup or draft.setup,
+            dod=[dod_line(number, line) for number, line in enumerate(draft.dod, 1)],
+        )
+        self.cards = [self._with_its_risk(card)]
+        return ""
+
+    def _way_on(self, draft: QuickCard) -> str:
+        if draft.verdict == "unclear":
+            return f"No card was made. {draft.reason} Say more, and run `gatework quick` again."
+        if not self.spec.stages:
+            return f"That is too large for one card. {draft.reason} Use `gatework spec --idea TEXT`, or split it."
+        fault = "is too large for one card" if draft.verdict == "too_large" else "changes the spec"
+        return f"That {fault}. {draft.reason} Use `gatework change TEXT`."
+
+    def _preview(self) -> Preview:
+        """The card answers to the request, and not to the spec."""
+        preview, card = super()._preview(), self.cards[0]
+        return preview.model_copy(
+            update={
+                "prompt": f"Build {card.id}, “{card.title}”?",
+                "coverage": "no requirement is added or changed",
+                "left_out": {},
+                "traceable": [],
+            }
+        )
+
+    def _untraced(self, card: Card) -> list[str]:
+        return []
