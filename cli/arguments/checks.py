@@ -28,3 +28,8 @@ def add(commands: Commands) -> None:
         commands, "migrate", "migrate:migrate", "upgrade older .sdlc shapes, by diff and sign-off"
     )
     migrate.add_argument("--yes", action="store_true", help="write the diff without asking")
+
+    renumber = add_command(
+        commands, "renumber", "migrate:renumber", "after a merge, give a new ID to one of two that share one"
+    )
+    renumber.add_argument("--yes", action="store_true", help="write the diff without asking")

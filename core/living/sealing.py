@@ -25,7 +25,7 @@ def sealed(
     relinked = {
         name: old.version(name)
         for name, one in after.by_id.items()
-        if old.version(name) not in ("", new.version(name)) and _says_the_same(before.by_id[name], one)
+        if old.version(name) not in ("", new.version(name)) and says_the_same(before.by_id[name], one)
     }
     has_cards = any(path.startswith(f"{OURS}/cards/") for path in after.files)
     for name, seal in seals.items():
@@ -79,7 +79,7 @@ def _carry_proofs(seal: Seal, was: str, now: str) -> None:
     )
 
 
-def _says_the_same(old: Artifact[Meta], new: Artifact[Meta]) -> bool:
+def says_the_same(old: Artifact[Meta], new: Artifact[Meta]) -> bool:
     links = {
         key: getattr(old.meta, key)
         for key in ("traces_from", "depends_on")

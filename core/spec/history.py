@@ -26,7 +26,10 @@ class History:
 
     def considered(self, stage: StageName) -> set[str]:
         return {
-            one for record in self.sign_offs if record.stage in (stage, "change") for one in record.considered
+            one
+            for record in self.sign_offs
+            if record.stage in (stage, "change", "renumber")
+            for one in record.considered
         }
 
     def last_number(self, prefix: str) -> int:

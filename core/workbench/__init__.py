@@ -8,12 +8,13 @@ from .cards import Cards
 from .importing import Importing
 from .lifecycle import Lifecycle
 from .living import Living
+from .renumbering import Renumbers
 from .reporting import Reporting
 from .services import Services
 from .specs import Specs
 
 
-class Workbench(Specs, Cards, Lifecycle, Living, Adopting, Importing, Reporting, Services):
+class Workbench(Specs, Cards, Lifecycle, Living, Adopting, Importing, Renumbers, Reporting, Services):
     """One project. `backend` and `budget` (the cap, in dollars) default to the run's, then to your settings.
 
     `sandbox=False` is your consent to run the project's code, and agents' commands, with your own rights.

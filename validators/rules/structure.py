@@ -99,7 +99,7 @@ def duplicate_id(spec: SpecSet) -> Iterator[Hit]:
                 artifact,
                 "id",
                 f"{artifact.id} is already the ID of {first}",
-                "give one of them an unused number",
+                "`gatework renumber` gives one of them an unused number, with its links",
             )
 
 
