@@ -112,8 +112,10 @@ def _coverage(spec: SpecSet, proved: Mapping[str, Evidence]) -> Check:
         if one in missing - excused.keys() - traced and artifact_of(one) not in changed
     )
     lines = [line for one in proved.values() for line in one.card.dod]
+    adopted = sum(Baseline.of(spec).adopted.get(artifact_of(one), False) for one in set(musts) - traced)
     said = [
         f"{count(len(proved), 'card')} built; {len(set(musts) - missing)} of {len(musts)} must criteria covered",
+        *[f"{adopted} of those were adopted with the code, and have no evidence"] * bool(adopted),
         *(f"left out: {one}: {why}" for one, why in excused.items()),
         *[f"inspected once, and not run again: {count(sum(bool(line.inspect) for line in lines), 'line')}"]
         * any(line.inspect for line in lines),

@@ -201,6 +201,14 @@ async def test_it_goes_on_where_it_waited_and_then_refuses_a_second_time(shop, c
     assert "there is a spec" in error
 
 
+async def test_a_paid_run_has_an_estimate_and_takes_six_calls(shop, api):
+    person = Person(SKIPS_THE_TESTS)
+    outcome = await Workbench(shop, backend="anthropic").adopt(answer=person)
+
+    assert len(person.choices("This run should take $")) == 1
+    assert (outcome.status, outcome.spend.calls) == ("done", 6)
+
+
 async def test_it_refuses_a_folder_with_no_code(project):
     write(project, {"README.md": "# Plans\n", "secret.py": "x = 1\n", ".gitignore": "secret.py\n"})
     with pytest.raises(GateworkError, match="no code to adopt"):
