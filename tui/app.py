@@ -20,7 +20,7 @@ from .start_screen import OpeningScreen, StartScreen
 if TYPE_CHECKING:
     from ..agents.backends.connect import BackendName
     from .journeys import Journeys
-    from .living.requests import ChangeWanted, DoubtsWanted, TraceWanted
+    from .living.requests import ChangeWanted, DoubtsWanted, QuickWanted, TraceWanted
 
 _KEPT = "The run is kept. `gatework` or `gatework resume` goes on from here."
 
@@ -77,6 +77,9 @@ class GateworkApp(App[str]):
     def on_change_wanted(self, wanted: ChangeWanted) -> None:
         self._set_out(lambda journeys: journeys.change(wanted.text, wanted.revise))
 
+    def on_quick_wanted(self, wanted: QuickWanted) -> None:
+        self._set_out(lambda journeys: journeys.cards("quick", wanted.text))
+
     def on_doubts_wanted(self, wanted: DoubtsWanted) -> None:
         if self._journeys:
             self._journeys.doubts(wanted)
@@ -92,6 +95,13 @@ class GateworkApp(App[str]):
     def action_change(self) -> None:
         if self._journeys:
             self._journeys.ask_for_change()
+
+    def action_quick(self) -> None:
+        if self._journeys:
+            self._journeys.ask_for_quick_job()
+
+    def action_adopt(self) -> None:
+        self._set_out(lambda journeys: journeys.adopt())
 
     def action_home(self) -> None:
         self._set_out(lambda journeys: journeys.home())

@@ -80,6 +80,10 @@ class BenchScreen(PanedScreen):
             case Critiqued():
                 self._critiques[event.stage] = event.findings
                 self.findings.show([one for found in self._critiques.values() for one in found], [])
+            case run.Notice() if event.step.startswith("adopt/"):
+                self.interview.note(event)
+                self._give_room("-asking", self.interview)
+                self.go_to(self.interview)
             case run.Notice() if not event.replayed and event.step != "estimate":
                 self.notify(event.text, markup=False)
             case _:

@@ -19,6 +19,8 @@ from .reader import Reader
 from .text import content
 from .words import Words
 
+LITERALLY = ("With no model to interpret them, your words replace its own.", "What should it say?")
+
 
 class WordsDialog(ModalScreen[str]):
     BINDINGS = [Binding("escape", "dismiss", "cancel")]
@@ -66,8 +68,7 @@ class PickDialog(ModalScreen[int | None]):
 def correction_dialog(item: ReviewItem, is_offline: bool) -> WordsDialog:
     title = f"Correct {item.id} {item.title}"
     if is_offline:
-        how = "With no model to interpret them, your words replace its own."
-        return WordsDialog(title, how, "What should it say?")
+        return WordsDialog(title, *LITERALLY)
     return WordsDialog(title, "Only this item goes back to its author.", "What is wrong with it?")
 
 

@@ -1,8 +1,11 @@
 """Pane 1: the question in hand, or else what has been answered so far."""
 
+from collections.abc import Iterator
+
+from rich.console import RenderableType
 from textual.app import ComposeResult
 
-from ..core.engine.events import Answered
+from ..core.engine.events import Answered, Notice
 from ..core.engine.questions import Answer, Choice
 from .choice_view import ChoiceView
 from .item_view import Hanging
@@ -17,14 +20,15 @@ class InterviewPane(Pane):
         self.border_title = "1 Interview"
         self.choice, self._transcript = ChoiceView(), Reader(styled(("Reading…", "dim")))
         self.choice.display, self._transcript.can_focus = False, True
-        self._answers: dict[str, Answered] = {}
+        self._answers: dict[str, Answered | Notice] = {}
 
     def compose(self) -> ComposeResult:
         yield from (self.choice, self._transcript)
 
     @property
     def status(self) -> str:
-        return "asks you" if self.choice.question else f"{len(self._answers)} answered"
+        answered = sum(isinstance(one, Answered) for one in self._answers.values())
+        return "asks you" if self.choice.question else f"{answered} answered"
 
     def take_focus(self) -> None:
         if self.choice.display:
@@ -45,14 +49,7 @@ class InterviewPane(Pane):
 
     def rest(self) -> None:
         self.choice.display, self._transcript.display = False, True
-        said = (
-            block
-            for answered in self._answers.values()
-            for block in (
-                styled((answered.question, "dim")),
-                Hanging(styled(("→ ", "green")), styled(answered.answer)),
-            )
-        )
+        said = (block for entry in self._answers.values() for block in _told(entry))
         self._transcript.show(
             *said if self._answers else [styled(("Nothing asked yet.", "dim"))], follow=True
         )
@@ -60,3 +57,17 @@ class InterviewPane(Pane):
     def record(self, answered: Answered) -> None:
         if "/interview/question-" in answered.step or "/impact-" in answered.step:
             self._answers[answered.step] = answered
+
+    def note(self, notice: Notice) -> None:
+        """What is learnt in place of an interview."""
+        self._answers[notice.step] = notice
+        if not self.choice.question:
+            self.rest()
+
+
+def _told(entry: Answered | Notice) -> Iterator[RenderableType]:
+    if isinstance(entry, Notice):
+        yield Hanging(styled(("· ", "dim")), styled(entry.text))
+    else:
+        yield styled((entry.question, "dim"))
+        yield Hanging(styled(("→ ", "green")), styled(entry.answer))

@@ -57,7 +57,11 @@ def item_view(item: ReviewItem, *, as_diff: bool) -> Iterator[RenderableType]:
     if item.state == "dropped":
         yield styled(("Dropped: it will not be written, and its ID will not be used again.", "red"))
     for doubt in item.doubts:
-        yield Hanging(styled(("? ", "yellow")), styled((doubt, "yellow")))
+        # That of a hand edit ends with the lines that changed.
+        said, *lines = doubt.split("\n")
+        is_edit = all(line[:1] in _SIGNS for line in lines)
+        yield Hanging(styled(("? ", "yellow")), styled((said if is_edit else doubt, "yellow")))
+        yield from hunks(lines, is_new=False) if is_edit else ()
     for source in item.sources:
         yield Hanging(styled(("❝ ", "blue")), styled((source.quote, "italic"), (f"  {source.place}", "dim")))
     if item.serves:
@@ -85,7 +89,7 @@ def hunks(lines: Iterable[str], *, is_new: bool, has_context: bool = True) -> It
             number = int(hunk[1])
             continue
         sign, colour = line[0], _SIGNS.get(line[0], "dim")
-        gutter = styled((f"{'' if sign == '-' else number:>3} ", "dim"), (f"{sign} ", colour))
+        gutter = styled((f"{'' if sign == '-' else number or '':>3} ", "dim"), (f"{sign} ", colour))
         # A whole new file in green is hard to read.
         style = ("bold" if line.startswith("+#") else "") if is_new else colour
         text = styled((line[1:], style))
@@ -93,7 +97,7 @@ def hunks(lines: Iterable[str], *, is_new: bool, has_context: bool = True) -> It
             text.stylize("bold reverse", start, end)
         if has_context or sign in _SIGNS:
             yield Hanging(gutter, text)
-        number += sign != "-"
+        number += bool(number) and sign != "-"
 
 
 def rendered(markdown: str, *, has_title: bool = False) -> Iterator[RenderableType]:

@@ -20,10 +20,11 @@ from ..core.spec.brief import Brief
 from ..core.workbench import Workbench
 from ..validators.kinds import ROOT, STAGES
 from .bench_screen import BenchScreen
-from .dialogs import PickDialog, WordsDialog
+from .living.adoption import is_adoptable
 from .living.doubts_screen import DoubtsScreen
-from .living.importing import import_dialog, import_of, is_no_brief
-from .living.requests import ChangeWanted, DoubtsWanted
+from .living.importing import import_dialog, import_of, wants_import
+from .living.request_dialogs import change_dialog, quick_dialog
+from .living.requests import ChangeWanted, DoubtsWanted, QuickWanted
 from .living.result import BUILD, result_of
 from .living.trace_screen import TraceScreen
 from .offer_screen import OfferScreen
@@ -49,6 +50,10 @@ class Journeys:
     def player(self) -> BackendName:
         return self.backend or Settings.load().backend or default_backend()
 
+    @property
+    def _has_spec(self) -> bool:
+        return any((self.project / ROOT / stage).is_dir() for stage in STAGES)
+
     def workbench(self, listener: Listener | None = None) -> Workbench:
         return Workbench(
             self.project, backend=self.backend, budget=self.budget, on_event=listener, sandbox=self.sandbox
@@ -68,17 +73,17 @@ class Journeys:
         else:
             await (self.cards() if card_files(self.project) else self.home())
 
-    async def cards(self, job: str = "") -> None:
+    async def cards(self, job: str = "", request: str = "") -> None:
         from .cards.screen import CardsScreen
 
-        await self._show(CardsScreen(self, job))
+        await self._show(CardsScreen(self, job, request))
 
     async def resume(self) -> None:
         run = (await Workbench(self.project).status()).run
         if run and run.job == "change":
             await self._change(_resume)
         else:
-            await (self._spec(_resume) if run and run.job == "spec" else self.cards("resume"))
+            await (self._spec(_resume) if run and run.job in SPEC_JOBS else self.cards("resume"))
 
     def govern(self, pane: str) -> None:
         from .lifecycle.screen import LifecycleScreen
@@ -96,12 +101,20 @@ class Journeys:
             if text:
                 self.app.post_message(ChangeWanted(text))
 
-        how = (
-            "With no model, write the new requirement in full: “FR-002: The system shall…”, or “Retire FR-002.”"
-            if self.player == "offline"
-            else "You see what it touches before any of that is revised, and then sign one diff."
-        )
-        self.app.push_screen(WordsDialog("Change the spec", how, "What is to be different?"), send)
+        if self._has_spec:
+            self.app.push_screen(change_dialog(has_model=self.player != "offline"), send)
+        else:
+            self.app.notify("There is no spec to change. Press F for a quick job.", severity="warning")
+
+    def ask_for_quick_job(self) -> None:
+        def send(text: str | None) -> None:
+            if text:
+                self.app.post_message(QuickWanted(text))
+
+        self.app.push_screen(quick_dialog(), send)
+
+    async def adopt(self) -> None:
+        await self._spec(lambda workbench, bench: workbench.adopt(answer=bench.ask, wait=True))
 
     async def change(self, text: str | None, revise: Sequence[str]) -> None:
         run = (await Workbench(self.project).status()).run
@@ -116,11 +129,14 @@ class Journeys:
         )
 
     async def home(self) -> None:
-        workbench = Workbench(self.project)
-        if any((self.project / ROOT / stage).is_dir() for stage in STAGES):
-            await self._show(SetScreen(workbench))
+        if self._has_spec:
+            await self._show(SetScreen(Workbench(self.project)))
+        elif isinstance(self.app.screen, StartScreen) and card_files(self.project):
+            await self.cards()
         else:
-            await self.new_brief()
+            screen = await self.new_brief()
+            if await is_adoptable(self.project):
+                screen.offer_adoption()
 
     async def new_brief(self) -> StartScreen:
         screen = self.app.screen
@@ -155,14 +171,8 @@ class Journeys:
         if (found := await import_of(self.app, workbench, path)) is None:
             return False
         await self.new_brief()
-        if not is_no_brief(path):
-            ways = {
-                "Import it": "in its own words, with no model",
-                "Read it as a brief": "interview, and draft anew",
-            }
-            title = f"{path.name} is a spec from {', '.join(found.files.values())}."
-            if (way := await self.app.push_screen_wait(PickDialog(title, ways, "pick"))) != 0:
-                return way is None
+        if (is_wanted := await wants_import(self.app, path, found)) is not True:
+            return is_wanted is None
         if not found.changes:
             raise GateworkError("there is nothing new to import")
         if await self.app.push_screen_wait(import_dialog(found)):
@@ -187,8 +197,11 @@ class Journeys:
         outcome = await self._run(launch, BenchScreen(self.project.name))
         await self.home()
         if outcome:
+            way_on = (
+                "C for a change, or F for a quick job" if outcome.job == "adopt" else "p to plan its cards"
+            )
             self.app.notify(
-                "The spec is written. Press p to plan its cards."
+                f"The spec is written. Press {way_on}."
                 if any(stage.signed_as for stage in outcome.stages)
                 else "There was nothing new to do."
             )

@@ -26,7 +26,7 @@ from .findings_pane import FindingsPane
 from .item_view import Hanging, open_questions
 from .key_bar import KeyBar
 from .lifecycle.keys import WAYS_IN
-from .living.keys import CHANGE, DOUBTS, TRACE
+from .living.keys import CHANGE, DOUBTS, QUICK, TRACE
 from .living.requests import DoubtsWanted, TraceWanted
 from .stages import card_files, finished_stages
 from .text import content, styled
@@ -56,6 +56,7 @@ class SetScreen(Screen[None]):
             "R", "app.cards('release')", "release", show=False, tooltip="Prepare the release, on the board"
         ),
         *WAYS_IN,
+        QUICK,
         Binding("r", "review_queue", "queue", tooltip="Show only the review queue, or everything again"),
         Binding(
             "n", "app.new_brief", "new", tooltip="Add a brief to this set, or import another tool's files"

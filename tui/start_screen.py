@@ -12,6 +12,7 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from .key_bar import KeyBar
+from .living.requests import QuickWanted
 from .text import content
 from .top_bar import TopBar
 from .words import Words
@@ -23,6 +24,13 @@ _PLAYERS = {
     "command": "The coding agent that your settings name will draft.",
     "openai": "The OpenAI-compatible server that your settings name will draft.",
 }
+_ADOPTS = (
+    ("There is code here. ", "bold $foreground"),
+    ("ctrl+r", "bold $primary"),
+    " drafts a spec from it; ",
+    ("ctrl+g", "bold $primary"),
+    " does a small job on it, with no spec.\n",
+)
 _IMPORTS = "The path of a Spec Kit, OpenSpec, Kiro or CSV source imports it.\n"
 
 
@@ -40,6 +48,8 @@ class OpeningScreen(Screen[None]):
 
 class StartScreen(Screen[None]):
     BINDINGS = [
+        Binding("ctrl+r", "adopt", "adopt the code", tooltip="Draft a spec from the code that is here"),
+        Binding("ctrl+g", "quick", "quick job", tooltip="Fix a bug, or do a small job, as one card"),
         Binding("ctrl+o", "edit", "write in $EDITOR"),
         Binding("escape", "app.home", "back to the set", show=False),
     ]
@@ -53,17 +63,35 @@ class StartScreen(Screen[None]):
         self._project = project
         self._words = Words("An idea in a few sentences, or the path of a brief")
         self._problem, self._player = Static(id="problem"), Static("\n", classes="hint")
+        self._other_ways, self._has_code = Static(_IMPORTS, classes="hint"), False
 
     def compose(self) -> ComposeResult:
         yield TopBar(self._project.name)
         with Vertical(classes="card"):
             about = "A short interview follows; then requirements, a design and a QA strategy, each for you to sign."
             yield Static(content(("What do you want to build?\n", "bold"), about))
-            yield from (self._words, self._problem, Static(_IMPORTS, classes="hint"), self._player)
+            yield from (self._words, self._problem, self._other_ways, self._player)
         yield KeyBar()
 
     def show_backend(self, name: str) -> None:
         self._player.update(content(_PLAYERS[name]))
+
+    def offer_adoption(self) -> None:
+        self._has_code = True
+        self._other_ways.update(content(*_ADOPTS, _IMPORTS))
+        self.refresh_bindings()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return self._has_code or action not in ("adopt", "quick")
+
+    async def action_adopt(self) -> None:
+        await self.app.run_action("adopt")
+
+    async def action_quick(self) -> None:
+        if text := self._words.text.strip():
+            self.post_message(QuickWanted(text))
+        else:
+            await self.app.run_action("quick")
 
     def show_problem(self, problem: str) -> None:
         self._problem.update(content(problem))

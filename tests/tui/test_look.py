@@ -6,6 +6,8 @@ from gatework.core import Workbench
 from gatework.core.spec import pipeline
 from gatework.tui.app import GateworkApp
 from tests.support.crew import Act, Crew
+from tests.support.living import edit
+from tests.support.repos import commit, init
 from tests.support.runs import BRIEF, Person
 from tests.tui.driving import Driver
 
@@ -21,7 +23,7 @@ def one_day(monkeypatch):
     async def today():
         return "2026-01-01"
 
-    monkeypatch.setattr(pipeline, "_today", today)
+    monkeypatch.setattr(pipeline, "today", today)
 
 
 def test_the_start(snap_compare, project):
@@ -81,3 +83,16 @@ def test_the_readiness(snap_compare, sums):
         await Driver(pilot).press("j", then="Functional Acceptance Gates")
 
     assert snap_compare(GateworkApp(sums), terminal_size=(120, 28), run_before=readiness)
+
+
+def test_a_doubt(snap_compare, signed):
+    init(signed)
+    commit(signed, {})
+    edit(signed, "FR-002", "21 days", "28 days")
+
+    async def doubt(pilot):
+        await Driver(pilot).sees("Press w")
+        await Driver(pilot).press("w", then="What changed in FR-002")
+        await Driver(pilot).press("j", then=("Does CMP-001 still hold?", "c revise"))
+
+    assert snap_compare(GateworkApp(signed), terminal_size=(120, 30), run_before=doubt)

@@ -56,6 +56,9 @@ class Jobs:
     async def build(self, *cards: str) -> None:
         await self._see_through(self._workbench.build(*cards, answer=self.ask, wait=True))
 
+    async def quick(self, request: str) -> None:
+        await self._see_through(self._workbench.quick(request, answer=self.ask, wait=True))
+
     async def release(self) -> None:
         await self._see_through(self._workbench.release(answer=self.ask, wait=True))
 
@@ -89,6 +92,8 @@ class Jobs:
             self.screen.app.push_screen(
                 ReadingDialog("The stage's report", [styled(outcome.report.markdown())])
             )
+        if outcome.declined:
+            self.ending = [[(f"■ {outcome.declined}", "$warning")]]
         if outcome.status == "done":
             return
         if is_capped(outcome.reason) and (cap := await higher_cap(self.ask, outcome.reason)) is not None:

@@ -21,7 +21,7 @@ from ..browser import PAGING, Rows
 from ..dialogs import ReadingDialog
 from ..key_bar import KeyBar
 from ..lifecycle.keys import WAYS_IN
-from ..living.keys import CHANGE, DOUBTS, TRACE
+from ..living.keys import CHANGE, DOUBTS, QUICK, TRACE
 from ..living.requests import DoubtsWanted, TraceWanted
 from ..panes import Pane, PanedScreen, pane_keys
 from ..stages import is_signed
@@ -59,6 +59,7 @@ class CardsScreen(PanedScreen):
         Binding("S", "stop", "stop", tooltip="Stop the run; it is kept"),
         DOUBTS,
         CHANGE,
+        QUICK,
         TRACE,
         *WAYS_IN,
         Binding("l,right", "tab(1)", "next tab", show=False, tooltip="Evidence, findings, diff or hand-back"),
@@ -70,7 +71,9 @@ class CardsScreen(PanedScreen):
         *pane_keys(_PANE_NAMES),
     ]
 
-    def __init__(self, door: Door, first_job: str) -> None:
+    def __init__(self, door: Door, first_job: str, request: str = "") -> None:
+        """`request` is the words of a quick job."""
+        self._request = request
         self._door, self._first_job, self._workbench = door, first_job, door.workbench()
         self._activity, self._seen = Activity(), Snapshot()
         self.board, self.agents = BoardPane(self._activity), ActivityPane(self._activity)
@@ -103,6 +106,7 @@ class CardsScreen(PanedScreen):
             "build": self.action_build,
             "release": self.action_release,
             "resume": self._resume,
+            "quick": partial(self._start, "On a quick job", partial(self._jobs.quick, self._request)),
         }
         if self._first_job:
             jobs[self._first_job]()
@@ -224,7 +228,8 @@ class CardsScreen(PanedScreen):
         self._start("Planning", self._jobs.plan)
 
     def action_build(self) -> None:
-        self._start("Building", self._jobs.build)
+        # A quick job goes on with its own card alone.
+        self._start("Building", self._jobs.resume if self._seen.job == "quick" else self._jobs.build)
 
     def action_build_one(self) -> None:
         if card := self.board.card:

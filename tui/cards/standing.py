@@ -64,7 +64,7 @@ def when_idle(seen: Snapshot, ending: list[Line]) -> list[Line]:
 def _way_on(handed: HandBack, seen: Snapshot) -> Line:
     left = [card for card in handed.cards if card.status != "done"]
     if not handed.cards:
-        return press("p", "plan the cards")
+        return press("p", "plan the cards") if seen.stages else press("F", "ask for a quick job")
     if left and all(card.status == "blocked" for card in left):
         return press("x", "unpark the card in hand")
     if seen.job == "release":
@@ -89,7 +89,7 @@ def _way_on(handed: HandBack, seen: Snapshot) -> Line:
         )
         return [signed, *landing, *press("Y", "see its readiness")]
     done = ("✓ Every card is done. ", "$success") if landing else ("✓ Every card has landed. ", "$success")
-    return [done, *landing, *press("R", "release")]
+    return [done, *landing, *(press("R", "release") if seen.stages else [])]
 
 
 def press(key: str, what: str) -> Line:

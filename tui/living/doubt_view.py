@@ -31,7 +31,7 @@ WORDINGS = {
 _NO_DIFF = {
     "baseline": "Nothing records what this set said when it was agreed, so no edit can be noticed.\n\n"
     "Once it is signed as it stands, each later edit shows here, with all that it puts in doubt.",
-    "code": "Its tests passed on the earlier code. If they pass on this too, the evidence is renewed.",
+    "code": "The evidence was taken before this file changed. If it still holds when it is run, it is renewed.",
 }
 
 

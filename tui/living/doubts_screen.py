@@ -15,7 +15,7 @@ from ...validators.text import count, shorten
 from ..browser import PAGING, Rows
 from ..cards.evidence_view import verdict
 from ..cards.standing import Line, press
-from ..dialogs import ReadingDialog, WordsDialog
+from ..dialogs import ReadingDialog
 from ..key_bar import KeyBar
 from ..panes import Pane
 from ..pauses import in_words
@@ -24,6 +24,7 @@ from ..top_bar import NARROW_BELOW, TopBar
 from . import doubt_view
 from .keys import TRACE
 from .reading_pane import ReadingPane
+from .request_dialogs import revision_dialog
 from .requests import ChangeWanted, DoubtsWanted, TraceWanted
 from .sign_dialog import SignDoubtsDialog
 
@@ -112,7 +113,7 @@ class DoubtsScreen(Screen[None]):
             if words is not None:
                 self.post_message(ChangeWanted(words or None, [doubt.subject]))
 
-        self.app.push_screen(_revision_dialog(doubt, self._has_model), send)
+        self.app.push_screen(revision_dialog(doubt, has_model=self._has_model), send)
 
     def action_follow(self) -> None:
         def follow(agrees: bool | None) -> None:
@@ -223,15 +224,3 @@ class DoubtsScreen(Screen[None]):
 def _place_of(wanted: DoubtsWanted, doubts: list[Doubt]) -> int:
     ranks = [(one.subject == wanted.subject, one.cause == wanted.cause) for one in doubts]
     return ranks.index(max(ranks)) if ranks else 0
-
-
-def _revision_dialog(doubt: Doubt, has_model: bool) -> WordsDialog:
-    title = f"Send {doubt.subject} for revision"
-    if not has_model:
-        return WordsDialog(
-            title, "With no model to interpret them, your words replace its own.", "What should it say?"
-        )
-    if doubt.kind == "link":
-        how = f"Its author sees what changed in {doubt.cause}, and you sign the diff."
-        return WordsDialog(title, how, "Anything to add? It may be empty.", may_be_empty=True)
-    return WordsDialog(title, "It goes back to its author, and you sign the diff.", "What is wrong with it?")

@@ -14,6 +14,7 @@ from ...core.living.importing.columns import AmbiguousColumn
 from ...core.living.importing.proposal import Import
 from ...core.sdlc.records import OURS
 from ...core.workbench import Workbench
+from ...validators.specset import is_artifact
 from ...validators.text import count
 from ..aside import aside
 from ..cards.evidence_view import fact, section
@@ -33,12 +34,22 @@ async def import_of(app: App[Any], workbench: Workbench, path: Path) -> Import |
                 raise GateworkError("nothing was imported") from None
             columns[doubt.role] = doubt.candidates[place]
         except GateworkError:
-            if is_no_brief(path):
+            if _is_no_brief(path):
                 raise
             return None
 
 
-def is_no_brief(path: Path) -> bool:
+async def wants_import(app: App[Any], path: Path, found: Import) -> bool | None:
+    """False if the file is to be read as a brief, and None if the person would do neither."""
+    if _is_no_brief(path):
+        return True
+    ways = {"Import it": "in its own words, with no model", "Read it as a brief": "interview, and draft anew"}
+    title = f"{path.name} is a spec from {', '.join(found.files.values())}."
+    way = await app.push_screen_wait(PickDialog(title, ways, "pick"))
+    return None if way is None else way == 0
+
+
+def _is_no_brief(path: Path) -> bool:
     return path.suffix.lower() in (".csv", ".tsv") or path.is_dir()
 
 
@@ -59,5 +70,6 @@ def _account(found: Import) -> Iterator[RenderableType]:
     yield from section(
         "Not imported", ("· ", "dim"), [f"{one.place}: {one.what}: {one.why}" for one in found.skipped]
     )
-    for change in (one for one in found.changes if not one.path.startswith(OURS)):
+    theirs = (one for one in found.changes if not one.path.startswith(OURS))
+    for change in sorted(theirs, key=lambda one: not is_artifact(one.path)):
         yield from diff_view(change)

@@ -27,3 +27,8 @@ class ChangeWanted(Message):
 
     text: str | None = None
     revise: Sequence[str] = ()
+
+
+@dataclass
+class QuickWanted(Message):
+    text: str
