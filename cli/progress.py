@@ -19,10 +19,13 @@ from ..validators.kinds import STAGE_TITLES
 from ..validators.text import shorten
 from .output import remark
 
+_BACKENDS = {"offline": "offline: built-in rules, no model", "replay": "replay: recorded replies"}
+
 
 class Progress:
     def __init__(self) -> None:
         self._meter: Metered | None = None
+        self._is_replay = False
 
     def __call__(self, event: Event) -> None:
         if isinstance(event, Metered):
@@ -33,13 +36,16 @@ class Progress:
     def _line(self, event: Event) -> str | None:
         match event:
             case RunStarted():
-                how = "offline: built-in rules, no model" if event.backend == "offline" else event.backend
+                self._is_replay = event.backend == "replay"
+                how = _BACKENDS.get(event.backend, event.backend)
                 return f"{'Resuming' if event.resumed else 'Starting'} “{event.goal}” ({how})"
             case StageStarted():
                 return f"\n{STAGE_TITLES[event.stage]}"
             case ToolUsed() if event.state == "running":
                 return f"    {event.step.partition('/')[0]} {event.role}: {event.tool} {shorten(event.subject, 80)}"
             case AgentStarted() if "/turn-" in event.step and not event.step.endswith("/turn-1"):
+                return None
+            case AgentStarted() if self._is_replay:
                 return None
             case AgentStarted() if event.model:
                 return f"  … {event.role} ({event.model})"
@@ -56,6 +62,8 @@ class Progress:
                 return f"    round {event.round}: " + ", ".join(
                     f"{number} {state}" for state, number in tally.items()
                 )
+            case Answered() if event.recorded:
+                return f"  ? {event.question} → {shorten(event.answer, 100)} (recorded)"
             case Answered() if event.unattended and "/question-" in event.step:
                 return f"  ? {event.question} → {event.answer}"
             case _:

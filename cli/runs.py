@@ -95,6 +95,7 @@ def _workbench(arguments: Namespace) -> Workbench:
         budget=arguments.budget,
         on_event=Progress(),
         sandbox=arguments.sandbox,
+        recording=arguments.recording,
     )
 
 
@@ -128,14 +129,18 @@ def _report(arguments: Namespace, outcome: Outcome) -> Exit:
             say("".join(f"  ! {caveat}\n" for caveat in released.caveats))
         say_findings(outcome.findings, {}, arguments.project)
         say_spend(outcome.spend, outcome.spend_by_role)
-    if way_on := _way_on(outcome):
-        remark(way_on)
+    if advice := way_on(outcome):
+        remark(advice)
+    return exit_for(outcome)
+
+
+def exit_for(outcome: Outcome) -> Exit:
     if outcome.declined or (outcome.delegated and outcome.delegated.result != "done"):
         return Exit.CHECK_FAILED
     return EXITS[outcome.report.verdict] if outcome.report else _EXITS[outcome.status]
 
 
-def _way_on(outcome: Outcome) -> str:
+def way_on(outcome: Outcome) -> str:
     if outcome.declined:
         return outcome.declined
     if outcome.changed and (outcome.changed.reopens or outcome.changed.added):

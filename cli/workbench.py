@@ -13,7 +13,12 @@ def open_workbench(arguments: Namespace) -> Exit:
     from ..tui.app import GateworkApp
 
     app = GateworkApp(
-        arguments.project, arguments.brief, arguments.backend, arguments.budget, arguments.sandbox
+        arguments.project,
+        arguments.brief,
+        arguments.backend,
+        arguments.budget,
+        arguments.sandbox,
+        arguments.recording,
     )
     if parting_words := app.run():
         remark(parting_words)

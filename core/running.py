@@ -101,14 +101,22 @@ async def drive(project: Path, folder: RunFolder, settings: Settings, front: Fro
 def _open(project: Path, folder: RunFolder, settings: Settings, front: FrontEnd, listen: Listener) -> Run:
     journal, inbox = Journal(folder.journal_path), Inbox(folder.path)
     log = EventLog(folder.path / "events.jsonl", listen)
-    agents = dispatcher_for(journal, inbox, log.emit, folder.options, settings, front.patient)
+    replay = None
+    if folder.options.backend == "replay":
+        from .recording.file import Recording
+        from .recording.replay import Replay
+
+        replay = Replay(Recording.read(folder.recording_path), journal, log.emit, is_watched=front.patient)
+    agents = dispatcher_for(journal, inbox, log.emit, folder.options, settings, front.patient, replay)
     folder.mark(None)
     folder.pin()
     inbox.forget_slips()
     queue = Queue(project, RunFolder.current(project) or folder)
     queue.write_into_spec()
     briefing = Briefing(Briefer(project), queue)
-    run = Run(folder.id, journal, inbox, log, agents, front.answerer, folder.options.unattended, briefing)
+    run = Run(
+        folder.id, journal, inbox, log, agents, front.answerer, folder.options.unattended, briefing, replay
+    )
     for problem in briefing.briefer.registry.problems:
         run.tell(f"assets/{problem.path}", f"Left out: {problem}")
     return run

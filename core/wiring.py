@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
 from ..agents.backends.base import Backend, BackendError
 from ..agents.backends.connect import BackendName, Player
@@ -15,6 +16,9 @@ from .engine.journal import Journal
 from .rstack.runs import Options
 from .settings import Settings
 
+if TYPE_CHECKING:
+    from .recording.replay import Replay
+
 _CLAUDE_MODELS = {"weak": "claude-haiku-5-5", "mid": "claude-sonnet-5-6", "strong": "claude-opus-5-6"}
 
 
@@ -25,6 +29,7 @@ def dispatcher_for(
     options: Options,
     settings: Settings,
     patient: bool,
+    replay: "Replay | None",
 ) -> Dispatcher:
     backend = options.backend
     in_use = {backend, *(settings.route(backend, post, "mid")[0] for post in settings.models)}
@@ -34,8 +39,8 @@ def dispatcher_for(
         Meter(journal, PRICES | settings.prices, options.budget, settings.token_cap),
         emit,
         backend,
-        partial(player_for, settings, backend),
-        partial(_connect, settings),
+        (lambda post, slot: replay.player) if replay else partial(player_for, settings, backend),
+        (lambda name: replay) if replay else partial(_connect, settings),
         patient,
         has_own_tools=not in_use.isdisjoint(("host", "command")),
     )

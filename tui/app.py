@@ -48,11 +48,12 @@ class GateworkApp(App[str]):
         backend: BackendName | None = None,
         budget: float | None = None,
         sandbox: bool = True,
+        recording: Path | None = None,
     ) -> None:
         super().__init__()
         self._project, self._brief = project.resolve(), brief
         self._backend: BackendName | None = backend
-        self._budget, self._sandbox = budget, sandbox
+        self._budget, self._sandbox, self._recording = budget, sandbox, recording
         self._journeys: Journeys | None = None
         self.register_theme(palettes.DARK)
         self.register_theme(palettes.LIGHT)
@@ -155,7 +156,7 @@ class GateworkApp(App[str]):
         try:
             module = await asyncio.to_thread(import_module, ".journeys", __package__)
             journeys: Journeys = self._journeys or module.Journeys(
-                self, self._project, self._backend, self._budget, self._sandbox
+                self, self._project, self._backend, self._budget, self._sandbox, self._recording
             )
             self._journeys = journeys
             await journey(journeys)

@@ -9,6 +9,7 @@ from ..core.spec.events import CriticFinding, Critiqued, StageFinished, StageSta
 from ..core.spec.review import SignOff
 from ..validators.kinds import StageName
 from .agents_pane import AgentsPane
+from .demo_cues import cue, narrate
 from .findings_pane import FindingsPane
 from .interview_pane import InterviewPane
 from .key_bar import KeyBar
@@ -45,6 +46,7 @@ class BenchScreen(PanedScreen):
         self._give_room("-working", self.agents)
 
     async def ask(self, question: Question) -> Answer:
+        cue(self, question)
         if isinstance(question, SignOff):
             if self._is_change:
                 self.top_bar.show_stages([], None)
@@ -80,6 +82,8 @@ class BenchScreen(PanedScreen):
             case Critiqued():
                 self._critiques[event.stage] = event.findings
                 self.findings.show([one for found in self._critiques.values() for one in found], [])
+            case run.Narrated():
+                narrate(self, event)
             case run.Notice() if event.step.startswith("adopt/"):
                 self.interview.note(event)
                 self._give_room("-asking", self.interview)

@@ -25,9 +25,11 @@ LITERALLY = ("With no model to interpret them, your words replace its own.", "Wh
 class WordsDialog(ModalScreen[str]):
     BINDINGS = [Binding("escape", "dismiss", "cancel")]
 
-    def __init__(self, title: str, how: str, placeholder: str, *, may_be_empty: bool = False) -> None:
+    def __init__(
+        self, title: str, how: str, placeholder: str, *, may_be_empty: bool = False, filled: str = ""
+    ) -> None:
         super().__init__()
-        self._may_be_empty = may_be_empty
+        self._may_be_empty, self._filled = may_be_empty, filled
         self._heading, self._placeholder = content((f"{title}\n", "bold"), how), placeholder
 
     def compose(self) -> ComposeResult:
@@ -35,6 +37,9 @@ class WordsDialog(ModalScreen[str]):
             yield Static(self._heading)
             yield Words(self._placeholder)
             yield Static("enter send · esc cancel", classes="hint")
+
+    def on_mount(self) -> None:
+        self.query_one(Words).insert(self._filled)
 
     def on_words_sent(self, sent: Words.Sent) -> None:
         if (objection := objection_to_words(sent.text)) and (sent.text or not self._may_be_empty):
@@ -65,11 +70,13 @@ class PickDialog(ModalScreen[int | None]):
         self.dismiss(selected.option_index)
 
 
-def correction_dialog(item: ReviewItem, is_offline: bool) -> WordsDialog:
+def correction_dialog(item: ReviewItem, is_offline: bool, filled: str = "") -> WordsDialog:
     title = f"Correct {item.id} {item.title}"
     if is_offline:
         return WordsDialog(title, *LITERALLY)
-    return WordsDialog(title, "Only this item goes back to its author.", "What is wrong with it?")
+    return WordsDialog(
+        title, "Only this item goes back to its author.", "What is wrong with it?", filled=filled
+    )
 
 
 class SignDialog(ModalScreen[bool]):

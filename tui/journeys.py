@@ -43,11 +43,14 @@ class Journeys:
     backend: BackendName | None
     budget: float | None
     sandbox: bool
+    recording: Path | None = None
     has_run_open: bool = False
     is_at_work: bool = False
 
     @property
     def player(self) -> BackendName:
+        if self.recording:
+            return "replay"
         return self.backend or Settings.load().backend or default_backend()
 
     @property
@@ -56,7 +59,12 @@ class Journeys:
 
     def workbench(self, listener: Listener | None = None) -> Workbench:
         return Workbench(
-            self.project, backend=self.backend, budget=self.budget, on_event=listener, sandbox=self.sandbox
+            self.project,
+            backend=self.backend,
+            budget=self.budget,
+            on_event=listener,
+            sandbox=self.sandbox,
+            recording=self.recording,
         )
 
     async def open(self, brief: Path | None) -> None:

@@ -85,6 +85,8 @@ class PanedScreen(Screen[None]):
         match event:
             case run.RunStarted():
                 self._player = event.backend
+            case run.AgentStarted() | run.Metered() if self._player == "replay":
+                self.top_bar.show_meter("recorded replies", "$warning")
             case run.AgentStarted():
                 self._player = event.model.removeprefix("claude-") or self._player
             case run.Metered(tokens=0) if self._player == "offline":

@@ -14,6 +14,7 @@ from ..core.workspace.editor import edited
 from ..validators.kinds import STAGE_TITLES
 from ..validators.text import count
 from .browser import Browser
+from .demo_cues import recorded_correction
 from .dialogs import SignDialog, correction_dialog
 from .editing import outside
 from .item_view import Hanging, open_questions
@@ -80,7 +81,8 @@ class SignOffPane(Browser):
                 if words:
                     self._decisions.put_nowait(Correct(item=item.id, text=words))
 
-            self.app.push_screen(correction_dialog(item, self._is_offline), correct)
+            filled = recorded_correction(self.question, item.id)
+            self.app.push_screen(correction_dialog(item, self._is_offline, filled), correct)
 
     def action_edit(self) -> None:
         if (item := self.item) and self._allows(Edit(item=item.id, text="")):

@@ -21,6 +21,7 @@ _PLAYERS = {
     "offline": "No model will be used: built-in rules sort your own words. Set ANTHROPIC_API_KEY to have models draft.",
     "anthropic": "Anthropic's models will draft. You see an estimate before anything is spent.",
     "host": "Your own agent will draft, through `gatework agent next` and `gatework agent submit`.",
+    "replay": "A recording will reply. No model is called.",
     "command": "The coding agent that your settings name will draft.",
     "openai": "The OpenAI-compatible server that your settings name will draft.",
 }

@@ -51,7 +51,7 @@ class Exchange(NamedTuple):
 class Request:
     """`tools` are ours, which the core runs. `workplace` is for a back end that brings its own.
 
-    `allowance` is the dollars at which a back end that counts its own cost should stop.
+    `allowance` is the dollars at which a back end that counts its own cost should stop. `key` is the dispatch's.
     """
 
     role: AnyRole
@@ -65,6 +65,7 @@ class Request:
     may_call: bool = True
     workplace: Workplace | None = None
     allowance: float = 0.0
+    key: str = ""
 
     @property
     def rough_tokens(self) -> int:

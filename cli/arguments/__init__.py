@@ -7,6 +7,7 @@ from importlib import import_module
 # A host waits for these, so they do not wait for the flags of all the others.
 AT_EVERY_TOOL_CALL = ("guard", "hook")
 _GROUPS = (
+    "demo",
     "spec",
     "checks",
     "cards",

@@ -6,7 +6,7 @@ from typing import Any
 
 # argparse keeps the type of its subparsers private.
 Commands = Any
-_BACKENDS = ("anthropic", "host", "offline", "command", "openai")
+_BACKENDS = ("anthropic", "host", "offline", "command", "openai", "replay")
 
 
 def add_sandbox_flag(command: ArgumentParser) -> None:
@@ -19,12 +19,16 @@ def add_sandbox_flag(command: ArgumentParser) -> None:
 
 
 def add_command(
-    commands: Commands, name: str, run: str, about: str, *, reports: bool = True
+    commands: Commands, name: str, run: str, about: str, *, reports: bool = True, new_project: str = ""
 ) -> ArgumentParser:
     command: ArgumentParser = commands.add_parser(name, help=about, description=about, allow_abbrev=False)
     command.set_defaults(run=run, json=False)
     command.add_argument(
-        "--project", type=Path, default=Path(), metavar="DIR", help="default: the working directory"
+        "--project",
+        type=Path,
+        default=None if new_project else Path(),
+        metavar="DIR",
+        help=new_project or "default: the working directory",
     )
     if reports:
         command.add_argument("--json", action="store_true", help="print one JSON document")
@@ -36,6 +40,7 @@ def add_dispatch_flags(command: ArgumentParser) -> None:
     command.add_argument(
         "--backend", choices=_BACKENDS, help="default: anthropic if you have a credential, else offline"
     )
+    command.add_argument("--recording", type=Path, metavar="PATH", help="what --backend replay plays")
     command.add_argument(
         "--budget", type=float, metavar="USD", help="the cap on the run's spend (default: 5)"
     )

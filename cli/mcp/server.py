@@ -22,6 +22,8 @@ _INSTRUCTIONS = "Gatework takes a goal to a signed spec and to proved code. Begi
 
 
 def serve(arguments: Namespace) -> Exit:
+    if arguments.recording:
+        raise GateworkError("the server plays no recording; use `gatework spec --recording`")
     driver = Driver(arguments.project, arguments.backend or "host", arguments.budget, arguments.sandbox)
     server = MCPServer(
         "gatework", instructions=_INSTRUCTIONS, version=version("gatework"), log_level="WARNING"

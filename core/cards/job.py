@@ -156,7 +156,7 @@ class Job:
             run.take_back(key)
             raise Parked
         if topic != "by-hand":
-            who = "Unattended" if given.unattended else "A person"
+            who = "Unattended" if given.unattended else "Recorded" if given.recorded else "A person"
             self.progress.decisions.append(
                 f"{prompt} {who}: {shorten(one_line(question.in_words(given.answer)), 300)}"
             )

@@ -16,15 +16,15 @@ from ...validators.team import TEAM_SETTINGS
 from ...validators.text import count
 from ..engine.files import digest
 from ..engine.journal import Call
-from ..engine.questions import Correct, Drop, Edit
+from ..engine.questions import Correct, Drop, Edit, Given
 from ..engine.run import Run
 from ..engine.writer import Writer, change_to
 from ..errors import GateFailed
 from ..living.baseline import Baseline
 from ..sdlc.store import read_set
 from ..settings import Settings
+from ..signer import signer_of
 from ..spec.proposal import findings_through
-from ..workspace.git import user_name
 from ..workspace.repository import Repository
 from ..workspace.sandbox import Box
 from ..workspace.tools import Toolbox
@@ -140,7 +140,7 @@ class Planning:
                 case Correct(item=item, text=text):
                     await self._redo(f"{self.key}/redo-{turn}", item, text)
                 case _:
-                    await self._write(preview, given.unattended)
+                    await self._write(preview, given)
                     break
 
     async def _bring_up_to_date(self, card: Card) -> None:
@@ -261,14 +261,18 @@ class Planning:
             flags=[flag for flag, applies in flags.items() if applies],
         )
 
-    async def _write(self, preview: Preview, unattended: bool) -> None:
+    async def _write(self, preview: Preview, given: Given) -> None:
         project, kept = self.repository.project, self._kept()
 
         async def write() -> bool:
             record = PlanRecord(
                 date=self.start.date,
-                accepted="unattended" if unattended else "by a person",
-                by="" if unattended else await user_name(project),
+                accepted="unattended"
+                if given.unattended
+                else "by a recording"
+                if given.recorded
+                else "by a person",
+                by=await signer_of(given, project),
                 cards={card.id: card_digest(card) for card in kept},
                 left_out=preview.left_out,
             )

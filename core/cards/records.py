@@ -27,7 +27,7 @@ class PlanRecord(Stored):
     folder = "plans"
 
     date: str
-    accepted: Literal["by a person", "unattended"]
+    accepted: Literal["by a person", "by a recording", "unattended"]
     by: str = ""
     cards: dict[str, str]
     left_out: dict[str, str] = {}

@@ -69,7 +69,9 @@ class Dispatcher:
     ) -> Out:
         slot = slot or role.slot
         player = self.player(role, slot)
-        request = Request(role, task, player.model, player.max_tokens, slot=slot, workplace=workplace)
+        request = Request(
+            role, task, player.model, player.max_tokens, slot=slot, workplace=workplace, key=key
+        )
         if workplace and player.backend in ("anthropic", "openai"):
             return await ToolLoop(self, key, workplace, player).run(role, task, request, ATTEMPTS)
         input_hash = digest(task.model_dump_json())

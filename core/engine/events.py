@@ -107,11 +107,18 @@ class Answered(Event):
     question: str
     answer: str
     unattended: bool
+    recorded: bool = False
 
 
 class Notice(Event):
     step: str
     text: str
+
+
+class Narrated(Notice):
+    """What a recording has to say at this step."""
+
+    is_staged: bool = False
 
 
 def timestamp() -> str:

@@ -61,6 +61,10 @@ class Journal:
     def result(self, key: str, input_hash: str) -> Record | None:
         return self._steps.get(key, {}).get(input_hash)
 
+    def steps(self) -> list[Record]:
+        """The latest result of each step in force, in the order in which they were first taken."""
+        return [next(reversed(results.values())) for results in self._steps.values()]
+
     def was_begun(self, key: str, input_hash: str) -> bool:
         return (key, input_hash) in self._intents
 

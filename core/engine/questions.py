@@ -2,13 +2,14 @@
 
 from abc import abstractmethod
 from collections.abc import Awaitable, Callable
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from ...validators.text import clean, one_line
 
 LONGEST_ANSWER = 8_000
+A_RECORDING = "a recording, not a person"
 Words = Annotated[str, AfterValidator(one_line)]
 
 
@@ -87,15 +88,22 @@ Answer = Pick | Say | Defer | Back | Accept | Correct | Edit | Drop | Sign | Kee
 
 
 class Given(_Frozen):
+    """A `recorded` answer was played back, with nobody there."""
+
     answer: Answer = Field(discriminator="kind")
     unattended: bool = False
+    recorded: bool = False
 
 
 class Question(_Frozen):
-    """With `needs_person`, an unattended run waits for the answer too."""
+    """With `needs_person`, an unattended run waits for the answer too.
+
+    In a replay, `recorded` is what was answered when the recording was made.
+    """
 
     prompt: str
     needs_person: bool = False
+    recorded: Answer | None = Field(default=None, exclude=True)
 
     @property
     @abstractmethod
@@ -105,6 +113,9 @@ class Question(_Frozen):
     @abstractmethod
     def objection(self, answer: Answer) -> str | None:
         """Why this answer cannot be taken, if it cannot."""
+
+    def suggesting(self, recorded: Answer) -> Self:
+        return self.model_copy(update={"recorded": recorded})
 
     def identity(self) -> str:
         """An answer holds for as long as this stays the same."""
@@ -140,6 +151,15 @@ class Choice(Question):
     @property
     def recommended(self) -> Answer:
         return Pick(option=self.recommended_option) if self.recommended_option else Defer()
+
+    def suggesting(self, recorded: Answer) -> Self:
+        shown: dict[str, object] = {"earlier_answer": self.earlier_answer or recorded}
+        # A stray Enter never signs a release.
+        if self.topic == "release":
+            shown = {}
+        elif isinstance(recorded, Pick | Defer):
+            shown["recommended_option"] = recorded.option if isinstance(recorded, Pick) else None
+        return super().suggesting(recorded).model_copy(update=shown)
 
     def objection(self, answer: Answer) -> str | None:
         match answer:

@@ -4,7 +4,7 @@ import asyncio
 import inspect
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
-from typing import NoReturn, TypeVar
+from typing import NoReturn, Protocol, TypeVar
 
 from pydantic import BaseModel, TypeAdapter
 
@@ -23,6 +23,14 @@ from .stops import Paused, Waiting
 T = TypeVar("T")
 
 
+class Prompter(Protocol):
+    """Knows what was answered when a recording was made."""
+
+    def cue(self, key: str, question: Question) -> Given | None: ...
+
+    def hear(self, key: str, answer: Answer) -> None: ...
+
+
 @dataclass
 class Run:
     id: str
@@ -34,6 +42,7 @@ class Run:
     unattended: bool
     # Gives the role as this project would have it played on this task.
     briefed: Callable[[AnyRole, BaseModel], AnyRole] = lambda role, task: role
+    prompter: Prompter | None = None
 
     def emit(self, event: Event) -> None:
         self.log.emit(event)
@@ -61,10 +70,13 @@ class Run:
             given = await self._answer(slip, question)
             if not isinstance(given.answer, Back):
                 self.journal.append(Record(kind="step", key=key, input=input_hash, result=given))
+                if self.prompter:
+                    self.prompter.hear(key, given.answer)
             self.inbox.close(slip)
         if not isinstance(given.answer, Back):
             said = shorten(question.in_words(given.answer), 300)
-            self.emit(Answered(step=key, question=question.prompt, answer=said, unattended=given.unattended))
+            marks = given.model_dump(exclude={"answer"})
+            self.emit(Answered(step=key, question=question.prompt, answer=said, **marks))
         return given
 
     def take_back(self, key: str) -> None:
@@ -98,8 +110,12 @@ class Run:
         return TypeAdapter(returns).validate_python(record.result)
 
     async def _answer(self, slip: Slip, question: Question) -> Given:
+        if cue := self.prompter.cue(slip.step, question) if self.prompter else None:
+            question = question.suggesting(cue.answer)
         if posted := await self.inbox.reply(slip):
             given = Given.model_validate_json(posted)
+        elif self.unattended and cue:
+            given = cue
         elif self.unattended and not question.needs_person:
             given = Given(answer=question.recommended, unattended=True)
         else:

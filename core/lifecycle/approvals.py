@@ -105,7 +105,7 @@ def _of_plan(view: View) -> Approval | None:
     if not (records and view.cards):
         return Approval(artifact=PLAN, state="unsigned") if view.cards else None
     now = {(one, card_digest(view.cards[one])) for one in view.own_cards}
-    by_people = [record for record in records if record.accepted == "by a person"]
+    by_people = [record for record in records if record.accepted != "unattended"]
     if changed := now - {pair for record in records for pair in record.cards.items()}:
         state, why = "stale", f"changed since signing: {_some(sorted(dict(changed)))}"
     elif unseen := now - {pair for record in by_people for pair in record.cards.items()}:

@@ -73,7 +73,7 @@ async def _ask(run: Run, key: str, proposed: list[Learning]) -> tuple[set[int], 
         )
         given = await run.ask(key, question)
         if (numbers := _chosen(given.answer, len(proposed))) is not None:
-            return numbers, given.unattended
+            return numbers, given.unattended or given.recorded
     raise AssertionError("a question that takes no words is answered by an option")
 
 

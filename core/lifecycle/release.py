@@ -15,7 +15,7 @@ from ..engine.writer import Change, Writer
 from ..errors import GateFailed
 from ..rstack.runs import RunFolder
 from ..settings import Settings
-from ..workspace.git import user_name
+from ..signer import signer_of
 from ..workspace.repository import Repository
 from .adding import Build, add_cards, documentation_card
 from .events import Released
@@ -86,7 +86,7 @@ async def _sign(site: Site, readiness: Readiness) -> ReleaseRecord:
         run=run.id,
         at=timestamp(),
         signed_as="unattended" if given.unattended else "approved",
-        by="" if given.unattended else await user_name(project),
+        by=await signer_of(given, project),
         readiness=readiness,
     )
     path = ReleaseRecord.path(f"{record.at[:10]}-{readiness.state[:8]}")

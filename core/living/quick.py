@@ -93,7 +93,7 @@ class _OneCard(Planning):
                     guidance.append(text)
                     declined = await self._draft(card_id, request, guidance)
                 case _:
-                    await self._write(preview, given.unattended)
+                    await self._write(preview, given)
                     return _Settled(card=card_id)
         await self.view.discard()
         return _Settled(declined=declined)

@@ -159,6 +159,11 @@ class RunFolder:
         return self.path / "brief.md"
 
     @property
+    def recording_path(self) -> Path:
+        """The run's own copy of what it replays."""
+        return self.path / "recording.yaml"
+
+    @property
     def readiness_path(self) -> Path:
         return self.path / "assessment.json"
 

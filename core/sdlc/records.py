@@ -106,6 +106,7 @@ class Reply(BaseModel):
     answer: str
     settles: str = ""
     unattended: bool = False
+    recorded: bool = False
 
 
 class Interview(Stored):

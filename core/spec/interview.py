@@ -23,6 +23,7 @@ class Exchange:
     gap: Gap
     answer: str
     unattended: bool
+    recorded: bool = False
 
 
 async def hold_interview(run: Run, testimony: Testimony, plan: InterviewPlan) -> list[Exchange]:
@@ -33,7 +34,9 @@ async def hold_interview(run: Run, testimony: Testimony, plan: InterviewPlan) ->
         gap = exchange.gap
         if exchange.answer:
             said = {"question": gap.question, "answer": exchange.answer, "settles": gap.settles}
-            testimony.replies.append(Reply(area=gap.area, unattended=exchange.unattended, **said))
+            testimony.replies.append(
+                Reply(area=gap.area, unattended=exchange.unattended, recorded=exchange.recorded, **said)
+            )
     for addition in additions:
         testimony.add_correction(ADDITION, addition)
     return exchanges
@@ -86,7 +89,12 @@ class _Interview:
             else:
                 words = question.in_words(answer)
                 exchanges.append(
-                    Exchange(remaining[0], "" if _NO_IDEA.fullmatch(words) else words, given.unattended)
+                    Exchange(
+                        remaining[0],
+                        "" if _NO_IDEA.fullmatch(words) else words,
+                        given.unattended,
+                        given.recorded,
+                    )
                 )
         return exchanges, additions
 

@@ -10,7 +10,7 @@ from ...validators.findings import Finding
 from ...validators.kinds import STAGE_TITLES, StageName
 from ...validators.schemas import Meta
 from ...validators.text import count
-from ..engine.questions import Choice, Option, Pick
+from ..engine.questions import A_RECORDING, Choice, Option, Pick
 from ..engine.run import Run
 from ..engine.writer import Change, Writer
 from ..errors import GateFailed
@@ -65,11 +65,12 @@ class Landing:
         """Gives the paths written: none, if the set on disk is no longer the one that the diff was made from."""
         writer, key = Writer(self.project), f"{self.stage}/write-{review.turn}"
         transaction = f"{self.run.id}/{key}"
-        signer = (
-            ""
-            if signed_as == "unattended"
-            else await self.run.effect(f"{key}/signer", str, lambda: git.user_name(self.project))
-        )
+        if signed_as == "unattended":
+            signer = ""
+        elif review.is_played_back:
+            signer = A_RECORDING
+        else:
+            signer = await self.run.effect(f"{key}/signer", str, lambda: git.user_name(self.project))
         changes = [*proposal.changes.values(), _record(self.stage, review, proposal, signed_as, signer)]
 
         async def write() -> bool:

@@ -28,6 +28,7 @@ class Review:
     stage: Stage
     findings: Findings
     turn: int = 0
+    is_played_back: bool = False
     # An item stays accepted for as long as its text stays the same.
     accepted: set[tuple[str, str]] = field(default_factory=set[tuple[str, str]])
 
@@ -55,6 +56,7 @@ class Review:
             if proposal.errors and self.stage.run.unattended:
                 raise GateFailed(f"the {self.stage.name} drafts have structural errors", proposal.errors)
             given = await self.stage.run.ask(self.stage.key(key), self._with_marks(question))
+            self.is_played_back = given.recorded
             match given.answer:
                 case Accept(item=item_id):
                     self.accepted ^= {(item.id, item.text) for item in question.items if item.id == item_id}

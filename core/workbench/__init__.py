@@ -8,15 +8,19 @@ from .cards import Cards
 from .importing import Importing
 from .lifecycle import Lifecycle
 from .living import Living
+from .recording import Recordings
 from .renumbering import Renumbers
 from .reporting import Reporting
 from .services import Services
 from .specs import Specs
 
 
-class Workbench(Specs, Cards, Lifecycle, Living, Adopting, Importing, Renumbers, Reporting, Services):
+class Workbench(
+    Specs, Cards, Lifecycle, Living, Adopting, Importing, Renumbers, Recordings, Reporting, Services
+):
     """One project. `backend` and `budget` (the cap, in dollars) default to the run's, then to your settings.
 
     `sandbox=False` is your consent to run the project's code, and agents' commands, with your own rights.
+    `recording` is a file for the `replay` back end, and chooses it.
     A request that cannot be carried out raises `GateworkError`.
     """

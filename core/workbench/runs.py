@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ..engine.questions import Answer, Answerer, Question
     from ..reports import Outcome, ProjectStatus
     from ..rstack.runs import Options, RunFolder
+    from ..settings import Settings
     from ..starting import CardJob
 
 
@@ -30,11 +31,15 @@ class Runs:
         budget: float | None = None,
         on_event: Listener | None = None,
         sandbox: bool = True,
+        recording: str | PathLike[str] | None = None,
     ) -> None:
         if budget is not None and not (math.isfinite(budget) and budget >= 0):
             raise GateworkError("the budget is a number of dollars, zero or more")
+        if recording and backend not in (None, "replay"):
+            raise GateworkError(f"a recording is for the replay back end, not for {backend}")
         self.project = Path(project).resolve()
-        self._backend: BackendName | None = backend
+        self._recording = Path(recording) if recording else None
+        self._backend: BackendName | None = "replay" if recording else backend
         self._budget, self._on_event, self._sandbox = budget, on_event, sandbox
 
     async def resume(
@@ -106,9 +111,8 @@ class Runs:
     def _options(self, yes: bool) -> Options:
         from ...agents.backends.connect import default_backend
         from ..rstack.runs import Options
-        from ..settings import Settings
 
-        settings = Settings.load()
+        settings = _settings_for(self._backend)
         return Options(
             backend=self._chosen_backend() or settings.backend or default_backend(),
             budget=settings.budget if self._budget is None else self._budget,
@@ -119,15 +123,25 @@ class Runs:
         self, folder: RunFolder, answer: Answerer | None, yes: bool | None, wait: bool
     ) -> Outcome:
         from ..running import FrontEnd, drive
-        from ..settings import Settings
 
         options = folder.options
         options.backend = self._chosen_backend() or options.backend
         options.budget = options.budget if self._budget is None else self._budget
         options.unattended = options.unattended if yes is None else yes
-        return await drive(
-            self.project, folder, Settings.load(), FrontEnd(self._on_event, answer, wait, self._sandbox)
-        )
+        if options.backend == "replay":
+            self._keep_recording(folder)
+        front = FrontEnd(self._on_event, answer, wait, self._sandbox)
+        return await drive(self.project, folder, _settings_for(options.backend), front)
+
+    def _keep_recording(self, folder: RunFolder) -> None:
+        from ..engine.files import replace
+        from ..recording.file import Recording
+
+        if self._recording:
+            Recording.read(self._recording)
+            replace(folder.recording_path, self._recording.read_text(encoding="utf-8"))
+        elif not folder.recording_path.exists():
+            raise GateworkError("the replay back end needs a recording; name one with --recording")
 
     def _chosen_backend(self) -> BackendName | None:
         from ...agents.backends.connect import BackendName
@@ -137,3 +151,10 @@ class Runs:
                 f"there is no back end '{self._backend}'; choose from {', '.join(get_args(BackendName))}"
             )
         return self._backend
+
+
+def _settings_for(backend: BackendName | None) -> Settings:
+    """A replay goes the same way for everyone, reads no key, and tells no channel."""
+    from ..settings import Settings
+
+    return Settings() if backend == "replay" else Settings.load()

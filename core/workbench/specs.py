@@ -88,6 +88,7 @@ class Specs(Runs):
         migrate(self.project, digest, None if unattended else await user_name(self.project))
 
     async def _brief(self, path: str | PathLike[str] | None, idea: str | None) -> Brief | None:
+        from ..recording.file import Recording
         from ..sdlc.store import read_set
         from ..spec.brief import Brief
 
@@ -98,5 +99,7 @@ class Specs(Runs):
         if idea is not None:
             return Brief.decode(idea.encode(errors="surrogateescape"))
         if not read_set(self.project).parsed().stages:
+            if self._recording and (recorded := Recording.read(self._recording).brief):
+                return Brief.decode(recorded.encode())
             raise GateworkError("there is no spec set here to go on from; give a brief")
         return None

@@ -121,6 +121,10 @@ class Repository:
         except GitError:
             return None
 
+    async def content(self, blob: str) -> bytes:
+        batch = BytesIO((await self.git("cat-file", "--batch", stdin=blob)).encode(errors="surrogateescape"))
+        return _next_blob(batch)
+
     async def fingerprints(self, tree: str, paths: Iterable[str]) -> dict[str, str]:
         """Empty for a path that is no file of the tree."""
         files, found = await self.files(tree), dict.fromkeys(paths, "")
@@ -128,8 +132,7 @@ class Repository:
         asked = "".join(f"{files[path].blob}\n" for path in present)
         blobs = BytesIO((await self.git("cat-file", "--batch", stdin=asked)).encode(errors="surrogateescape"))
         for path in present:
-            found[path] = file_fingerprint(blobs.read(int(blobs.readline().split()[-1])))
-            blobs.read(1)
+            found[path] = file_fingerprint(_next_blob(blobs))
         return found
 
     async def export(self, tree: str, folder: Path) -> None:
@@ -206,6 +209,12 @@ class Repository:
 
 def _environment() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name not in _INHERITED} | {"LC_ALL": "C"}
+
+
+def _next_blob(batch: BytesIO) -> bytes:
+    content = batch.read(int(batch.readline().split()[-1]))
+    batch.read(1)
+    return content
 
 
 def _nul(rows: Iterable[str]) -> str:

@@ -1,6 +1,8 @@
 """The folders that the programs on the caller's PATH need, and no more of their home."""
 
 import os
+import shutil
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
@@ -33,7 +35,11 @@ def toolchains(checkout: Path | None = None) -> Toolchains:
     """No folder that is given holds the whole of the home folder, or of the checkout."""
     homed = tuple(os.environ.get(name) or str(Path.home() / usual) for name, (usual, _) in _HOMED.items())
     private = (Path.home() / ".local", checkout or Path.home(), Path("/tmp"))
-    return _toolchains(os.environ.get("PATH", os.defpath), homed, private)
+    path = os.environ.get("PATH", os.defpath)
+    if shutil.which("python3", path=path) is None:
+        # Gatework's own interpreter is better than none.
+        path += os.pathsep + str(Path(sys.executable).parent)
+    return _toolchains(path, homed, private)
 
 
 @cache

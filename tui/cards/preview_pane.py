@@ -12,6 +12,7 @@ from ...core.engine.questions import Answer, Correct, Drop, Edit, Sign
 from ...core.workspace.editor import edited
 from ...validators.text import visible
 from ..browser import Listing
+from ..demo_cues import recorded_correction
 from ..dialogs import ReadingDialog, WordsDialog
 from ..editing import outside
 from ..text import content
@@ -95,7 +96,9 @@ class PreviewPane(Listing):
             title = f"Correct {card.id} {card.title}" if card else "Correct the whole plan"
             how = "Only this card is drafted again." if card else "Every card here is drafted again."
             self.app.push_screen(
-                WordsDialog(title, how, "What should change?"),
+                WordsDialog(
+                    title, how, "What should change?", filled=recorded_correction(self.preview, item)
+                ),
                 lambda words: self._decide(Correct(item=item, text=words)) if words else None,
             )
 

@@ -18,6 +18,7 @@ from ...core.engine import events as run
 from ...core.engine.questions import Answer, Choice, Question
 from ...validators.text import visible
 from ..browser import PAGING, Rows
+from ..demo_cues import cue, narrate
 from ..dialogs import ReadingDialog
 from ..key_bar import KeyBar
 from ..lifecycle.keys import WAYS_IN
@@ -127,12 +128,15 @@ class CardsScreen(PanedScreen):
             self._door.has_run_open = True
         elif isinstance(event, CardMoved | run.Answered | run.Notice):
             self._is_outdated.set()
-        if isinstance(event, run.Notice) and not event.replayed and not event.step.startswith("plan/"):
+        if isinstance(event, run.Narrated):
+            narrate(self, event)
+        elif isinstance(event, run.Notice) and not event.replayed and not event.step.startswith("plan/"):
             is_about_decisions = event.step.startswith("ready/")
             text = f"{event.text.partition(':')[0]}. D shows them." if is_about_decisions else event.text
             self.notify(visible(text), markup=False)
 
     async def ask(self, question: Question) -> Answer:
+        cue(self, question)
         if isinstance(question, Preview):
             self.add_class("-previewing")
             self.preview.remove_class("-absent").take_focus()

@@ -1,0 +1,1 @@
+"""The demo: a packaged recording, played in a new project."""

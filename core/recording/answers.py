@@ -1,0 +1,70 @@
+"""The person's side of a recording: what they answered next, at the point that a run has reached."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ..engine.journal import Journal
+from ..engine.questions import Accept, Answer, Correct, Drop, Edit, Given, KeepDraft, Sign
+from .file import RecordedAnswer, Recording
+from .keys import stem_of
+
+# Consent to run with one's own rights is for one person on one machine.
+_NEVER_RECORDED = ("sandbox",)
+_TOLD_TO_NO_AGENT = ("/commit/question", "release/sign-off")
+
+
+def given_in(journal: Journal) -> dict[str, Given]:
+    """Of the steps with an input, only an answer has no call and is not a tool's result."""
+    return {
+        step.key: Given.model_validate(step.result)
+        for step in journal.steps()
+        if step.input and not step.call and "answer" in step.result and step.key not in _NEVER_RECORDED
+    }
+
+
+@dataclass(frozen=True)
+class Answers:
+    recording: Recording
+    journal: Journal
+
+    def at(self, key: str) -> RecordedAnswer | None:
+        """A sign-off takes several answers, of which the last closes it. One may have come out of turn."""
+        if key in _NEVER_RECORDED:
+            return None
+        stem, earlier = stem_of(key), list[Answer]()
+        for other, given in given_in(self.journal).items():
+            if other == key:
+                break
+            earlier += [given.answer] * (stem_of(other) == stem)
+        closed = sum(map(_closes, earlier))
+        made = _since_the_last_closed(earlier)
+        for recorded in (one for one in self.recording.answers if one.step == stem):
+            if closed:
+                closed -= _closes(recorded.answer)
+            elif _gist(recorded.answer) in made:
+                made.remove(_gist(recorded.answer))
+            else:
+                return recorded
+        return None
+
+    def departs(self, key: str, answer: Answer) -> bool:
+        """Whether this tells the agents something that the recorded ones were never told."""
+        if isinstance(answer, Accept | Sign | KeepDraft) or key.endswith(_TOLD_TO_NO_AGENT):
+            return False
+        recorded = [one.answer for one in self.recording.answers if one.step == stem_of(key)]
+        return answer not in recorded and bool(recorded or not _closes(answer))
+
+
+def _closes(answer: Answer) -> bool:
+    return not isinstance(answer, Accept | Correct | Edit | Drop)
+
+
+def _gist(answer: Answer) -> tuple[str, str]:
+    return answer.kind, getattr(answer, "item", "")
+
+
+def _since_the_last_closed(answers: Iterable[Answer]) -> list[tuple[str, str]]:
+    made: list[tuple[str, str]] = []
+    for answer in answers:
+        made = [] if _closes(answer) else [*made, _gist(answer)]
+    return made

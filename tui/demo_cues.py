@@ -1,0 +1,44 @@
+"""During a replay: the recording's narration, and the keys that give its next answer."""
+
+from textual.widget import Widget
+
+from ..core.cards.preview import WHOLE_PLAN
+from ..core.engine.events import Narrated
+from ..core.engine.questions import Choice, Correct, Drop, Edit, KeepDraft, Pick, Question, Sign
+
+_READING_SECONDS = 12
+
+
+def narrate(screen: Widget, event: Narrated) -> None:
+    if not event.replayed:
+        severity = "warning" if event.is_staged else "information"
+        screen.notify(event.text, severity=severity, timeout=_READING_SECONDS, markup=False)
+
+
+def cue(screen: Widget, question: Question) -> None:
+    """A choice shows its recorded answer itself."""
+    if keys := _keys_for(question):
+        screen.notify(f"To follow the recording, {keys}.", timeout=_READING_SECONDS, markup=False)
+
+
+def recorded_correction(question: Question | None, item: str) -> str:
+    recorded = question and question.recorded
+    return recorded.text if isinstance(recorded, Correct) and recorded.item == item else ""
+
+
+def _keys_for(question: Question) -> str:
+    match question.recorded:
+        case Correct(item=item):
+            return f"press c on {'the whole plan' if item == WHOLE_PLAN else item}; the words are filled in"
+        case Drop(item=item):
+            return f"press x on {item}"
+        case Edit(item=item):
+            return f"press e on {item}, and edit it as the recording's file shows"
+        case Sign():
+            return "press A, then y"
+        case KeepDraft():
+            return "press A, then d"
+        case Pick() if isinstance(question, Choice) and question.topic == "release":
+            return "press A, then y; afterwards L on the board lands it"
+        case _:
+            return ""
