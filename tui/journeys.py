@@ -237,10 +237,6 @@ class Journeys:
                 if outcome.status == "done":
                     self.has_run_open = False
                     return outcome
-                # Whoever has just said to stop is not asked whether to try again.
-                if outcome.reason.startswith("you stopped at the impact"):
-                    self.app.notify("Nothing was changed.")
-                    return None
                 reason = outcome.reason
                 facts = [(f"{finding.path}:{finding.line}", finding.message) for finding in outcome.findings]
             launch = _resume if bench.has_started else launch

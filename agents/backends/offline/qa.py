@@ -40,9 +40,19 @@ def _strategies(task: StrategyTask) -> Iterator[dict[str, Any]]:
     for requirement_id in task.assigned:
         yield _strategy(requirements[requirement_id], task)
     for revision, words in corrections(task.revise):
-        covered = parse(revision.current).fields["traces_from"]
+        current = parse(revision.current).fields
+        covered, known = (
+            current["traces_from"],
+            {*requirements, *(one.id for one in (*task.components, *task.interfaces))},
+        )
         requirement = next(requirements[one] for one in covered if one in requirements)
-        yield _strategy(requirement, task) | {"id": revision.id, "action": sentence(words)}
+        yield _strategy(requirement, task) | {
+            "id": revision.id,
+            "title": current["title"][:100],
+            "description": current["description"],
+            "covers": [one for one in covered if one in known],
+            "action": sentence(words),
+        }
 
 
 def _strategy(requirement: Testable, task: StrategyTask) -> dict[str, Any]:

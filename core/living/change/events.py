@@ -20,7 +20,7 @@ class Changed(Event):
     @property
     def summary(self) -> str:
         if self.signed_as is None:
-            return "There is nothing to change."
+            return "Nothing was changed."
         parts = {
             "Added": self.added,
             "Revised": self.revised,

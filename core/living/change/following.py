@@ -25,6 +25,11 @@ class Start:
 
     spec: SpecSet
     edits: Mapping[str, list[str] | None]
+    follows_edits: bool
+
+    def follows(self, name: str, now: SpecSet) -> bool:
+        """Revising one named item leaves the other doubts as they are."""
+        return self.follows_edits or Baseline.of(self.spec).version(name) != Baseline.of(now).version(name)
 
     def what_happened_to(self, name: str, now: SpecSet) -> str:
         """Where the earlier text is lost, all of the present one stands in for a diff."""
@@ -36,14 +41,14 @@ class Start:
         baseline = Baseline.of(self.spec)
         signed = baseline.signed if baseline.exists else baseline.version
         obsolete = (one.id for one in now.artifacts if one.meta.status == "obsolete")
-        return {one for one in obsolete if one in self.edits or not signed(one).endswith("obsolete")}
+        return {one for one in obsolete if self.follows(one, now) and not signed(one).endswith("obsolete")}
 
 
 async def follow(stage: Stage, start: Start) -> list[SentBack]:
     """Gives the dependants in this stage that are to be revised."""
     spec = propose(stage, "approved").spec
     stage.desk.unlinked = start.newly_retired(spec)
-    suspects = _suspects(stage, spec)
+    suspects = _suspects(stage, spec, start)
     for name in [one for one in suspects if prefix_of(one) == "DIA"]:
         _clear(stage, spec, name, suspects.pop(name), "It is drawn from the design.")
     for name in [one for one in suspects if prefix_of(one) == "TS"]:
@@ -76,7 +81,7 @@ async def follow(stage: Stage, start: Start) -> list[SentBack]:
     return sent_back
 
 
-def _suspects(stage: Stage, spec: SpecSet) -> dict[str, list[str]]:
+def _suspects(stage: Stage, spec: SpecSet, start: Start) -> dict[str, list[str]]:
     """Each with the parents that have changed under it."""
     desk, found = stage.desk, defaultdict[str, list[str]](list)
     pairs = [(one.subject, one.cause) for one in links(spec) if stage_of(one.hit.path) == stage.name]
@@ -87,7 +92,7 @@ def _suspects(stage: Stage, spec: SpecSet) -> dict[str, list[str]]:
         if parent in desk.unlinked and one.meta.live
     )
     for name, parent in pairs:
-        if name not in desk.drafts and name not in desk.retired:
+        if name not in desk.drafts and name not in desk.retired and start.follows(parent, spec):
             found[name].append(parent)
     return dict(found)
 

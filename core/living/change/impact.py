@@ -20,7 +20,8 @@ _PER_CHANGE = Usage(input=20_000, output=2_000)
 _PER_ITEM = Usage(input=2_500, output=700)
 
 
-async def agreed_analysis(stage: Stage) -> Analysis:
+async def agreed_analysis(stage: Stage) -> Analysis | None:
+    """None if the person will not have it."""
     run, spec, guidance = stage.run, stage.base, list[str]()
     if run.agents.is_paid:
         run.tell("estimate", f"Estimate for a small change: {estimate_of(run, _likely_usage(3))}")
@@ -35,9 +36,9 @@ async def agreed_analysis(stage: Stage) -> Analysis:
         analysis = await run.dispatch(stage.key(f"change-analyst-{turn}"), CHANGE_ANALYST, task)
         if not (analysis.touches or analysis.needs):
             return analysis
-        answer = (await run.ask(key := stage.key(f"impact-{turn}"), _question(stage, analysis))).answer
+        answer = (await run.ask(stage.key(f"impact-{turn}"), _question(stage, analysis))).answer
         if answer == Pick(option=2):
-            run.stop_at(key, "you stopped at the impact; nothing was changed")
+            return None
         if not isinstance(answer, Say):
             return analysis
         guidance.append(answer.text)
@@ -78,7 +79,7 @@ def _question(stage: Stage, analysis: Analysis) -> Choice:
         why="Only these go to the specialists, and nothing is written before you sign the diff."
         + " Words correct the analysis." * can_rethink,
         facts=facts,
-        options=[Option(label="Go on"), Option(label="Stop here")],
+        options=[Option(label="Go on"), Option(label="Give it up")],
         takes_words=can_rethink,
     )
 

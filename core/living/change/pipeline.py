@@ -53,11 +53,16 @@ class ChangePipeline:
         date, landing = await self.run.effect("date", str, today), Landing(self.run, self.project, "change")
         base = (await landing.enter("entry", set())).parsed()
         self.in_doubt = await self.run.effect("change/doubts", list[Doubt], partial(doubts, self.project))
-        start = Start(base, {one.cause: one.diff for one in self.in_doubt if one.kind in ("edit", "link")})
+        if self.to_revise:
+            self.in_doubt = [one for one in self.in_doubt if one.subject in self.to_revise]
+        edits = {one.cause: one.diff for one in self.in_doubt if one.kind in ("edit", "link")}
+        start = Start(base, edits, follows_edits=not self.to_revise)
 
         stage = RequirementsChange(self.run, History(base), None if self.to_revise else self.request, date)
         self.run.emit(StageStarted(stage=stage.name))
         analysis = await agreed_analysis(stage) if stage.work() else None
+        if stage.work() and analysis is None:
+            return Changed()
         if analysis and not (analysis.touches or analysis.needs):
             said = ", ".join(one.of for one in analysis.repeats)
             self.run.tell(
@@ -94,7 +99,7 @@ class ChangePipeline:
     async def _downstream(self, start: Start, date: str, spec: SpecSet, attempt: int) -> list[Review]:
         baseline, reviews = Baseline.of(start.spec), list[Review]()
         known = baseline.signed if baseline.exists else baseline.version
-        new = {one.id for one in spec.live(Requirement) if not known(one.id)}
+        new = {one.id for one in spec.live(Requirement) if not known(one.id) and start.follows(one.id, spec)}
         for kind in (DesignChange, QaChange):
             if kind.name in spec.stages:
                 stage = kind(self.run, History(spec), None, date)

@@ -22,6 +22,9 @@ class RequirementsChange(RequirementsStage):
     def work(self) -> list[str]:
         return list(self.testimony.passages)
 
+    def played_by_code(self, role: str, summary: str, key: str = "") -> None:
+        """In a change most specialists have nothing to do, which is no news."""
+
     def take_up(self, analysis: Analysis) -> list[SentBack]:
         """Gives what is to be revised. The new needs wait for `draft`."""
         for number, need in enumerate(analysis.needs, 1):
@@ -108,3 +111,7 @@ class QaChange(QaStage):
 
     def work(self) -> list[str]:
         return [one for one in super().work() if one in self.new]
+
+    async def draft(self) -> None:
+        if self.work():
+            await super().draft()

@@ -109,6 +109,14 @@ async def test_any_kind_of_artifact_can_be_sent_for_revision(signed, name):
     assert doubted(signed) == set() and check_project(signed).passed
 
 
+async def test_revising_one_item_leaves_the_other_doubts_alone(signed):
+    edit(signed, "FR-002", "21 days", "28 days")
+    before, covered = doubted(signed), spec_of(signed).by_id["TS-002"].meta.traces_from
+    await change(signed, "Lend for 28 days", revise=["TS-002"])
+    assert before - doubted(signed) == {("suspect-link", "TS-002")}
+    assert spec_of(signed).by_id["TS-002"].meta.traces_from == covered
+
+
 async def test_with_no_request_the_hand_edits_are_followed_through(signed):
     assert (await change(signed, None)).signed_as is None
     edit(signed, "FR-002", "21 days", "28 days")
@@ -169,7 +177,7 @@ def test_it_waits_resumes_and_repeats_nothing(signed, cli, recast):
     assert cli("approve", "requirements")[0] == 0
     status, out, _ = cli("resume", "--json")
     assert (status, json.loads(out)["changed"]["revised"], len(analyses)) == (0, ["FR-002"], 1)
-    assert "nothing to change" in cli("change", LONGER, "--backend", "offline")[1]
+    assert "Nothing was changed" in cli("change", LONGER, "--backend", "offline")[1]
 
 
 async def test_requests_that_cannot_work_are_refused(signed, tmp_path):
@@ -184,7 +192,7 @@ async def test_requests_that_cannot_work_are_refused(signed, tmp_path):
     outcome = await Workbench(signed, backend="offline").change(
         LONGER, answer=lambda question: Pick(option=2)
     )
-    assert outcome.status == "paused"
+    assert (outcome.status, outcome.changed.signed_as, doubted(signed)) == ("done", None, set())
 
 
 @pytest.mark.parametrize("is_landed", [True, False])
