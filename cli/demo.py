@@ -21,7 +21,7 @@ def record(arguments: Namespace) -> Exit:
     if arguments.json:
         say_json({"recording": str(arguments.out), "replies": replies})
     else:
-        say(f"Recorded {count(replies, 'step')} of the agents in {arguments.out}.")
+        say(f"Recorded the replies to {count(replies, 'step')} in {arguments.out}.")
         remark("It holds the brief, your answers and the code. Read it before you share it.")
     return Exit.DONE
 

@@ -1,5 +1,7 @@
 """During a replay: the recording's narration, and the keys that give its next answer."""
 
+from weakref import WeakKeyDictionary
+
 from textual.widget import Widget
 
 from ..core.cards.preview import WHOLE_PLAN
@@ -7,6 +9,8 @@ from ..core.engine.events import Narrated
 from ..core.engine.questions import Choice, Correct, Drop, Edit, KeepDraft, Pick, Question, Sign
 
 _READING_SECONDS = 12
+# Accepting an item asks the same question again, which needs no second cue.
+_cued = WeakKeyDictionary[Widget, str]()
 
 
 def narrate(screen: Widget, event: Narrated) -> None:
@@ -17,7 +21,8 @@ def narrate(screen: Widget, event: Narrated) -> None:
 
 def cue(screen: Widget, question: Question) -> None:
     """A choice shows its recorded answer itself."""
-    if keys := _keys_for(question):
+    if (keys := _keys_for(question)) and _cued.get(screen) != question.identity():
+        _cued[screen] = question.identity()
         screen.notify(f"To follow the recording, {keys}.", timeout=_READING_SECONDS, markup=False)
 
 
