@@ -25,7 +25,6 @@ _BACKENDS = {"offline": "offline: built-in rules, no model", "replay": "replay: 
 class Progress:
     def __init__(self) -> None:
         self._meter: Metered | None = None
-        self._is_replay = False
 
     def __call__(self, event: Event) -> None:
         if isinstance(event, Metered):
@@ -36,7 +35,6 @@ class Progress:
     def _line(self, event: Event) -> str | None:
         match event:
             case RunStarted():
-                self._is_replay = event.backend == "replay"
                 how = _BACKENDS.get(event.backend, event.backend)
                 return f"{'Resuming' if event.resumed else 'Starting'} “{event.goal}” ({how})"
             case StageStarted():
@@ -44,8 +42,6 @@ class Progress:
             case ToolUsed() if event.state == "running":
                 return f"    {event.step.partition('/')[0]} {event.role}: {event.tool} {shorten(event.subject, 80)}"
             case AgentStarted() if "/turn-" in event.step and not event.step.endswith("/turn-1"):
-                return None
-            case AgentStarted() if self._is_replay:
                 return None
             case AgentStarted() if event.model:
                 return f"  … {event.role} ({event.model})"

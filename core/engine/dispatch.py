@@ -131,7 +131,8 @@ class Dispatcher:
     async def _call(
         self, step: str, input_hash: str, request: Request, player: Player, watch: "_Watch"
     ) -> Record:
-        self.emit(AgentStarted(step=step, role=request.role.name, model=player.name))
+        shown = "recorded" if player.backend == "replay" else player.name
+        self.emit(AgentStarted(step=step, role=request.role.name, model=shown))
         try:
             turn = await (await self._connected(player.backend)).turn(request, watch)
         except (BackendError, asyncio.CancelledError) as error:

@@ -10,7 +10,7 @@ from .keys import stem_of
 
 # Consent to run with one's own rights is for one person on one machine.
 _NEVER_RECORDED = ("sandbox",)
-_TOLD_TO_NO_AGENT = ("/commit/question", "release/sign-off")
+_TOLD_TO_NO_AGENT = ("/commit/question", "release/sign-off", "memory/keep")
 
 
 def given_in(journal: Journal) -> dict[str, Given]:

@@ -1,4 +1,5 @@
 import re
+import shutil
 
 import pytest
 import yaml
@@ -7,6 +8,7 @@ from gatework.core import Accept, Correct, Drop, GateworkError, Workbench
 from gatework.core.engine.events import Narrated
 from gatework.core.recording.file import Recording
 from tests.core.recording.conftest import CORRECTION
+from tests.support.crew import Crew, merged
 from tests.support.runs import Person, spec_of
 
 
@@ -38,6 +40,19 @@ async def test_a_departure_is_told_and_one_that_leads_nowhere_is_asked_again(pro
     outcome = await Workbench(project).resume(answer=Person(requirements=[Drop(item="FR-003")]))
     assert outcome.status == "done"
     assert "FR-003" not in spec_of(project).ids
+
+
+async def test_work_done_through_tools_replays_without_a_card_that_is_dropped(sums, api, tmp_path):
+    again, out = shutil.copytree(sums, tmp_path / "again"), tmp_path / "run.yaml"
+    api.play = (crew := Crew(sums, ("double", "square"))).on_api
+    await crew.workbench(backend="anthropic").build(yes=True)
+    await Workbench(sums).record(out)
+
+    person = Person({"Accept": [Drop(item="C1")]})
+    outcome = await Workbench(again, recording=out).build(answer=person)
+
+    assert (outcome.status, [one.id for one in outcome.hand_back.cards]) == ("done", ["C2"])
+    assert merged(again, "square.py") == merged(sums, "square.py")
 
 
 @pytest.mark.parametrize(
