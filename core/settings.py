@@ -11,7 +11,7 @@ from ..agents.backends.connect import PAID, BackendName
 from ..agents.backends.options import CommandOptions, OpenAIOptions, Section
 from ..agents.role import Slot
 from ..agents.roster import CARD_ROLES, ROSTER
-from ..validators.document import Unparseable, load_mapping
+from ..validators.document import Unparseable, line_at, load_mapping
 from ..validators.problems import describe_all
 from .engine.budget import Dollars, Price
 from .engine.files import Versioned
@@ -25,6 +25,14 @@ def settings_path() -> Path:
     return user_config_path("gatework") / "config.yaml"
 
 
+def place_of_setting(*keys: str | int) -> str:
+    return f"{settings_path()}:{line_at(_settings_text(), keys)}"
+
+
+def _settings_text() -> str:
+    return settings_path().read_text(encoding="utf-8-sig") if settings_path().exists() else ""
+
+
 class NotifyOptions(Section):
     """`after` is the seconds for which a question waits before it is told of."""
 
@@ -33,6 +41,16 @@ class NotifyOptions(Section):
     discord: SecretStr | None = None
     webhook: SecretStr | None = None
     after: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 30
+
+
+class WorkbenchOptions(Section):
+    """`bell` and `title` tell that a run needs the person. `keys` are by action ID, as in docs/keys.md."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    bell: bool = True
+    title: bool = True
+    keys: dict[str, str] = {}
 
 
 class Settings(Versioned):
@@ -49,6 +67,7 @@ class Settings(Versioned):
     openai: OpenAIOptions = OpenAIOptions()
     command: CommandOptions = CommandOptions()
     notify: NotifyOptions = NotifyOptions()
+    workbench: WorkbenchOptions = WorkbenchOptions()
 
     @field_validator("models")
     @classmethod
@@ -62,16 +81,14 @@ class Settings(Versioned):
     def load(cls) -> Self:
         path = settings_path()
         try:
-            return cls.model_validate(
-                load_mapping(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
-            )
+            return cls.model_validate(load_mapping(_settings_text()))
         except UnicodeDecodeError:
             raise GateworkError(f"{path} is not UTF-8 text; save it as UTF-8") from None
         except Unparseable as error:
             raise GateworkError(error.in_file(path)) from None
         except ValidationError as error:
             fault = _JOINED_TO_ITS_KEY.sub(":… (with no space after its colon)", describe_all(error)[0])
-            raise GateworkError(f"{path}: {fault}") from None
+            raise GateworkError(f"{place_of_setting(*error.errors()[0]['loc'])}: {fault}") from None
 
     def route(self, backend: BackendName, post: str, slot: Slot) -> tuple[BackendName, str]:
         """Who plays a post, in a run on this back end. With no model, the back end's default does."""
