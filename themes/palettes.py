@@ -1,49 +1,72 @@
-"""A dark and a light theme. Text in the panes uses ANSI colour names, which each theme maps to its own."""
+"""The built-in themes. Text in the panes uses ANSI colour names, which each theme maps to its own."""
 
-from contextlib import suppress
+from collections.abc import Mapping
 from pathlib import Path
 
-from platformdirs import user_state_path
 from rich.terminal_theme import TerminalTheme
 from textual.color import Color
 from textual.theme import Theme
 
 STYLESHEET = Path(__file__).parent / "workbench.tcss"
 
+PALETTES = {
+    "dark": {
+        "background": "#14171c",
+        "panel": "#20252d",
+        "foreground": "#d5dae2",
+        "primary": "#6cb2eb",
+        "success": "#7fc98b",
+        "warning": "#e5b567",
+        "error": "#ee7d7d",
+        "border": "#44484e",
+        "selection": "#2e455a",
+    },
+    "light": {
+        "background": "#fbfaf7",
+        "panel": "#ebe8e1",
+        "foreground": "#23272e",
+        "primary": "#1f63a8",
+        "success": "#22703a",
+        "warning": "#8f5a00",
+        "error": "#b3261e",
+        "border": "#c5c5c5",
+        "selection": "#c6d6e5",
+    },
+    "high-contrast": {
+        "background": "#000000",
+        "panel": "#000000",
+        "foreground": "#ffffff",
+        "primary": "#5ce1ff",
+        "success": "#5cff8a",
+        "warning": "#ffe600",
+        "error": "#ffa3a3",
+        "border": "#c0c0c0",
+        "selection": "#00249c",
+    },
+}
 
-def _theme(name: str, **colours: str) -> Theme:
-    cursor = {"block-cursor-foreground": colours["foreground"], "block-cursor-text-style": "bold"}
-    variables = cursor | {
-        "block-cursor-background": f"{colours['primary']} 30%",
-        "footer-background": colours["panel"],
-    }
-    return Theme(f"gatework-{name}", dark=name == "dark", variables=variables, **colours)  # pyright: ignore[reportArgumentType]
 
-
-DARK = _theme(
-    "dark",
-    background="#14171c",
-    surface="#14171c",
-    panel="#20252d",
-    foreground="#d5dae2",
-    primary="#6cb2eb",
-    accent="#6cb2eb",
-    success="#7fc98b",
-    warning="#e5b567",
-    error="#ee7d7d",
-)
-LIGHT = _theme(
-    "light",
-    background="#fbfaf7",
-    surface="#fbfaf7",
-    panel="#ebe8e1",
-    foreground="#23272e",
-    primary="#1f63a8",
-    accent="#1f63a8",
-    success="#22703a",
-    warning="#8f5a00",
-    error="#b3261e",
-)
+def theme(name: str, palette: Mapping[str, str]) -> Theme:
+    return Theme(
+        name,
+        dark=Color.parse(palette["background"]).brightness < 0.5,
+        background=palette["background"],
+        surface=palette["background"],
+        panel=palette["panel"],
+        foreground=palette["foreground"],
+        primary=palette["primary"],
+        accent=palette["primary"],
+        success=palette["success"],
+        warning=palette["warning"],
+        error=palette["error"],
+        variables={
+            "border-blurred": palette["border"],
+            "block-cursor-foreground": palette["foreground"],
+            "block-cursor-background": palette["selection"],
+            "block-cursor-blurred-background": f"{palette['selection']} 60%",
+            "block-cursor-text-style": "bold",
+        },
+    )
 
 
 def ansi_colours(theme: Theme) -> TerminalTheme:
@@ -59,20 +82,3 @@ def ansi_colours(theme: Theme) -> TerminalTheme:
         )
     )
     return TerminalTheme(back, fore, [back, red, green, yellow, blue, blue, blue, fore])
-
-
-def remembered() -> str:
-    with suppress(OSError, UnicodeDecodeError):
-        if _memo().read_text(encoding="utf-8") == LIGHT.name:
-            return LIGHT.name
-    return DARK.name
-
-
-def remember(name: str) -> None:
-    with suppress(OSError):
-        _memo().parent.mkdir(parents=True, exist_ok=True)
-        _memo().write_text(name, encoding="utf-8")
-
-
-def _memo() -> Path:
-    return user_state_path("gatework") / "theme"

@@ -19,10 +19,9 @@ from ..core.engine.events import (
 )
 from ..validators.kinds import StageName
 from .browser import Rows
-from .item_view import Hanging
 from .panes import Pane
 from .reader import Reader
-from .text import content, spinner, styled, tokens
+from .text import Hanging, content, spinner, styled, tokens
 
 _TAIL = 3_000
 # A reply streams as JSON, of which a person wants only the words.
@@ -70,7 +69,7 @@ class AgentsPane(Pane):
         self.rows, self.reader = Rows(), Reader()
         self._posts: list[Post] = []
         self._activity = defaultdict[str, _Activity](_Activity)
-        self._is_stale = True
+        self._is_stale, self._on_show = True, object()
         self._turn_to: int | None = None
 
     def compose(self) -> ComposeResult:
@@ -80,9 +79,16 @@ class AgentsPane(Pane):
         self.set_interval(0.1, self._tick)
 
     @property
+    def working(self) -> list[str]:
+        return [role for role, activity in self._activity.items() if activity.began]
+
+    @property
+    def waiting(self) -> list[str]:
+        return [role for role, activity in self._activity.items() if activity.waiting]
+
+    @property
     def status(self) -> str:
-        busy = [role for role, activity in self._activity.items() if activity.began or activity.waiting]
-        return ", ".join(busy) or "idle"
+        return ", ".join(dict.fromkeys([*self.working, *self.waiting])) or "idle"
 
     def begin(self, stage: StageName) -> None:
         self._posts, self._is_stale = [*ROSTER[stage]], True
@@ -109,7 +115,7 @@ class AgentsPane(Pane):
         self._is_stale = True
 
     def _tick(self) -> None:
-        if self._is_stale or any(activity.began for activity in self._activity.values()):
+        if self.size and (self._is_stale or self.working):
             self._is_stale = False
             rows = [self._row(post) for post in self._posts]
             self.rows.replace_rows(rows or [content(("No agent has been called yet.", "dim"))], self._turn_to)
@@ -151,5 +157,9 @@ class AgentsPane(Pane):
             )
         step = next(iter(activity.began), None) or next(reversed(activity.streams), "")
         said = [words.replace('\\"', '"') for words in _WORDS.findall(activity.streams.get(step, ""))]
-        lines = (Hanging(styled(("· ", "dim")), styled((words, "dim"))) for words in said)
-        self.reader.show(*lines, *[styled(note)] * bool(note), follow=True)
+        lines = (
+            Hanging(styled(("· ", "dim")), styled((words, "dim"))) for words in said[-self.size.height :]
+        )
+        if (said, note) != self._on_show:
+            self._on_show = said, note
+            self.reader.show(*lines, *[styled(note)] * bool(note), follow=True)

@@ -3,19 +3,28 @@
 from __future__ import annotations
 
 import asyncio
+import gc
+import os
 from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from textual import events
 from textual.app import App, SystemCommand
-from textual.binding import Binding
 from textual.screen import Screen
 
 from ..core.errors import GateworkError
 from ..themes import palettes
+from .attention import Attention, Waiting
+from .keys import keymap
+from .keys.reasons import Explaining, unless, why_disabled
+from .keys.table import APP, BY_ID
 from .start_screen import OpeningScreen, StartScreen
+from .text import complain
+from .theming import Theming
+from .too_small import TooSmall, is_too_small
 
 if TYPE_CHECKING:
     from ..agents.backends.connect import BackendName
@@ -23,23 +32,16 @@ if TYPE_CHECKING:
     from .living.requests import ChangeWanted, DoubtsWanted, QuickWanted, TraceWanted
 
 _KEPT = "The run is kept. `gatework` or `gatework resume` goes on from here."
+_REASON_SECONDS = 4
+_OBJECTS_PER_COLLECTION = 30_000
 
 
-class GateworkApp(App[str]):
+class GateworkApp(App[str], Explaining):
     """Its result is what to print once the terminal is given back."""
 
     CSS_PATH = palettes.STYLESHEET
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]
-    BINDINGS = [
-        Binding("question_mark,f1", "help", "help", key_display="?", tooltip="Show every key"),
-        Binding(
-            "ctrl+p", "command_palette", "commands", show=False, tooltip="Search the commands", priority=True
-        ),
-        Binding(
-            "ctrl+t", "toggle_theme", "theme", show=False, tooltip="Switch between the dark and light themes"
-        ),
-        Binding("ctrl+q,q", "quit", "quit", key_display="^q", tooltip="Quit; an unfinished run is kept"),
-    ]
+    BINDINGS = [*APP]
 
     def __init__(
         self,
@@ -50,24 +52,54 @@ class GateworkApp(App[str]):
         sandbox: bool = True,
         recording: Path | None = None,
     ) -> None:
-        super().__init__()
+        # Each line drawn is a dozen objects. At Python's usual rate, collecting takes a third of every repaint.
+        gc.set_threshold(_OBJECTS_PER_COLLECTION)
+        # Textual would otherwise answer NO_COLOR with shades of grey, which are still colours.
+        super().__init__(ansi_color="NO_COLOR" in os.environ)
         self._project, self._brief = project.resolve(), brief
         self._backend: BackendName | None = backend
         self._budget, self._sandbox, self._recording = budget, sandbox, recording
         self._journeys: Journeys | None = None
-        self.register_theme(palettes.DARK)
-        self.register_theme(palettes.LIGHT)
-        self.ansi_theme_dark, self.ansi_theme_light = map(
-            palettes.ansi_colours, (palettes.DARK, palettes.LIGHT)
-        )
-        self.theme = palettes.remembered()
+        self._theming, self._attention = Theming(self), Attention(self.write_to_terminal, self._project.name)
 
     async def on_mount(self) -> None:
+        self.screen_change_signal.subscribe(self, lambda screen: TooSmall.cover(screen, self.size))
         is_new = not (self._brief or any((self._project / name).exists() for name in (".sdlc", ".rstack")))
         await self.push_screen(StartScreen(self._project) if is_new else OpeningScreen(self._project))
         self.call_after_refresh(self._open)
 
+    def on_unmount(self) -> None:
+        self._attention.restore_title()
+
+    def on_resize(self, event: events.Resize) -> None:
+        if self.screen_stack:
+            TooSmall.cover(self.screen, event.size)
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.MouseDown | events.Paste) and not event.is_forwarded:
+            self._attention.see_the_person()
+            # Nothing is answered or signed unseen.
+            if is_too_small(self.size):
+                if isinstance(event, events.Key) and event.key in keymap.keys_of("app.quit"):
+                    await self.action_quit()
+                return
+        await super().on_event(event)
+
+    def on_key(self, event: events.Key) -> None:
+        # A key can arrive just after the last screen has gone.
+        if self.screen_stack and (reason := why_disabled(self.screen, event.key)):
+            self.notify(reason, severity="warning", timeout=_REASON_SECONDS, markup=False)
+
+    def on_waiting(self, waiting: Waiting) -> None:
+        self._attention.take(waiting, has_focus=self.app_focus)
+
+    def write_to_terminal(self, codes: str) -> None:
+        if self._driver and not self.is_headless:
+            self._driver.write(codes)
+
     def _open(self) -> None:
+        self._theming.look_for_changes()
+        self.set_interval(1, self._theming.look_for_changes)
         # A fast typist may have set out already.
         if not self.workers:
             self._set_out(lambda journeys: journeys.open(self._brief))
@@ -89,9 +121,12 @@ class GateworkApp(App[str]):
         if self._journeys:
             self._journeys.trace(wanted.item)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+    def why_not(self, action: str) -> str:
         """Another run would take the board's place, and so stop the job that it has in hand."""
-        return not (action in ("change", "quick") and self._journeys and self._journeys.is_at_work)
+        is_in_the_way = action in ("change", "quick") and self._journeys and self._journeys.is_at_work
+        return unless(
+            not is_in_the_way, f"The run is at work. {keymap.key('board.stop')} on the board stops it."
+        )
 
     def action_change(self) -> None:
         if self._journeys:
@@ -126,11 +161,10 @@ class GateworkApp(App[str]):
     def action_help(self) -> None:
         from .help import HelpScreen
 
-        self.push_screen(HelpScreen())
+        self.push_screen(HelpScreen(self.screen))
 
-    def action_toggle_theme(self) -> None:
-        self.theme = (palettes.LIGHT if self.current_theme.dark else palettes.DARK).name
-        palettes.remember(self.theme)
+    def action_next_theme(self) -> None:
+        self._theming.choose_next()
 
     async def action_quit(self) -> None:
         self.exit(_KEPT if self._journeys and self._journeys.has_run_open else None)
@@ -140,14 +174,18 @@ class GateworkApp(App[str]):
         offered = {
             active.binding.action: active
             for active in screen.active_bindings.values()
-            if active.binding.tooltip
+            if active.binding.id in BY_ID
         }
         for action, active in offered.items():
             if action not in ("command_palette", "cursor_down", "move(-1)"):
-                title = f"{active.binding.description.capitalize()}  ({self.get_key_display(active.binding)})"
+                title = f"{active.binding.description.capitalize()}  ({keymap.key(str(active.binding.id))})"
                 yield SystemCommand(
                     title, active.binding.tooltip, partial(self.run_action, action, active.node)
                 )
+        for name in self._theming.palettes:
+            yield SystemCommand(
+                f"Theme: {name}", "Use it, and remember it", partial(self._theming.choose, name)
+            )
 
     def _set_out(self, journey: Callable[[Journeys], Awaitable[object]]) -> None:
         self.run_worker(partial(self._travel, journey), group="journey", exclusive=True)
@@ -155,6 +193,8 @@ class GateworkApp(App[str]):
     async def _travel(self, journey: Callable[[Journeys], Awaitable[object]]) -> None:
         try:
             module = await asyncio.to_thread(import_module, ".journeys", __package__)
+            if self._journeys is None:
+                self._take_up_settings()
             journeys: Journeys = self._journeys or module.Journeys(
                 self, self._project, self._backend, self._budget, self._sandbox, self._recording
             )
@@ -162,5 +202,29 @@ class GateworkApp(App[str]):
             await journey(journeys)
         except GateworkError as error:
             self.exit(f"gatework: {error}", return_code=2)
-        except Exception as error:
-            self.exit(f"gatework: unexpected {type(error).__name__}: {error}. {_KEPT}", return_code=2)
+
+    def _take_up_settings(self) -> None:
+        from ..core.settings import Settings, WorkbenchOptions, place_of_setting
+
+        try:
+            options = Settings.load().workbench
+        except GateworkError as error:
+            options = WorkbenchOptions()
+            complain(self, str(error), "Your settings cannot be read")
+        faults = [
+            f"{place_of_setting('workbench', 'keys', action)}: {fault}"
+            for action, fault in keymap.faults(options.keys)
+        ]
+        if faults:
+            complain(self, "\n".join(faults), "Your keys are not used")
+        keymap.use(self, {} if faults else options.keys)
+        self._attention.allow(bell=options.bell, title=options.title)
+
+    def _fatal_error(self) -> None:
+        """Textual would print every variable on the stack, and among them may be a key."""
+        from .crash import logged
+
+        if self._exception and not self._exit:
+            self.exit(f"gatework: unexpected {logged(self._exception)} {_KEPT}", return_code=2)
+        self._return_code = 2
+        self.panic()

@@ -2,6 +2,7 @@
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
+from textual.widgets import Static
 
 from ..core.engine import events as run
 from ..core.engine.questions import Answer, Choice, Question
@@ -9,12 +10,15 @@ from ..core.spec.events import CriticFinding, Critiqued, StageFinished, StageSta
 from ..core.spec.review import SignOff
 from ..validators.kinds import StageName
 from .agents_pane import AgentsPane
+from .attention import waiting_for_the_person
 from .demo_cues import cue, narrate
 from .findings_pane import FindingsPane
 from .interview_pane import InterviewPane
 from .key_bar import KeyBar
+from .keys.keymap import key
 from .panes import Pane, PanedScreen, pane_keys
 from .sign_off_pane import SignOffPane
+from .text import Part, content
 
 _PANE_NAMES = ("Interview", "Agents", "Findings", "Sign-off")
 
@@ -31,6 +35,7 @@ class BenchScreen(PanedScreen):
         self._mode, self._is_change = "", is_change
         self._critiques: dict[StageName, list[CriticFinding]] = {}
         self._finished: list[StageName] = []
+        self._standing, self._asked = Static(id="standing"), list[Question]()
         self.has_started = False
 
     def compose(self) -> ComposeResult:
@@ -38,14 +43,47 @@ class BenchScreen(PanedScreen):
         with Horizontal():
             yield Vertical(self.interview, self.agents, id="left", classes="group")
             yield Vertical(self.sign_off, self.findings, id="right", classes="group")
-        yield self.others
-        yield KeyBar()
+        yield from (self._standing, self.others, KeyBar())
 
     def on_mount(self) -> None:
         self.top_bar.show_stages([], None)
         self._give_room("-working", self.agents)
 
     async def ask(self, question: Question) -> Answer:
+        self._asked.append(question)
+        self.call_later(self.show_others)
+        try:
+            with waiting_for_the_person(self.app):
+                return await self._put(question)
+        finally:
+            self._asked.remove(question)
+            self.call_later(self.show_others)
+
+    def show_others(self) -> None:
+        super().show_others()
+        self._standing.update(content(self._waits_for()), layout=False)
+
+    def _waits_for(self) -> Part:
+        match self._asked:
+            case [SignOff(), *_]:
+                return (
+                    f"? It waits for your sign-off. Read the items, then press {key('sign_off.sign')}.",
+                    "$warning",
+                )
+            case [Choice(topic="pause"), *_]:
+                return "■ The run is paused, and kept.", "$warning"
+            case [_, *_]:
+                return "? It waits for your answer.", "$warning"
+            case _ if roles := self.agents.waiting:
+                return (
+                    f"… It waits for the host to play {', '.join(roles)}: `gatework agent next`.",
+                    "$warning",
+                )
+            case _:
+                roles = self.agents.working
+                return f"▸ At work: {', '.join(roles)}" if roles else "▸ At work", "$primary"
+
+    async def _put(self, question: Question) -> Answer:
         cue(self, question)
         if isinstance(question, SignOff):
             if self._is_change:

@@ -1,46 +1,58 @@
 """A list of items beside the one in hand. The sign-off and the set on disk both use it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from rich.console import RenderableType
+from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.content import Content
 from textual.widgets import OptionList
 
 from ..core.spec.review import ReviewItem
-from .item_view import Hanging, item_view, source_view
+from .item_view import item_view, source_view
+from .keys.table import LIST, TEXT
 from .panes import Pane
 from .reader import Reader
-from .text import content
-
-PAGING = [
-    Binding("pagedown,ctrl+d,J", "page(1)", "scroll the text down", show=False, priority=True),
-    Binding("pageup,ctrl+u,K", "page(-1)", "scroll the text up", show=False, priority=True),
-]
+from .text import Hanging, content
 
 
 class Rows(OptionList):
-    BINDINGS = [
-        Binding("j", "cursor_down", "item", key_display="j/k", tooltip="Next item"),
-        Binding("k", "cursor_up", "previous item", show=False),
-    ]
+    BINDINGS = [*LIST]
 
     def replace_rows(self, rows: Sequence[Content | Hanging], highlighted: int | None = None) -> None:
         position = self.highlighted or 0 if highlighted is None else highlighted
         if len(rows) == self.option_count:
-            for number, row in enumerate(rows):
-                if row != self.options[number].prompt:
-                    self.replace_option_prompt_at_index(number, row)
+            for number, (row, option) in enumerate(zip(rows, self.options, strict=True)):
+                if row is not option.prompt and row != option.prompt:
+                    self._replace_row(number, row)
         else:
             self.set_options(rows)
         self.highlighted = min(position, len(rows) - 1) if rows else None
+
+    def on_click(self, event: events.Click) -> None:
+        """A click moves to a row, and only a click on the row in hand picks it."""
+        if (row := event.style.meta.get("option", self.highlighted)) != self.highlighted:
+            event.prevent_default()
+            self.highlighted = row
+
+    def _replace_row(self, number: int, row: Content | Hanging) -> None:
+        """Textual measures and draws every row again. That is needless where this one keeps its height."""
+        option = self.options[number]
+        is_unwrapped = self.styles.text_wrap == "nowrap" and isinstance(row, Content)
+        if not (is_unwrapped and str(row).count("\n") == str(option.prompt).count("\n")):
+            self.replace_option_prompt_at_index(number, row)
+            return
+        option._set_prompt(row)  # pyright: ignore[reportPrivateUsage]
+        for drawn in [one for one in self._option_render_cache.keys() if one[0] is option]:  # noqa: SIM118
+            self._option_render_cache.discard(drawn)
+        self.refresh()
 
 
 class Listing(Pane):
     """Rows, beside the text of the one in hand."""
 
-    BINDINGS = [*PAGING]
+    BINDINGS = [*TEXT]
 
     def __init__(self) -> None:
         super().__init__()
@@ -61,7 +73,7 @@ class Browser(Listing):
         self._as_diff = as_diff
         self._overview: Sequence[RenderableType] = ()
         self._items: Sequence[ReviewItem] = ()
-        self._marked = ("", 0)
+        self._marked, self._on_show = ("", 0), object()
 
     @property
     def item(self) -> ReviewItem | None:
@@ -97,15 +109,27 @@ class Browser(Listing):
         return next((number for number, item in enumerate(self._items, 1) if item.id == item_id), 0)
 
     def _read(self) -> None:
-        if (item := self.item) is None:
+        item = self.item
+        # A newer list must not send whoever is reading back to the top.
+        if (wanted := (item or self._overview, self._as_diff, self.line)) == self._on_show:
+            return
+        self._on_show = wanted
+        if item is None:
             self.reader.show(*self._overview)
         elif self._as_diff and item.path and not item.changes:
             self.reader.show(*source_view(item, self.line), skip=max((self.line or 0) - 3, 0))
         else:
             self.reader.show(*item_view(item, as_diff=self._as_diff))
+        self.refresh_bindings()
 
 
 def _row(item: ReviewItem) -> Content:
+    return _row_of(f"{item.id} {item.title}", item.state, bool(item.doubts))
+
+
+# Each decision brings the whole list anew, with one row changed.
+@lru_cache(8192)
+def _row_of(name: str, state: str, is_doubtful: bool) -> Content:
     marks = {"accepted": ("✓ ", "$success"), "dropped": ("✗ ", "$error")}
-    mark = marks.get(item.state, ("? ", "$warning") if item.doubts else "  ")
-    return content(mark, (f"{item.id} {item.title}", "dim strike" if item.state == "dropped" else ""))
+    mark = marks.get(state, ("? ", "$warning") if is_doubtful else "  ")
+    return content(mark, (name, "dim strike" if state == "dropped" else ""))

@@ -1,40 +1,33 @@
 """One question. The arrows move among the options while the box takes whatever is typed."""
 
 import asyncio
+from dataclasses import replace
 
 from rich.console import RenderableType
 from textual.actions import SkipAction
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Vertical
 
 from ..core.engine.questions import Answer, Back, Choice, Defer, Pick, Say
 from .browser import Rows
-from .item_view import Hanging
+from .keys.reasons import Explaining, unless
+from .keys.table import LIST, QUESTION
 from .reader import Reader
-from .text import styled
+from .text import Hanging, styled
 from .words import Words
 
 
 class _Options(Rows):
-    BINDINGS = [Binding("j", "cursor_down", show=False)]
+    BINDINGS = [replace(LIST["next"], show=False)]
 
 
-class ChoiceView(Vertical):
-    BINDINGS = [
-        Binding("up", "move(-1)", "option", key_display="↑↓", tooltip="Previous option", priority=True),
-        Binding("down", "move(1)", "next option", show=False, priority=True),
-        Binding("ctrl+y", "why", "why", tooltip="Say what hangs on this answer", priority=True),
-        Binding("ctrl+l", "defer", "later", tooltip="Leave this as an open question"),
-        Binding("ctrl+r", "defer(True)", "all later", show=False, tooltip="Leave all the rest open"),
-        Binding("escape", "back", "back", tooltip="Answer the previous question again"),
-        Binding("pagedown", "page(1)", "read on", priority=True),
-        Binding("pageup", "page(-1)", "read back", show=False, priority=True),
-    ]
+class ChoiceView(Vertical, Explaining):
+    BINDINGS = [*QUESTION]
 
     def __init__(self) -> None:
         super().__init__()
         self.reader, self.rows, self.words = Reader(), _Options(), Words("Or answer in your own words")
+        self.reader.is_snug = True
         self.question: Choice | None = None
         self._answer: asyncio.Future[Answer] | None = None
         self._shows_why = False
@@ -51,8 +44,6 @@ class ChoiceView(Vertical):
             _rows(question), start.option - 1 if isinstance(start, Pick) else len(question.options)
         )
         self.words.display, self.rows.can_focus = question.takes_words, not question.takes_words
-        self.set_class(bool(question.facts), "-with-facts")
-        self.reader.is_snug = bool(question.facts)
         self.words.clear()
         self.words.insert(earlier.text if isinstance(earlier, Say) else "")
         self._read()
@@ -67,17 +58,16 @@ class ChoiceView(Vertical):
     def take_focus(self) -> None:
         self.screen.set_focus(self.words if self.words.display else self.rows)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        question = self.question
-        if question is None:
-            return False
-        allowed = {
-            "why": question.why,
-            "defer": question.can_defer,
-            "back": question.can_go_back,
-            "page": self.reader.max_scroll_y,
+    def why_not(self, action: str) -> str:
+        if (question := self.question) is None:
+            return "Nothing is being asked."
+        reasons = {
+            "why": unless(question.why, "There is no more to say about this question."),
+            "defer": unless(question.can_defer, "The run cannot go on without this answer."),
+            "back": unless(question.can_go_back, "There is no earlier question to go back to."),
+            "page": unless(self.reader.max_scroll_y, "The whole question is on show."),
         }
-        return bool(allowed.get(action, True))
+        return reasons.get(action, "")
 
     def on_resize(self) -> None:
         self.call_after_refresh(self.refresh_bindings)

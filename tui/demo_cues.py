@@ -4,9 +4,10 @@ from weakref import WeakKeyDictionary
 
 from textual.widget import Widget
 
-from ..core.cards.preview import WHOLE_PLAN
+from ..core.cards.preview import WHOLE_PLAN, Preview
 from ..core.engine.events import Narrated
 from ..core.engine.questions import Choice, Correct, Drop, Edit, KeepDraft, Pick, Question, Sign
+from .keys.keymap import key
 
 _READING_SECONDS = 12
 # Accepting an item asks the same question again, which needs no second cue.
@@ -32,18 +33,23 @@ def recorded_correction(question: Question | None, item: str) -> str:
 
 
 def _keys_for(question: Question) -> str:
+    is_plan = isinstance(question, Preview)
+    here, sign = ("preview", key("preview.accept")) if is_plan else ("sign_off", key("sign_off.sign"))
     match question.recorded:
         case Correct(item=item):
-            return f"press c on {'the whole plan' if item == WHOLE_PLAN else item}; the words are filled in"
+            named = "the whole plan" if item == WHOLE_PLAN else item
+            return f"press {key(f'{here}.correct')} on {named}; the words are filled in"
         case Drop(item=item):
-            return f"press x on {item}"
+            return f"press {key(f'{here}.drop')} on {item}"
         case Edit(item=item):
-            return f"press e on {item}, and edit it as the recording's file shows"
+            return f"press {key(f'{here}.edit')} on {item}, and edit it as the recording's file shows"
         case Sign():
-            return "press A, then y"
+            return f"press {sign}, then y"
         case KeepDraft():
-            return "press A, then d"
+            return f"press {sign}, then d"
         case Pick() if isinstance(question, Choice) and question.topic == "release":
-            return "press A, then y; afterwards L on the board lands it"
+            return (
+                f"press {key('readiness.sign')}, then y; afterwards {key('board.land')} on the board lands it"
+            )
         case _:
             return ""

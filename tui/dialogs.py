@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from rich.cells import cell_len, set_cell_size
 from rich.console import RenderableType
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -14,7 +15,10 @@ from ..core.repairs import Migration
 from ..core.spec.review import ReviewItem, SignOff
 from ..validators.text import count
 from .browser import Rows
+from .diff_keys import DiffKeys
 from .item_view import diff_view
+from .keys.keymap import key
+from .keys.table import DIFF
 from .reader import Reader
 from .text import content
 from .words import Words
@@ -58,13 +62,19 @@ class PickDialog(ModalScreen[int | None]):
         self._heading, self._options, self._verb = title, options, verb
 
     def compose(self) -> ComposeResult:
-        width = max(map(len, self._options)) + 2
+        width = max(map(cell_len, self._options)) + 2
         with Vertical(classes="card"):
             yield Static(content((self._heading, "bold")))
             yield Rows(
-                *(content(f"{label:<{width}}", (about, "dim")) for label, about in self._options.items())
+                *(
+                    content(set_cell_size(label, width), (about, "dim"))
+                    for label, about in self._options.items()
+                )
             )
-            yield Static(f"j/k choose · enter {self._verb} · esc cancel", classes="hint")
+            yield Static(
+                f"{key('list.next', 'list.previous')} choose · enter {self._verb} · esc cancel",
+                classes="hint",
+            )
 
     def on_option_list_option_selected(self, selected: Rows.OptionSelected) -> None:
         self.dismiss(selected.option_index)
@@ -117,10 +127,10 @@ class SignDialog(ModalScreen[bool]):
             yield Static("y approve · d write as drafts · esc cancel", classes="hint")
 
 
-class ReadingDialog(ModalScreen[bool]):
+class ReadingDialog(ModalScreen[bool], DiffKeys):
     """A text to read. If there is something to agree to, `yes` names it, and only `y` agrees."""
 
-    BINDINGS = [Binding("y", "agree", "yes"), Binding("escape,n,q", "dismiss(False)", "cancel")]
+    BINDINGS = [*DIFF, Binding("y", "agree", "yes"), Binding("escape,n,q", "dismiss(False)", "cancel")]
 
     def __init__(
         self, title: str, blocks: Iterable[RenderableType], yes: str = "", *, is_long: bool = True
@@ -133,8 +143,14 @@ class ReadingDialog(ModalScreen[bool]):
         card = Vertical(self._reader, classes="card -full" if self._is_long else "card -brief")
         keys = f"y {self._yes} · esc cancel" if self._yes else "esc close"
         card.border_title = content(self._heading)
-        card.border_subtitle = content("j/k scroll · " * self._is_long, (keys, "bold"))
+        scroll = f"{key('list.next', 'list.previous')} scroll · " * self._is_long
+        diff = f"{key('diff.search')} search · {key('diff.next_hunk', 'diff.previous_hunk')} hunk · "
+        card.border_subtitle = content(scroll, diff * self._reader.has_diff, (keys, "bold"))
         yield card
+
+    @property
+    def diff_reader(self) -> Reader:
+        return self._reader
 
     def action_agree(self) -> None:
         if self._yes:

@@ -10,9 +10,8 @@ from textual.message import Message
 from ..core.spec.events import CriticFinding
 from ..validators.findings import Finding
 from .browser import Rows
-from .item_view import Hanging
 from .panes import Pane
-from .text import content, styled
+from .text import Hanging, content, styled
 
 MOST_SHOWN = 500
 _URGENCY = ("error", "revise", "note", "warn", "info")

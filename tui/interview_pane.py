@@ -8,10 +8,9 @@ from textual.app import ComposeResult
 from ..core.engine.events import Answered, Notice
 from ..core.engine.questions import Answer, Choice
 from .choice_view import ChoiceView
-from .item_view import Hanging
 from .panes import Pane
 from .reader import Reader
-from .text import content, styled
+from .text import Hanging, content, styled
 
 
 class InterviewPane(Pane):

@@ -1,10 +1,9 @@
 """How one item reads: what it rests on, then its diff or its rendered text."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
 
-from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
+from rich.console import RenderableType
 from rich.markdown import Markdown
 from rich.text import Text
 
@@ -12,29 +11,13 @@ from ..core.engine.writer import Change
 from ..core.spec.review import ReviewItem
 from ..validators.document import FRONT_MATTER
 from ..validators.text import count, visible
-from .changed_words import changed_words
-from .text import styled
+from .diff import SIGNS, hunks
+from .text import Hanging, styled
 
-_HUNK = re.compile(r"@@ -\d+(?:,\d+)? \+(\d+)")
 _TITLE = re.compile(r"\A\s*# (.*)")
-_SIGNS = {"+": "green", "-": "red"}
 _RENDERED_ANYWAY = re.compile(
     r"(?:id|title|description|rationale|fit_criterion|created_at|scope|parent_scope):"
 )
-
-
-@dataclass
-class Hanging:
-    """A text that wraps clear of its label."""
-
-    label: Text
-    text: Text
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        indent = self.label.cell_len
-        for number, line in enumerate(self.text.wrap(console, max(options.max_width - indent, 8))):
-            line.rstrip()
-            yield Text.assemble(" " * indent if number else self.label, line)
 
 
 def open_questions(questions: Mapping[str, str]) -> Iterator[RenderableType]:
@@ -59,7 +42,7 @@ def item_view(item: ReviewItem, *, as_diff: bool) -> Iterator[RenderableType]:
     for doubt in item.doubts:
         # That of a hand edit ends with the lines that changed.
         said, *lines = doubt.split("\n")
-        is_edit = all(line[:1] in _SIGNS for line in lines)
+        is_edit = all(line[:1] in SIGNS for line in lines)
         yield Hanging(styled(("? ", "yellow")), styled((said if is_edit else doubt, "yellow")))
         yield from hunks(lines, is_new=False) if is_edit else ()
     for source in item.sources:
@@ -78,26 +61,6 @@ def diff_view(change: Change) -> Iterator[RenderableType]:
     state = " (new)" if change.before is None else " (deleted)" if change.after is None else ""
     yield styled("\n", (change.path + state, "bold blue"))
     yield from hunks(change.diff(), is_new=change.before is None)
-
-
-def hunks(lines: Iterable[str], *, is_new: bool, has_context: bool = True) -> Iterator[RenderableType]:
-    number, lines = 0, [*map(visible, lines)]
-    words = changed_words(lines)
-    for place, line in enumerate(lines):
-        if hunk := _HUNK.match(line):
-            yield from [styled(("   ⋯", "dim"))] * bool(number and has_context)
-            number = int(hunk[1])
-            continue
-        sign, colour = line[0], _SIGNS.get(line[0], "dim")
-        gutter = styled((f"{'' if sign == '-' else number or '':>3} ", "dim"), (f"{sign} ", colour))
-        # A whole new file in green is hard to read.
-        style = ("bold" if line.startswith("+#") else "") if is_new else colour
-        text = styled((line[1:], style))
-        for start, end in words.get(place, ()):
-            text.stylize("bold reverse", start, end)
-        if has_context or sign in _SIGNS:
-            yield Hanging(gutter, text)
-        number += bool(number) and sign != "-"
 
 
 def rendered(markdown: str, *, has_title: bool = False) -> Iterator[RenderableType]:

@@ -19,7 +19,9 @@ from ..core.settings import Settings
 from ..core.spec.brief import Brief
 from ..core.workbench import Workbench
 from ..validators.kinds import ROOT, STAGES
+from .attention import Waiting
 from .bench_screen import BenchScreen
+from .keys.keymap import key
 from .living.adoption import is_adoptable
 from .living.doubts_screen import DoubtsScreen
 from .living.importing import import_dialog, import_of, wants_import
@@ -112,7 +114,9 @@ class Journeys:
         if self._has_spec:
             self.app.push_screen(change_dialog(has_model=self.player != "offline"), send)
         else:
-            self.app.notify("There is no spec to change. Press F for a quick job.", severity="warning")
+            self.app.notify(
+                f"There is no spec to change. Press {key('go.quick')} for a quick job.", severity="warning"
+            )
 
     def ask_for_quick_job(self) -> None:
         def send(text: str | None) -> None:
@@ -186,11 +190,13 @@ class Journeys:
         if await self.app.push_screen_wait(import_dialog(found)):
             await workbench.sign_import(found)
             await self.home()
-            self.app.notify("It is imported. Press g to go on to the design.")
+            self.app.notify(f"It is imported. Press {key('set.go_on')} to go on to the design.")
         return True
 
-    async def _put(self, question: Choice) -> Answer:
+    async def _put(self, question: Choice, run: RunStatus | None = None) -> Answer:
         await self._show(screen := OfferScreen(self.project.name))
+        if run:
+            screen.top_bar.show_spend(run)
         return await screen.choice.ask(question)
 
     async def _offer(self, run: RunStatus, instead: str | None) -> Answer:
@@ -199,14 +205,18 @@ class Journeys:
         other = Option(label=f"Set it aside, and start on {instead}" if instead else "Not now")
         facts += [("Spent", run.spend.cost)] if run.spend.tokens else []
         prompt = f"The {'change' if run.job == 'change' else 'run on'} “{run.goal}” is unfinished."
-        return await self._put(Choice(topic="resume", prompt=prompt, facts=facts, options=[resume, other]))
+        return await self._put(
+            Choice(topic="resume", prompt=prompt, facts=facts, options=[resume, other]), run
+        )
 
     async def _spec(self, launch: Launch) -> None:
         outcome = await self._run(launch, BenchScreen(self.project.name))
         await self.home()
         if outcome:
             way_on = (
-                "C for a change, or F for a quick job" if outcome.job == "adopt" else "p to plan its cards"
+                f"{key('go.change')} for a change, or {key('go.quick')} for a quick job"
+                if outcome.job == "adopt"
+                else f"{key('set.plan')} to plan its cards"
             )
             self.app.notify(
                 f"The spec is written. Press {way_on}."
@@ -236,6 +246,7 @@ class Journeys:
             else:
                 if outcome.status == "done":
                     self.has_run_open = False
+                    self.app.post_message(Waiting())
                     return outcome
                 reason = outcome.reason
                 facts = [(f"{finding.path}:{finding.line}", finding.message) for finding in outcome.findings]

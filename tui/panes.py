@@ -1,6 +1,7 @@
 """A screen of numbered panes that follows a run. When it is narrow or zoomed, one pane shows at a time."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from textual import events
 from textual.binding import Binding
@@ -9,8 +10,12 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from ..core.engine import events as run
+from .keys.keymap import key
+from .keys.table import PANE
 from .text import content, tokens
 from .top_bar import NARROW_BELOW, TopBar
+
+_ROOMY_FROM = 150
 
 
 class Pane(Vertical):
@@ -25,17 +30,26 @@ class Pane(Vertical):
     def take_focus(self) -> None:
         self.screen.set_focus(next(child for child in self.children if child.can_focus))
 
+    def on_click(self) -> None:
+        if not self.has_focus_within:
+            self.take_focus()
+
 
 def pane_keys(names: Sequence[str]) -> list[Binding]:
-    return [
-        *(
-            Binding(str(number), f"pane({number - 1})", name, show=False, tooltip=f"Go to the {name} pane")
-            for number, name in enumerate(names, 1)
-        ),
-        Binding("tab", "turn(1)", "next pane", show=False),
-        Binding("shift+tab", "turn(-1)", "previous pane", show=False),
-        Binding("z", "zoom", "zoom", show=False, tooltip="Give this pane the whole screen, or take it back"),
-    ]
+    numbered = (
+        replace(PANE[str(number)], description=name, tooltip=f"Go to the {name} pane")
+        for number, name in enumerate(names, 1)
+    )
+    return [*numbered, PANE["next"], PANE["previous"], PANE["zoom"]]
+
+
+class Links(Static):
+    """A line whose parts can be clicked, and keep their own styles."""
+
+    ALLOW_SELECT = False
+
+    def on_mount(self) -> None:
+        self.auto_links = False
 
 
 class PanedScreen(Screen[None]):
@@ -45,12 +59,13 @@ class PanedScreen(Screen[None]):
 
     def __init__(self, goal: str, panes: Mapping[str, Pane], first: Pane, *, is_zoomed: bool = False) -> None:
         super().__init__()
-        self.top_bar, self.others = TopBar(goal), Static(id="others")
+        self.top_bar, self.others = TopBar(goal), Links(id="others")
         self._names, self._panes = list(panes), list(panes.values())
         self.current = first
         self._is_zoomed, self._player = is_zoomed, ""
 
     def on_resize(self) -> None:
+        self.set_class(self.size.width >= _ROOMY_FROM, "-roomy")
         self.set_class(self._is_zoomed or self.size.width < NARROW_BELOW, "-single")
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
@@ -75,24 +90,24 @@ class PanedScreen(Screen[None]):
 
     def show_others(self) -> None:
         others = (
-            f"{number} {name}: {pane.status}"
-            for number, (name, pane) in enumerate(zip(self._names, self._panes, strict=True), 1)
+            (f"{key(f'pane.{place + 1}')} {name}: {pane.status}   ", f"@click=screen.pane({place})")
+            for place, (name, pane) in enumerate(zip(self._names, self._panes, strict=True))
             if pane is not self.current and not pane.has_class("-absent")
         )
-        self.others.update(content("tab ▸ " + "   ".join(others)))
+        self.others.update(content(f"{key('pane.next')} ▸ ", *others), layout=False)
 
     def meter(self, event: run.Event) -> None:
         match event:
             case run.RunStarted():
                 self._player = event.backend
             case run.AgentStarted() | run.Metered() if self._player == "replay":
-                self.top_bar.show_meter("recorded replies", "$warning")
+                self.top_bar.show_meter("recorded replies, $0", "$warning")
             case run.AgentStarted():
                 self._player = event.model.removeprefix("claude-") or self._player
             case run.Metered(tokens=0) if self._player == "offline":
-                self.top_bar.show_meter("offline: no model", "$warning")
+                self.top_bar.show_meter("offline: no model, $0", "$warning")
             case run.Metered(tokens=0) if self._player == "host":
-                self.top_bar.show_meter("host")
+                self.top_bar.show_meter("host: not metered", "dim")
             case run.Metered():
                 price = "price unknown" if event.unpriced_tokens else event.summary
                 self.top_bar.show_meter(price, detail=f"{self._player} · {tokens(event.tokens)} · ")

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 
 from ..core.engine.questions import Answer, Choice, Option, Say
 from ..core.errors import GateworkError
+from .crash import logged
 
 LEAVE = Option(label="Leave it for now", consequence="The run is kept.")
 _AMOUNT = re.compile(r"\$?(\d{1,6}(?:\.\d+)?)")
@@ -14,7 +15,7 @@ def in_words(error: Exception) -> str:
     """A fault of our own is told like any other, since a crash would end the run with it."""
     if isinstance(error, GateworkError):
         return str(error)
-    return f"Unexpected {type(error).__name__}: {error}. The run is kept."
+    return f"Unexpected {logged(error)} The run is kept."
 
 
 def is_capped(reason: str) -> bool:

@@ -5,7 +5,6 @@ from functools import partial
 
 from rich.console import RenderableType
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.screen import Screen
 from textual.widgets import Input
 
@@ -23,47 +22,21 @@ from .browser import Browser
 from .dialogs import migration_dialog
 from .editing import outside
 from .findings_pane import FindingsPane
-from .item_view import Hanging, open_questions
+from .item_view import open_questions
 from .key_bar import KeyBar
-from .lifecycle.keys import WAYS_IN
-from .living.keys import CHANGE, DOUBTS, QUICK, TRACE
+from .keys.keymap import key
+from .keys.reasons import Explaining, unless
+from .keys.table import GO, SET
 from .living.requests import DoubtsWanted, TraceWanted
 from .stages import card_files, finished_stages
-from .text import content, styled
+from .text import Hanging, content, styled
 from .top_bar import TopBar
 
 
-class SetScreen(Screen[None]):
+class SetScreen(Screen[None], Explaining):
     AUTO_FOCUS = "Browser Rows"
-    BINDINGS = [
-        Binding(
-            "d", "source", "source", show=False, tooltip="Switch between the rendered text and its source"
-        ),
-        Binding("f", "fix", "fix", tooltip="Rebuild the derived files that are out of date"),
-        Binding("m", "migrate", "migrate", tooltip="Upgrade older shapes, by diff and sign-off"),
-        DOUBTS,
-        CHANGE,
-        TRACE,
-        Binding("slash", "search", "search", tooltip="Show only the files that hold these words"),
-        Binding("e", "edit", "edit", tooltip="Open this file, or this finding's line, in $EDITOR"),
-        Binding(
-            "g", "app.go_on", "go on", show=False, tooltip="Go on with the spec stages that have work left"
-        ),
-        Binding("c", "app.cards", "cards", tooltip="Go to the board of cards"),
-        Binding("p", "app.cards('plan')", "plan", show=False, tooltip="Split the spec into cards"),
-        Binding("b", "app.cards('build')", "build", tooltip="Build the cards; plan them first if need be"),
-        Binding(
-            "R", "app.cards('release')", "release", show=False, tooltip="Prepare the release, on the board"
-        ),
-        *WAYS_IN,
-        QUICK,
-        Binding("r", "review_queue", "queue", tooltip="Show only the review queue, or everything again"),
-        Binding(
-            "n", "app.new_brief", "new", tooltip="Add a brief to this set, or import another tool's files"
-        ),
-        Binding("ctrl+r", "reload", "reload", show=False, tooltip="Read the set from disk again"),
-        Binding("escape", "show_all", "show all", show=False),
-    ]
+    # A key that is named twice has its first place in the footer.
+    BINDINGS = [*dict.fromkeys((SET["fix"], SET["migrate"], GO["doubts"], GO["change"], *SET, *GO))]
 
     def __init__(self, workbench: Workbench) -> None:
         super().__init__()
@@ -89,10 +62,15 @@ class SetScreen(Screen[None]):
     def on_mount(self) -> None:
         self.action_reload()
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        if action == "doubts":
-            return bool(self._doubts)
-        return action not in ("fix", "migrate") or action in self._remedies
+    def why_not(self, action: str) -> str:
+        has_file = self.browser.item or self.findings.has_focus_within
+        reasons = {
+            "doubts": unless(self._doubts, "Nothing is in doubt."),
+            "fix": unless("fix" in self._remedies, "Every derived file is up to date."),
+            "migrate": unless("migrate" in self._remedies, "The set has no older shapes."),
+            "edit": unless(has_file, f"This is the overview. {key('list.next')} goes to the first file."),
+        }
+        return reasons.get(action, "")
 
     def on_input_changed(self) -> None:
         self._show()
@@ -174,6 +152,7 @@ class SetScreen(Screen[None]):
     async def _load(self) -> None:
         status, self._items = await self._workbench.status(), await self._workbench.items()
         self._top_bar.show_goal(status.product or self._workbench.project.name)
+        self._top_bar.show_spend(status.run)
         self._show()
         self._top_bar.show_stages(await finished_stages(self._workbench, status), None)
         report = await self._workbench.check()
@@ -213,24 +192,39 @@ class SetScreen(Screen[None]):
 def _in_doubt(doubts: Sequence[Doubt]) -> Iterator[RenderableType]:
     if changed := list(dict.fromkeys(one.cause for one in doubts if one.cause)):
         said = (
-            f"{len(doubts)} in doubt, after a change to {shorten(', '.join(changed), 60)}. Press w to look."
+            f"{len(doubts)} in doubt, after a change to {shorten(', '.join(changed), 60)}. "
+            f"Press {key('go.doubts')} to look."
         )
         yield styled((said, "bold yellow"))
     elif doubts:
-        yield styled(("This set has no baseline, so edits go unnoticed. Press w to sign one.", "yellow"))
+        yield styled(
+            (
+                f"This set has no baseline, so edits go unnoticed. Press {key('go.doubts')} to sign one.",
+                "yellow",
+            )
+        )
 
 
 def _overview(status: ProjectStatus, report: CheckReport, cards: int) -> Iterator[RenderableType]:
     if any("gatework migrate" in finding.fix for finding in report.findings):
-        yield styled(("This set has older shapes. Press m to upgrade them.", "bold yellow"))
+        yield styled(
+            (f"This set has older shapes. Press {key('set.migrate')} to upgrade them.", "bold yellow")
+        )
     summaries = {stage.stage: stage.summary for stage in status.stages}
     for stage in STAGES:
-        summary = summaries.get(stage, "not written yet; press g to go on")
+        summary = summaries.get(stage, f"not written yet; press {key('set.go_on')} to go on")
         yield Hanging(styled((f"{STAGE_TITLES[stage]:<14}", "bold")), styled(summary))
-    board = f"{cards} planned; press c for the board" if cards else "none yet; press p to plan them"
+    board = (
+        f"{cards} planned; press {key('set.cards')} for the board"
+        if cards
+        else f"none yet; press {key('set.plan')} to plan them"
+    )
     yield Hanging(styled((f"{'Cards':<14}", "bold")), styled(board))
     for name, (covered, total) in report.coverage.items():
         yield styled((f"{covered} of {total} {name}", "dim" if covered == total else "yellow"))
     if (run := status.run) and run.spend.tokens:
-        yield styled((f"\nThe last run spent {run.spend.cost}", "bold blue"), ("  G shows it by role", "dim"))
+        yield styled(
+            (f"\nThe last run spent {run.spend.cost}", "bold blue"),
+            (f"  {key('go.govern')} shows it by role", "dim"),
+        )
     yield from open_questions(status.open_questions)

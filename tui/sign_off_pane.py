@@ -3,12 +3,13 @@
 import asyncio
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 from rich.console import RenderableType
-from textual.binding import Binding
 
 from ..core.engine.questions import Accept, Answer, Correct, Drop, Edit, KeepDraft, Sign
+from ..core.engine.writer import Change
 from ..core.spec.review import SignOff
 from ..core.workspace.editor import edited
 from ..validators.kinds import STAGE_TITLES
@@ -16,20 +17,18 @@ from ..validators.text import count
 from .browser import Browser
 from .demo_cues import recorded_correction
 from .dialogs import SignDialog, correction_dialog
+from .diff_keys import DiffKeys
 from .editing import outside
-from .item_view import Hanging, open_questions
-from .text import styled
+from .item_view import open_questions
+from .keys.keymap import key
+from .keys.reasons import unless
+from .keys.table import DIFF, SIGN_OFF
+from .reader import Reader
+from .text import Hanging, styled
 
 
-class SignOffPane(Browser):
-    BINDINGS = [
-        Binding("space", "accept", "accept", tooltip="Mark this item as read, and go to the next"),
-        Binding("c", "correct", "correct", tooltip="Say what is wrong; only this item goes back"),
-        Binding("e", "edit", "edit", tooltip="Edit this item in $EDITOR"),
-        Binding("x", "drop", "drop", tooltip="Leave this item out, or bring it back"),
-        Binding("d", "toggle_diff", "diff", tooltip="Switch between the diff and the rendered text"),
-        Binding("A", "sign", "sign off", tooltip="Sign this diff, after one more key"),
-    ]
+class SignOffPane(Browser, DiffKeys):
+    BINDINGS = [*SIGN_OFF, *DIFF]
 
     def __init__(self, title: str = "") -> None:
         """`title` names what is signed, if that is not one stage."""
@@ -62,8 +61,33 @@ class SignOffPane(Browser):
             self.border_subtitle = "working…"
         return answer
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return self.question is not None
+    @property
+    def diff_reader(self) -> Reader:
+        return self.reader
+
+    def why_not(self, action: str) -> str:
+        if self.question is None:
+            return "Nothing waits to be signed yet."
+        if action in ("correct", "edit", "drop", "toggle_diff"):
+            return unless(self.item, f"This is the overview. {key('list.next')} goes to the first item.")
+        return "" if action in ("search", "hunk") else super().why_not(action)
+
+    def turn_to_diff(self, direction: int, words: str) -> bool:
+        place = self.rows.highlighted or 0
+        # Where its rendered text is on show, the item in hand has not been looked through yet.
+        is_unseen = bool(place) and not self._as_diff
+        ahead = (
+            self._items[place - is_unseen :]
+            if direction > 0
+            else self._items[: max(place - 1 + is_unseen, 0)][::-1]
+        )
+        for item in ahead:
+            if any(words.lower() in _shape(change).text for change in item.changes):
+                self._as_diff = True
+                self.select(item.id)
+                self._read()
+                return True
+        return False
 
     def action_accept(self) -> None:
         if self.item and self.item.state != "dropped":
@@ -115,13 +139,30 @@ class SignOffPane(Browser):
 
     def _show(self, question: SignOff) -> None:
         changes = [change for item in question.items for change in item.changes]
-        signs = Counter(line[0] for change in changes for line in change.diff())
+        shapes = [*map(_shape, changes)]
         doubtful = sum(bool(item.doubts) and item.state == "unread" for item in question.items)
-        size = f"{count(len(changes), 'file')} +{signs['+']} −{signs['-']}"
+        added, removed = sum(one.added for one in shapes), sum(one.removed for one in shapes)
+        size = f"{count(len(changes), 'file')} +{added} −{removed}"
         self.border_title = f"4 Sign-off ─ {size}" + (f" ─ {doubtful} to look at" if doubtful else "")
         self.border_subtitle = f"{'no model was used · ' * self._is_offline}diff {question.digest[:8]}"
         self.show(list(_overview(question, self._title or STAGE_TITLES[question.stage])), question.items)
         self.refresh_bindings()
+
+
+class _Shape(NamedTuple):
+    """`text` is the diff's lines, in lower case."""
+
+    added: int
+    removed: int
+    text: str
+
+
+# Each decision brings every change again.
+@lru_cache(8192)
+def _shape(change: Change) -> _Shape:
+    lines = [line for line in change.diff() if line[0] != "@"]
+    signs = Counter(line[0] for line in lines)
+    return _Shape(signs["+"], signs["-"], "\n".join(line[1:] for line in lines).lower())
 
 
 def _overview(question: SignOff, title: str) -> Iterator[RenderableType]:

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Vertical
 from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Static
 
 from .key_bar import KeyBar
+from .keys.keymap import key
+from .keys.reasons import Explaining, unless
+from .keys.table import START
 from .living.requests import QuickWanted
 from .text import content
 from .top_bar import TopBar
@@ -25,13 +27,6 @@ _PLAYERS = {
     "command": "The coding agent that your settings name will draft.",
     "openai": "The OpenAI-compatible server that your settings name will draft.",
 }
-_ADOPTS = (
-    ("There is code here. ", "bold $foreground"),
-    ("ctrl+r", "bold $primary"),
-    " drafts a spec from it; ",
-    ("ctrl+g", "bold $primary"),
-    " does a small job on it, with no spec.\n",
-)
 _IMPORTS = "The path of a Spec Kit, OpenSpec, Kiro or CSV source imports it.\n"
 
 
@@ -47,13 +42,8 @@ class OpeningScreen(Screen[None]):
         yield Static(content((" Reading the project…", "dim")))
 
 
-class StartScreen(Screen[None]):
-    BINDINGS = [
-        Binding("ctrl+r", "adopt", "adopt the code", tooltip="Draft a spec from the code that is here"),
-        Binding("ctrl+g", "quick", "quick job", tooltip="Fix a bug, or do a small job, as one card"),
-        Binding("ctrl+o", "edit", "write in $EDITOR"),
-        Binding("escape", "app.home", "back to the set", show=False),
-    ]
+class StartScreen(Screen[None], Explaining):
+    BINDINGS = [*START]
 
     @dataclass
     class Started(Message):
@@ -79,11 +69,21 @@ class StartScreen(Screen[None]):
 
     def offer_adoption(self) -> None:
         self._has_code = True
-        self._other_ways.update(content(*_ADOPTS, _IMPORTS))
+        self._other_ways.update(
+            content(
+                ("There is code here. ", "bold $foreground"),
+                (key("start.adopt"), "bold $primary"),
+                " drafts a spec from it; ",
+                (key("start.quick"), "bold $primary"),
+                " does a small job on it, with no spec.\n",
+                _IMPORTS,
+            )
+        )
         self.refresh_bindings()
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return self._has_code or action not in ("adopt", "quick")
+    def why_not(self, action: str) -> str:
+        is_open = self._has_code or action not in ("adopt", "quick")
+        return unless(is_open, "That is for a folder where git tracks code, and there is no spec.")
 
     async def action_adopt(self) -> None:
         await self.app.run_action("adopt")

@@ -1,50 +1,88 @@
-"""One line: the project, the stages, and the meter."""
+"""One line, on every screen: the project, the stages, and what has been spent."""
+
+from __future__ import annotations
 
 from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, ClassVar
+from weakref import WeakKeyDictionary
 
-from textual.app import ComposeResult
-from textual.containers import Horizontal
-from textual.widgets import Static
+from textual.app import App
+from textual.content import Content
+from textual.widget import Widget
 
 from ..validators.kinds import STAGE_TITLES
 from .text import Part, content
 
+if TYPE_CHECKING:
+    from ..core.reports import RunStatus
+
 NARROW_BELOW = 100
-_SHORT_BELOW, _SHORT = 120, {"requirements": "Reqs", "qa": "QA"}
+_SHORT_BELOW, _SHORT = 130, {"requirements": "Reqs", "qa": "QA"}
 
 
-class TopBar(Horizontal):
-    def __init__(self, goal: str) -> None:
+@dataclass(frozen=True)
+class _Bearings:
+    goal: str = ""
+    finished: Collection[str] | None = None
+    current: str | None = None
+    meter: Part = ""
+    detail: str = ""
+
+
+class TopBar(Widget):
+    """All of an app's bars say the same, so a screen that lies over a run follows its meter."""
+
+    _of_app: ClassVar = WeakKeyDictionary[App[Any], _Bearings]()
+
+    def __init__(self, project: str) -> None:
         super().__init__()
-        self._goal, self._stages, self._meter = Static(id="goal"), Static(id="stages"), Static(id="meter")
-        self._finished: Collection[str] | None = None
-        self._current: str | None = None
-        self._reading = ("", "", "")
-        self.show_goal(goal)
-
-    def compose(self) -> ComposeResult:
-        yield from (self._goal, self._stages, self._meter)
-
-    def on_resize(self) -> None:
-        self.show_meter(*self._reading)
-        if self._finished is not None:
-            self.show_stages(self._finished, self._current)
+        self._project = project
 
     def show_goal(self, goal: str) -> None:
-        self._goal.update(content(("Gatework", "bold $primary"), f" · {goal}"))
+        self._tell(goal=goal)
 
     def show_stages(self, finished: Collection[str], current: str | None) -> None:
-        self._finished, self._current = finished, current
-        parts: list[Part] = []
-        for stage, title in (*STAGE_TITLES.items(), ("cards", "Cards"), ("release", "Release")):
-            title = _SHORT.get(stage, title) if self.outer_size.width < _SHORT_BELOW else title
-            if stage in finished:
-                parts.append((f"✓ {title} ", "$success"))
-            else:
-                parts.append((f"▸ {title} ", "bold") if stage == current else (f"· {title} ", "dim"))
-        self._stages.update(content(*parts))
+        self._tell(finished=tuple(finished), current=current)
 
     def show_meter(self, text: str, style: str = "", detail: str = "") -> None:
         """The `detail` goes before it, where there is room."""
-        self._reading = text, style, detail
-        self._meter.update(content(detail * (self.outer_size.width >= NARROW_BELOW), (text, style)))
+        self._tell(meter=(text, style), detail=detail)
+
+    def show_spend(self, run: RunStatus | None) -> None:
+        """For when no run of ours is there to meter."""
+        if run and run.spend.tokens:
+            which = "last run" if run.state == "done" else "this run"
+            self.show_meter(f"{which} {'unpriced' if run.spend.unpriced_tokens else run.spend.cost}")
+        else:
+            self.show_meter("host: not metered" if run and run.backend == "host" else "nothing spent", "dim")
+
+    def render(self) -> Content:
+        now, width = self._bearings, self.size.width
+        is_narrow = self.outer_size.width < NARROW_BELOW
+        gap = " " if is_narrow else "   "
+        right = content(gap, *self._stages(), gap, now.detail * (not is_narrow), now.meter)
+        goal = content(("Gatework", "bold $primary"), f" · {now.goal or self._project}")
+        return goal.truncate(max(width - right.cell_length, 1), ellipsis=True, pad=True) + right
+
+    @property
+    def _bearings(self) -> _Bearings:
+        return self._of_app.get(self.app, _Bearings())
+
+    def _tell(self, **news: object) -> None:
+        if (told := replace(self._bearings, **news)) != self._bearings:
+            self._of_app[self.app] = told
+            for screen in self.app.screen_stack:
+                screen.query_children(TopBar).refresh()
+
+    def _stages(self) -> list[Part]:
+        now, parts = self._bearings, list[Part]()
+        if now.finished is None:
+            return parts
+        for stage, title in (*STAGE_TITLES.items(), ("cards", "Cards"), ("release", "Release")):
+            title = _SHORT.get(stage, title) if self.outer_size.width < _SHORT_BELOW else title
+            if stage in now.finished:
+                parts.append((f"✓ {title} ", "$success"))
+            else:
+                parts.append((f"▸ {title} ", "bold") if stage == now.current else (f"· {title} ", "dim"))
+        return parts

@@ -47,11 +47,13 @@ async def test_a_change_waits_at_its_impact_and_is_resumed_and_signed(signed):
     async with workbench(signed) as ui:
         await ui.sees("C change")
         await ui.press("C", then="Change the spec")
-        await ui.say(LONGER, then=("Contradicts, and revises FR-002", "change-analyst"))
+        await ui.say(LONGER, then=("Contradicts, and revises FR-002", "2 Agents: idle"))
     async with workbench(signed) as ui:
         await ui.sees("is unfinished")
         await ui.press("enter", then="Go on?")
-        await ui.press("enter", then=("The change, drafted by", "link-analyst"))
+        await ui.press("enter", then=("The change, drafted by", "It waits for your sign-off"))
+        await ui.press("2", then=("link-analyst", "change-analyst"))
+        await ui.press("4")
         await ui.press("A", "y", then=("The change is signed", "Revised: FR-002", "cards and build"))
     assert spec_of(signed).by_id["FR-002"].meta.description == LONGER
 

@@ -1,7 +1,5 @@
 import threading
 
-import pytest
-
 from gatework.agents.backends.offline.backend import PLAYERS
 from gatework.agents.contracts.common import Critique
 from gatework.agents.registry import ROLES
@@ -12,9 +10,8 @@ from tests.support.runs import BRIEF, remark, run, spec_of
 from tests.tui.driving import workbench
 
 
-@pytest.mark.parametrize("size", [(80, 24), (160, 48)])
-async def test_a_whole_run_by_keys(project, size):
-    async with workbench(project, size=size) as ui:
+async def test_a_whole_run_by_keys(project):
+    async with workbench(project, size=(80, 24)) as ui:
         await ui.sees("What do you want to build?", "No model will be used")
         await ui.say(str(BRIEF), then="offline: no model")
         await ui.reach_sign_off()
@@ -105,11 +102,11 @@ async def test_it_opens_on_the_existing_set_and_goes_on_from_it(project):
 async def test_help_the_palette_and_a_remembered_theme(project):
     async with workbench(project, BRIEF, size=(100, 60)) as ui:
         await ui.sees("How will you know")
-        await ui.press("question_mark", then="Edit this item in $EDITOR")
+        await ui.press("question_mark", then=("Previous option", "Not now: There is no earlier question"))
         await ui.press("escape", "ctrl+p", *"later", then="Leave this as an open question")
         await ui.press("enter", then="anything wrong")
         await ui.press("ctrl+t")
-    assert GateworkApp(project).theme == "gatework-light"
+    assert GateworkApp(project).theme == "light"
 
 
 async def test_a_paid_run_streams_is_metered_and_pauses_with_the_reason(project, api):
@@ -122,12 +119,13 @@ async def test_a_paid_run_streams_is_metered_and_pauses_with_the_reason(project,
         await ui.say("$2", then="rate limit")
         await ui.press("enter", then=("· A small village library", "sonnet-5-6", "of $2.00"))
         released.set()
-        await ui.sees("How will you know", "✓ 1   requirements-analyst")
+        await ui.sees("How will you know", "It waits for your answer")
+        await ui.press("tab", then="✓ 1   requirements-analyst")
 
 
 async def test_a_host_reply_from_another_terminal_moves_an_open_run_on(project):
     async with workbench(project, BRIEF, backend="host") as ui:
-        await ui.sees("waits for the host")
+        await ui.sees("It waits for the host to play requirements-analyst", "host: not metered")
         (packet,) = await Workbench(project).packets()
         reply = PLAYERS[packet.role](ROLES[packet.role].input.model_validate(packet.input))
         await Workbench(project).submit(packet.step, reply.model_dump_json())

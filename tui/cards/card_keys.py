@@ -4,7 +4,6 @@ from collections.abc import Awaitable
 from functools import partial
 from pathlib import Path
 
-from textual.binding import Binding
 from textual.containers import Vertical
 from textual.message import Message
 
@@ -16,6 +15,9 @@ from ...core.workspace.editor import edit_file
 from ...validators.text import visible
 from ..dialogs import PickDialog, WordsDialog
 from ..editing import outside_meanwhile, shell_in
+from ..keys.keymap import key
+from ..keys.reasons import Explaining, unless
+from ..keys.table import CARD
 from .board_pane import BoardPane
 
 _RERUNS: dict[Rerun | None, str] = {
@@ -28,18 +30,14 @@ _RERUNS: dict[Rerun | None, str] = {
 }
 
 
-class CardKeys(Vertical):
+def no_card() -> str:
+    return f"No card is in hand. On the board, {key('list.next')} goes to the first."
+
+
+class CardKeys(Vertical, Explaining):
     """It holds the panes, so that their keys reach it."""
 
-    BINDINGS = [
-        Binding("s", "steer", "steer", tooltip="Give this card's agents a note that binds them"),
-        Binding("r", "rerun", "rerun", tooltip="Take this card back to a stage"),
-        Binding("x", "park", "park", tooltip="Stop work on this card, and keep it"),
-        Binding("x", "unpark", "unpark", tooltip="Let a parked card go on"),
-        Binding("o", "shell", "open a shell", show=False, tooltip="Open a shell in this card's worktree"),
-        Binding("e", "edit", "edit", show=False, tooltip="Open this card's worktree in $EDITOR"),
-        Binding("c", "copy_path", "copy the path", show=False, tooltip="Copy the path of its worktree"),
-    ]
+    BINDINGS = [*CARD]
 
     class Ordered(Message):
         pass
@@ -48,12 +46,18 @@ class CardKeys(Vertical):
         super().__init__()
         self._workbench, self._board = workbench, board
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        card = self._board.card
-        if card is None or card.status == "done":
-            return False
-        allowed = {"steer": True, "rerun": True, "park": not card.parked, "unpark": card.parked}
-        return allowed.get(action, bool(card.worktree))
+    def why_not(self, action: str) -> str:
+        if (card := self._board.card) is None:
+            return no_card()
+        if card.status == "done":
+            return f"{card.id} is done. {key('go.change')} changes what it was built from."
+        reasons = {
+            "steer": "",
+            "rerun": "",
+            "park": unless(not card.parked, f"{card.id} is parked."),
+            "unpark": unless(card.parked, f"{card.id} is not parked."),
+        }
+        return reasons.get(action, unless(card.worktree, f"{card.id} has no worktree until it is begun."))
 
     def action_steer(self) -> None:
         card, how = self._card, "Your note binds its agents, and its current step starts again with it."
@@ -93,7 +97,7 @@ class CardKeys(Vertical):
 
     @property
     def _card(self) -> CardReport:
-        assert self._board.card, "check_action allows these keys only on a card"
+        assert self._board.card, "why_not allows these keys only on a card"
         return self._board.card
 
     async def _order(self, order: Awaitable[None]) -> None:

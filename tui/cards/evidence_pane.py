@@ -3,6 +3,7 @@
 from textual.app import ComposeResult
 
 from ...core.cards.reports import CardReport, HandBack
+from ..keys.keymap import key
 from ..panes import Pane
 from ..reader import Reader
 from ..text import Part, content, styled
@@ -37,8 +38,14 @@ class EvidencePane(Pane):
         title: list[Part] = ["3"]
         for tab in TABS:
             name = f"{tab} {open_findings}" if tab == "Findings" and open_findings else tab
-            title.append((f" [{name}]", "bold $primary") if tab == self.tab else (f"  {name} ", "not bold"))
-        self.border_title, self.border_subtitle = content(*title), "h/l tab"
+            click = f"@click=screen.tab({TABS.index(tab) - TABS.index(self.tab)})"
+            title.append(
+                (f" [{name}]", "bold $primary") if tab == self.tab else (f"  {name} ", f"not bold {click}")
+            )
+        self.border_title, self.border_subtitle = (
+            content(*title),
+            f"{key('board.previous_tab', 'board.next_tab')} tab",
+        )
         self._summary = evidence_view.lines_met(card)
         views = (
             evidence_view.evidence(card),

@@ -10,8 +10,8 @@ from ...core.cards.landing import Landing
 from ...core.cards.reports import CardReport, HandBack
 from ...core.sdlc.front_matter import dump
 from ...validators.text import count, dollars
-from ..item_view import Hanging, hunks
-from ..text import Part, styled, tokens
+from ..diff import hunks
+from ..text import Hanging, Part, styled, tokens
 
 Blocks = Iterator[RenderableType]
 MARKS = {

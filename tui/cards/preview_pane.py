@@ -3,7 +3,6 @@
 import asyncio
 from functools import partial
 
-from textual.binding import Binding
 from textual.content import Content
 from textual.message import Message
 
@@ -15,20 +14,15 @@ from ..browser import Listing
 from ..demo_cues import recorded_correction
 from ..dialogs import ReadingDialog, WordsDialog
 from ..editing import outside
+from ..keys.keymap import key
+from ..keys.reasons import Explaining, unless
+from ..keys.table import PREVIEW
 from ..text import content
 from . import preview_view
 
 
-class PreviewPane(Listing):
-    BINDINGS = [
-        Binding(
-            "c", "correct", "correct", tooltip="Say what is wrong with this card, or with the whole plan"
-        ),
-        Binding("e", "edit", "edit", tooltip="Edit this card in $EDITOR"),
-        Binding("x", "drop", "drop", tooltip="Leave this card out"),
-        Binding("x", "restore", "restore", tooltip="Bring a dropped card back"),
-        Binding("A", "accept", "accept", tooltip="Accept the plan, after one more key"),
-    ]
+class PreviewPane(Listing, Explaining):
+    BINDINGS = [*PREVIEW]
 
     class Closed(Message):
         pass
@@ -70,10 +64,19 @@ class PreviewPane(Listing):
             self.preview, self._decisions, self._refused = None, asyncio.Queue[Answer](), {}
             self.post_message(self.Closed())
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        row = self.row
-        allowed = {"edit": row, "drop": row and not row.dropped, "restore": row and row.dropped}
-        return bool(self.preview and allowed.get(action, True))
+    def why_not(self, action: str) -> str:
+        if self.preview is None:
+            return "No plan is on show."
+        if (row := self.row) is None:
+            is_for_a_card = action in ("edit", "drop", "restore")
+            return unless(
+                not is_for_a_card, f"This is the whole plan. {key('list.next')} goes to the first card."
+            )
+        reasons = {
+            "drop": unless(not row.dropped, "It is dropped."),
+            "restore": unless(row.dropped, "It is kept."),
+        }
+        return reasons.get(action, "")
 
     def on_option_list_option_highlighted(self, event: Message) -> None:
         event.stop()
@@ -108,7 +111,8 @@ class PreviewPane(Listing):
             saved = outside(self, partial(edited, self._refused.pop(item, row.text), f"{item}.yaml"))
             if saved is None or saved == row.text:
                 return
-            if self._allows(edit := Edit(item=item, text=saved), " Press e to go on with your edit."):
+            advice = f" Press {key('preview.edit')} to go on with your edit."
+            if self._allows(edit := Edit(item=item, text=saved), advice):
                 self._decide(edit)
             else:
                 self._refused[item] = saved

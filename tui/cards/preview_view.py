@@ -3,8 +3,8 @@
 from ...core.cards.card import DodLine
 from ...core.cards.preview import Preview, Row
 from ...validators.text import dollars
-from ..item_view import Hanging
-from ..text import styled, tokens
+from ..keys.keymap import key
+from ..text import Hanging, styled, tokens
 from .evidence_view import Blocks, fact, heading, left_out, section
 
 _FLAG = ("! ", "yellow")
@@ -33,7 +33,7 @@ def one_card(row: Row) -> Blocks:
     card = row.card
     yield styled((f"{card.id} {card.title}", "bold"), (f"  {_measures(row)}", "dim"))
     if row.dropped:
-        yield styled(("Dropped: it will not be built. Press x to bring it back.", "red"))
+        yield styled((f"Dropped: it will not be built. Press {key('preview.drop')} to bring it back.", "red"))
     yield from (Hanging(styled(_FLAG), styled(flag)) for flag in row.flags)
     if card.objective:
         yield styled(card.objective.strip())

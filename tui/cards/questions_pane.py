@@ -4,6 +4,7 @@ from textual.message import Message
 
 from ...core.engine.questions import Answer, Choice
 from ..choice_view import ChoiceView
+from ..keys.keymap import key
 from ..panes import Pane
 from ..text import content
 from .activity import card_of
@@ -76,11 +77,13 @@ class QuestionsPane(Pane):
             if not view.display and view not in self._waiting:
                 view.remove()
         self.set_class(self._shown is None, "-absent")
+        back = f"{key('board.back')} back to the board"
         more = len(self._waiting) - 1
         if question := self._shown and self._waiting.get(self._shown):
             self.border_title = content("4 Question" + f" ─ {more} more after it" * (more > 0))
-            by_hand = "worktree: o shell · e editor · c copy path"
-            keys = by_hand if question.topic == "by-hand" else "esc back to the board"
-            self.border_subtitle = keys if is_in_use else "a to answer"
+            shell, edit, copy = (key(f"card.{name}") for name in ("shell", "edit", "copy_path"))
+            by_hand = f"worktree: {shell} shell · {edit} editor · {copy} copy path"
+            keys = by_hand if question.topic == "by-hand" else back
+            self.border_subtitle = keys if is_in_use else f"{key('board.answer')} to answer"
         else:
-            self.border_title, self.border_subtitle = "4 Question ─ no longer asked", "esc back to the board"
+            self.border_title, self.border_subtitle = "4 Question ─ no longer asked", back

@@ -7,7 +7,6 @@ from functools import partial
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Static
 from textual.worker import Worker, WorkerError
@@ -17,21 +16,25 @@ from ...core.cards.preview import Preview
 from ...core.engine import events as run
 from ...core.engine.questions import Answer, Choice, Question
 from ...validators.text import visible
-from ..browser import PAGING, Rows
+from ..attention import Waiting, waiting_for_the_person
+from ..browser import Rows
 from ..demo_cues import cue, narrate
 from ..dialogs import ReadingDialog
+from ..diff_keys import DIFF_ACTIONS, DiffKeys
 from ..key_bar import KeyBar
-from ..lifecycle.keys import WAYS_IN
-from ..living.keys import CHANGE, DOUBTS, QUICK, TRACE
+from ..keys.keymap import key
+from ..keys.reasons import unless
+from ..keys.table import BOARD, DIFF, GO, TEXT
 from ..living.requests import DoubtsWanted, TraceWanted
 from ..panes import Pane, PanedScreen, pane_keys
+from ..reader import Reader
 from ..stages import is_signed
 from ..text import content, styled
 from . import standing
 from .activity import Activity, card_of
 from .activity_pane import ActivityPane
 from .board_pane import BoardPane
-from .card_keys import CardKeys
+from .card_keys import CardKeys, no_card
 from .evidence_pane import TABS, EvidencePane
 from .jobs import Door, Jobs
 from .preview_pane import PreviewPane
@@ -39,38 +42,12 @@ from .questions_pane import QuestionsPane
 from .snapshot import Snapshot
 
 _PANE_NAMES = ("Board", "Agents", "Evidence", "Question")
+_WHEN_IDLE = ("build", "build_one", "plan", "doubts", "verify", "land", "release")
 _RELEASING, _RESUMING = "Preparing the release", "Going on with the run"
 
 
-class CardsScreen(PanedScreen):
-    BINDINGS = [
-        Binding("a", "answer", "answer", tooltip="Answer this card's question, or else the oldest"),
-        Binding("b", "build", "build", tooltip="Build the cards; plan them first if need be"),
-        Binding("B", "build_one", "build this card", show=False, tooltip="Build this card and what it needs"),
-        Binding(
-            "p",
-            "plan",
-            "plan",
-            show=False,
-            tooltip="Make cards for what none covers, and preview those not begun",
-        ),
-        Binding("v", "verify", "verify", show=False, tooltip="Run the evidence of every built card again"),
-        Binding("L", "land", "land", tooltip="Merge the finished cards into your branch, after a last look"),
-        Binding("R", "release", "release", tooltip="Build what is left, review and document it, and sign it"),
-        Binding("S", "stop", "stop", tooltip="Stop the run; it is kept"),
-        DOUBTS,
-        CHANGE,
-        QUICK,
-        TRACE,
-        *WAYS_IN,
-        Binding("l,right", "tab(1)", "next tab", show=False, tooltip="Evidence, findings, diff or hand-back"),
-        Binding("h,left", "tab(-1)", "previous tab", show=False),
-        Binding("d", "diff", "diff", show=False, tooltip="Show this card's tests and code"),
-        Binding("ctrl+r", "reload", "reload", show=False, tooltip="Read the cards from disk again"),
-        Binding("escape", "back", "back", tooltip="Go back to the board, and from there to the spec"),
-        *PAGING,
-        *pane_keys(_PANE_NAMES),
-    ]
+class CardsScreen(PanedScreen, DiffKeys):
+    BINDINGS = [*DIFF, *BOARD, *GO, *TEXT, *pane_keys(_PANE_NAMES)]
 
     def __init__(self, door: Door, first_job: str, request: str = "") -> None:
         """`request` is the words of a quick job."""
@@ -83,7 +60,6 @@ class CardsScreen(PanedScreen):
         super().__init__(self._workbench.project.name, dict(zip(_PANE_NAMES, panes, strict=True)), self.board)
         self._standing = Static(id="standing")
         self._jobs = Jobs(self, door, self.take, self.ask)
-        self._offered: list[str] = []
         self._is_signing = False
         self._job: Worker[None] | None = None
         self._reading: Worker[None] | None = None
@@ -132,10 +108,18 @@ class CardsScreen(PanedScreen):
             narrate(self, event)
         elif isinstance(event, run.Notice) and not event.replayed and not event.step.startswith("plan/"):
             is_about_decisions = event.step.startswith("ready/")
-            text = f"{event.text.partition(':')[0]}. D shows them." if is_about_decisions else event.text
+            text = (
+                f"{event.text.partition(':')[0]}. {key('go.decisions')} shows them."
+                if is_about_decisions
+                else event.text
+            )
             self.notify(visible(text), markup=False)
 
     async def ask(self, question: Question) -> Answer:
+        with waiting_for_the_person(self.app):
+            return await self._put(question)
+
+    async def _put(self, question: Question) -> Answer:
         cue(self, question)
         if isinstance(question, Preview):
             self.add_class("-previewing")
@@ -179,29 +163,31 @@ class CardsScreen(PanedScreen):
 
     # Keys
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+    @property
+    def diff_reader(self) -> Reader:
+        return self.evidence.reader
+
+    def why_not(self, action: str) -> str:
         if self.preview.preview:
-            return action == "back"
-        card, cards, is_idle = self.board.card, self._seen.cards, not self._doing
-        is_any_built = any(one.status == "done" for one in cards)
-        allowed = {
-            "answer": self._asks_for_signature
-            or (self.questions.askers and self.current is not self.questions),
-            "build": is_idle
-            and (not cards or self._seen.reopened or any(one.status != "done" for one in cards)),
-            "build_one": is_idle and card and card.status != "done",
-            "plan": is_idle,
-            "doubts": is_idle and self._seen.doubts,
-            "verify": is_idle and is_any_built,
-            "land": is_idle and self._seen.handed and self._seen.handed.unlanded,
-            "release": is_idle
-            and is_any_built
-            and not (is_signed(self._seen.release) or self._asks_for_signature),
-            "stop": self._doing and self.current is not self.questions,
-            "page": self.current is not self.questions,
-            **dict.fromkeys(("tab", "diff"), card),
-        }
-        return bool(allowed.get(action, True))
+            return unless(action == "back", f"The plan waits for you. {key('preview.accept')} accepts it.")
+        is_answering = self.current is self.questions
+        if is_answering and action in ("answer", "stop", "page", *DIFF_ACTIONS):
+            return f"You are in a question. {key('board.back')} goes back to the board."
+        if self._doing and action in _WHEN_IDLE:
+            return f"The run is at work. {key('board.stop')} stops it, and keeps it."
+        match action:
+            case "answer":
+                return unless(self._asks_for_signature or self.questions.askers, "No question waits.")
+            case "stop":
+                return unless(self._doing, "No run of this workbench is at work.")
+            case "release" if self._asks_for_signature:
+                return f"The release is prepared. {key('board.answer')} shows it, to sign."
+            case "build_one" | "tab" | "diff" if self.board.card is None:
+                return no_card()
+            case "build_one" if (card := self.board.card) and card.status == "done":
+                return f"{card.id} is done."
+            case _:
+                return self._seen.why_not(action) or super().why_not(action)
 
     def on_option_list_option_highlighted(self, event: Rows.OptionHighlighted) -> None:
         if event.option_list is self.board.rows:
@@ -306,6 +292,7 @@ class CardsScreen(PanedScreen):
         async def work() -> None:
             try:
                 await self._jobs.attempt(job)
+                self.app.post_message(Waiting())
             finally:
                 self._doing = ""
                 self._activity.halt()
@@ -320,6 +307,8 @@ class CardsScreen(PanedScreen):
             self._is_outdated.clear()
             diffed = self.board.card.id if self.board.card and self.evidence.tab == "Diff" else ""
             self._seen = await self._seen.again(self._workbench, diffed, is_ours=bool(self._doing))
+            if not self._doing and (self._seen.runs_elsewhere or not self._player):
+                self.top_bar.show_spend(self._seen.run)
             self._draw()
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._is_outdated.wait(), 1 if self._seen.runs_elsewhere else None)
@@ -358,13 +347,12 @@ class CardsScreen(PanedScreen):
             lines = standing.when_signing()
         elif self._doing:
             plan = "what the release adds" if is_releasing else "the plan"
-            doing = f"Press A to accept {plan}." if self.preview.is_asking else self._doing
+            doing = (
+                f"Press {key('preview.accept')} to accept {plan}." if self.preview.is_asking else self._doing
+            )
             lines = list(standing.while_working(doing, self._activity, self.questions.waiting, is_answering))
         else:
             lines = standing.when_idle(seen, self._jobs.ending)
         self._standing.update(content(*[part for line in lines for part in ("\n", *line)][1:]))
         self.show_others()
-        # Refreshing builds the footer anew, which is too dear for every tool call.
-        if (offered := [one.binding.action for one in self.active_bindings.values()]) != self._offered:
-            self._offered = offered
-            self.refresh_bindings()
+        self.refresh_bindings()

@@ -7,14 +7,16 @@ from ...core.cards.reports import CardReport, HandBack
 from ...core.errors import GateworkError
 from ...core.lifecycle.approvals import Approval
 from ...core.living.signing import Doubt
+from ...core.reports import RunStatus
 from ...core.workbench import Workbench
 from ..aside import aside
-from ..stages import release_approval
+from ..keys.reasons import unless
+from ..stages import is_signed, release_approval
 
 
 @dataclass
 class Snapshot:
-    """`problem` is why there is no hand-back. `job` is that of the unfinished run."""
+    """`problem` is why there is no hand-back."""
 
     handed: HandBack | None = None
     problem: str = ""
@@ -23,8 +25,13 @@ class Snapshot:
     diffs: dict[str, str] = field(default_factory=dict[str, str])
     runs_elsewhere: bool = False
     release: Approval | None = None
-    job: str = ""
+    run: RunStatus | None = None
     doubts: list[Doubt] = field(default_factory=list[Doubt])
+
+    @property
+    def job(self) -> str:
+        """That of the unfinished run."""
+        return self.run.job if self.run and self.run.state != "done" else ""
 
     @property
     def cards(self) -> list[CardReport]:
@@ -39,15 +46,29 @@ class Snapshot:
     def waits_to_be_signed(self) -> bool:
         return self.release is not None and self.release.state == "waiting"
 
+    def why_not(self, job: str) -> str:
+        """Why the cards, as they stand, give it nothing to do."""
+        is_built = [one.status == "done" for one in self.cards]
+        none_built = unless(any(is_built), "No card is built yet.")
+        reasons = {
+            "build": unless(not is_built or self.reopened or not all(is_built), "Every card is done."),
+            "doubts": unless(self.doubts, "Nothing is in doubt."),
+            "verify": none_built,
+            "land": none_built
+            or unless(self.handed and self.handed.unlanded, "All that is built has landed."),
+            "release": none_built or unless(not is_signed(self.release), "The release is signed."),
+        }
+        return reasons.get(job, "")
+
     async def again(self, workbench: Workbench, diffed: str, *, is_ours: bool) -> Self:
         """`diffed` is the card whose diff is wanted. While the run `is_ours`, only the cards can have changed."""
-        new = type(self)(product=self.product, stages=self.stages, job=self.job)
+        new = type(self)(product=self.product, stages=self.stages, run=self.run)
         try:
             if not (is_ours and self.stages):
                 status = await aside(workbench.status)
                 new.product, new.stages = status.product, [one.stage for one in status.stages]
                 new.runs_elsewhere = not is_ours and status.run is not None and status.run.state == "running"
-                new.job = status.run.job if status.run and status.run.state != "done" else ""
+                new.run = status.run
                 new.release = await release_approval(workbench)
                 if new.stages and not new.runs_elsewhere:
                     new.doubts = await aside(workbench.doubts)

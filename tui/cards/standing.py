@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from ...core.cards.reports import HandBack
 from ...core.engine.questions import Choice
 from ...validators.text import count
+from ..keys.keymap import key
 from ..stages import is_signed
 from ..text import Part
 from .activity import Activity
@@ -24,7 +25,7 @@ def while_working(
         for card, one in activity.at_work()
         if one.state == "waiting"
     ]
-    how = [] if is_answering else press("a", "answer")
+    how = [] if is_answering else press("board.answer", "answer")
     if cards := [card for card in map(asker_of, questions) if card]:
         yield [
             (f"? {', '.join(cards)} {'ask' if cards[1:] else 'asks'} you. ", "$warning"),
@@ -46,7 +47,7 @@ def while_working(
 
 
 def when_signing() -> list[Line]:
-    return [[("? The release waits for you. ", "$warning"), *press("a", "read and sign it")]]
+    return [[("? The release waits for you. ", "$warning"), *press("board.answer", "read and sign it")]]
 
 
 def when_idle(seen: Snapshot, ending: list[Line]) -> list[Line]:
@@ -57,40 +58,52 @@ def when_idle(seen: Snapshot, ending: list[Line]) -> list[Line]:
     if seen.handed is None:
         return ending or [[(seen.problem and f"✗ {seen.problem}", "$error")]]
     doubted = sum(one.kind != "baseline" for one in seen.doubts)
-    doubts: Line = [(f"? {doubted} in doubt. ", "$warning"), *press("w", "look")]
+    doubts: Line = [(f"? {doubted} in doubt. ", "$warning"), *press("go.doubts", "look")]
     return [*ending, *[doubts] * bool(doubted), _way_on(seen.handed, seen)]
 
 
 def _way_on(handed: HandBack, seen: Snapshot) -> Line:
     left = [card for card in handed.cards if card.status != "done"]
     if not handed.cards:
-        return press("p", "plan the cards") if seen.stages else press("F", "ask for a quick job")
+        return (
+            press("board.plan", "plan the cards") if seen.stages else press("go.quick", "ask for a quick job")
+        )
     if left and all(card.status == "blocked" for card in left):
-        return press("x", "unpark the card in hand")
+        return press("card.park", "unpark the card in hand")
     if seen.job == "release":
-        return [*press("R", "go on with the release"), *press("Y", "see its readiness")]
-    if left:
-        landing = [*press("v", "verify"), *press("L", "land what is done")] if handed.unlanded else []
         return [
-            *press("b", "go on and answer" if handed.needs_input else f"build {count(len(left), 'card')}"),
+            *press("board.release", "go on with the release"),
+            *press("go.readiness", "see its readiness"),
+        ]
+    if left:
+        landing = (
+            [*press("board.verify", "verify"), *press("board.land", "land what is done")]
+            if handed.unlanded
+            else []
+        )
+        return [
+            *press(
+                "board.build",
+                "go on and answer" if handed.needs_input else f"build {count(len(left), 'card')}",
+            ),
             *landing,
         ]
     if seen.reopened:
         return [
             (f"! The spec has changed under {', '.join(seen.reopened)}. ", "$warning"),
-            *press("b", "build the change"),
+            *press("board.build", "build the change"),
         ]
-    landing = press("L", "land") if handed.unlanded else []
+    landing = press("board.land", "land") if handed.unlanded else []
     if seen.release and is_signed(seen.release):
         signed = (
             ("✓ Released. ", "$success")
             if seen.release.state == "approved"
             else ("! Released unattended. ", "$warning")
         )
-        return [signed, *landing, *press("Y", "see its readiness")]
+        return [signed, *landing, *press("go.readiness", "see its readiness")]
     done = ("✓ Every card is done. ", "$success") if landing else ("✓ Every card has landed. ", "$success")
-    return [done, *landing, *(press("R", "release") if seen.stages else [])]
+    return [done, *landing, *(press("board.release", "release") if seen.stages else [])]
 
 
-def press(key: str, what: str) -> Line:
-    return [("Press ", "dim"), (key, "bold $primary"), (f" to {what}. ", "dim")]
+def press(action: str, what: str) -> Line:
+    return [("Press ", "dim"), (key(action), "bold $primary"), (f" to {what}. ", "dim")]

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from functools import partial
 
-from textual.binding import Binding
 from textual.content import Content
 
 from ...core.errors import GateworkError
@@ -14,6 +13,9 @@ from ...core.workbench import Workbench
 from ...validators.kinds import StageName
 from ..cards.evidence_view import Blocks, fact
 from ..dialogs import PickDialog
+from ..keys.keymap import key
+from ..keys.reasons import unless
+from ..keys.table import APPROVALS
 from ..living.doubt_view import with_its_diff
 from ..text import content, styled
 from .pane import RecordPane, local_time
@@ -31,12 +33,7 @@ _GUARDED = "The guard blocks destructive commands."
 
 
 class ApprovalsPane(RecordPane):
-    BINDINGS = [
-        Binding("A", "approve", "approve", tooltip="Sign this as it stands on disk, after one more key"),
-        Binding("A", "readiness", "read and sign", tooltip="Go to the release's readiness"),
-        Binding("d", "grant", "grant destructive", tooltip="Lift the guard, for the run or for one card"),
-        Binding("x", "revoke", "revoke", tooltip="Take this grant back"),
-    ]
+    BINDINGS = [*APPROVALS]
 
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench)
@@ -71,21 +68,28 @@ class ApprovalsPane(RecordPane):
         if approval.state == "waiting" and approval.artifact != RELEASE:
             is_open = self._run and self._run.state == "running"
             how = (
-                "It is on show where the run is open." if is_open else "Press g to go on, and read it there."
+                "It is on show where the run is open."
+                if is_open
+                else f"Press {key('govern.go_on')} to go on, and read it there."
             )
             yield styled((f"\n{how}", "dim"))
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        one = self.approval
-        is_release = one and one.artifact == RELEASE
-        allowed = {
-            # What a run waits for is signed where it can be read.
-            "approve": one and not (is_release or _is_grant(one) or one.state in ("approved", "waiting")),
-            "grant": self.is_read and self._run,
-            "revoke": one and _is_grant(one) and one.state == "approved",
-            "readiness": is_release and one and one.state != "approved",
+    def why_not(self, action: str) -> str:
+        if action == "grant":
+            return unless(self.is_read and self._run, "A grant belongs to a run, and there is none yet.")
+        if (one := self.approval) is None:
+            return unless(action == "page", "There is no approval here.")
+        is_given, is_release = one.state == "approved", one.artifact == RELEASE
+        reasons = {
+            "approve": unless(not _is_grant(one), f"A grant is given with {key('approvals.grant')}.")
+            or unless(not is_given, "It is approved.")
+            or unless(
+                not is_release and one.state != "waiting", "It is signed where it can be read: in its run."
+            ),
+            "revoke": unless(_is_grant(one) and is_given, "Only a grant that stands can be revoked."),
+            "readiness": unless(is_release and not is_given, "That is for a release that is not signed."),
         }
-        return bool(allowed.get(action, True))
+        return reasons.get(action, "")
 
     async def action_readiness(self) -> None:
         await self.screen.run_action("show('Readiness')")

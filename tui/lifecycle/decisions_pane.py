@@ -3,7 +3,6 @@
 from functools import partial
 from typing import get_args
 
-from textual.binding import Binding
 from textual.content import Content
 
 from ...core.lifecycle.decisions import OUR_STAGES, Decision, Impact
@@ -12,6 +11,8 @@ from ...core.reports import RunStatus
 from ...core.workbench import Workbench
 from ..cards.evidence_view import Blocks, fact
 from ..dialogs import PickDialog, WordsDialog
+from ..keys.reasons import unless
+from ..keys.table import DECISIONS
 from ..text import content, styled
 from .pane import RecordPane, local_time
 
@@ -26,11 +27,7 @@ _STAGE_NAMES = {theirs: ours for ours, theirs in OUR_STAGES.items()}
 
 
 class DecisionsPane(RecordPane):
-    BINDINGS = [
-        Binding("n", "add", "new", tooltip="Add a decision that someone must make"),
-        Binding("r", "decide(False)", "resolve", tooltip="Resolve this decision; later agents are told"),
-        Binding("w", "decide(True)", "waive", tooltip="Go on without this decision, and say why"),
-    ]
+    BINDINGS = [*DECISIONS]
 
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench)
@@ -59,8 +56,14 @@ class DecisionsPane(RecordPane):
     def view(self) -> Blocks:
         return _one(self.decision) if self.decision else self._definition_of_ready()
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return bool({"add": self.is_read and self._ready, "decide": self.decision}.get(action, True))
+    def why_not(self, action: str) -> str:
+        reasons = {
+            "add": unless(
+                self.is_read and self._ready, "A decision belongs to a run, and there is none yet."
+            ),
+            "decide": unless(self.decision, "No decision is in hand."),
+        }
+        return reasons.get(action, "")
 
     def action_add(self) -> None:
         self.act(self._add)

@@ -13,11 +13,13 @@ from ...core.workbench import Workbench
 from ...validators.text import visible
 from ..browser import Listing, Rows
 from ..dialogs import ReadingDialog
+from ..keys.keymap import key
+from ..keys.reasons import Explaining
 from ..pauses import in_words
 from ..text import content, styled
 
 
-class RecordPane(Listing):
+class RecordPane(Listing, Explaining):
     @dataclass
     class Changed(Message):
         """The record is no longer as it was read."""
@@ -26,7 +28,7 @@ class RecordPane(Listing):
         super().__init__()
         self.workbench, self.is_read = workbench, False
         self._shown: object = None
-        self.border_subtitle = "J/K scroll"
+        self.border_subtitle = f"{key('text.page_down', 'text.page_up')} scroll"
 
     async def read(self, run: RunStatus | None) -> None:
         raise NotImplementedError
@@ -79,7 +81,10 @@ class RecordPane(Listing):
             try:
                 await change()
             except Busy:
-                self.notify("A run is open. Stop it first: S on the board does.", severity="warning")
+                self.notify(
+                    f"A run is open. Stop it first: {key('board.stop')} on the board does.",
+                    severity="warning",
+                )
             except Exception as error:
                 self.notify(visible(in_words(error)), severity="error", markup=False, timeout=10)
             self.post_message(self.Changed())

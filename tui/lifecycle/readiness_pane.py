@@ -3,7 +3,6 @@
 from functools import partial
 from itertools import groupby
 
-from textual.binding import Binding
 from textual.content import Content
 from textual.message import Message
 
@@ -13,9 +12,10 @@ from ...core.reports import RunStatus
 from ...core.workbench import Workbench
 from ...validators.text import count
 from ..cards.evidence_view import MARKS, Blocks, checks, fact, heading, section
-from ..item_view import Hanging
+from ..keys.keymap import key
+from ..keys.table import READINESS
 from ..stages import is_signed, release_approval
-from ..text import content, styled
+from ..text import Hanging, content, styled
 from .pane import RecordPane, local_time
 
 _STANDINGS = {
@@ -33,7 +33,7 @@ _NOT_YET = (
 
 
 class ReadinessPane(RecordPane):
-    BINDINGS = [Binding("A", "sign", "sign the release", tooltip="Sign the release, after one more key")]
+    BINDINGS = [*READINESS]
 
     class Signed(Message):
         pass
@@ -73,8 +73,12 @@ class ReadinessPane(RecordPane):
         else:
             yield from _security(found.security) if place == 2 else checks(found.checks)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return action != "sign" or self.can_sign
+    def why_not(self, action: str) -> str:
+        if action != "sign" or self.can_sign:
+            return ""
+        if self.is_released:
+            return "The release is signed."
+        return f"No release that is up to date waits to be signed. {key('govern.release')} prepares one."
 
     def action_sign(self) -> None:
         if self._readiness and self._approval:

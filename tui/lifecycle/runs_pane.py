@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from textual.binding import Binding
 from textual.content import Content
 from textual.message import Message
 
@@ -11,6 +10,8 @@ from ...core.workbench import Workbench
 from ...validators.text import dollars
 from ..aside import aside
 from ..cards.evidence_view import Blocks, fact, heading, section
+from ..keys.reasons import unless
+from ..keys.table import RUNS
 from ..text import content, styled, tokens
 from .pane import RecordPane, local_time
 
@@ -18,7 +19,7 @@ _MARKS = {"done": ("✓", "$success"), "running": ("▸", "$primary"), "failed":
 
 
 class RunsPane(RecordPane):
-    BINDINGS = [Binding("enter", "pick", "its timeline", tooltip="Show this run's timeline", priority=True)]
+    BINDINGS = [*RUNS]
 
     @dataclass
     class Picked(Message):
@@ -55,8 +56,8 @@ class RunsPane(RecordPane):
             for role, spend in (pair for pair in run.spend_by_role.items() if pair[1].tokens):
                 yield styled(f"{role:<28}", (f"{tokens(spend.tokens):>9}  {spend.cost}", "dim"))
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return action != "pick" or self.run is not None
+    def why_not(self, action: str) -> str:
+        return unless(action != "pick" or self.run, "No run has been made yet.")
 
     def action_pick(self) -> None:
         if self.run:

@@ -4,14 +4,16 @@ import asyncio
 from contextlib import suppress
 
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.widgets import Static
 
 from ...core.reports import RunStatus
 from ...core.workbench import Workbench
 from ..aside import aside
 from ..key_bar import KeyBar
-from ..panes import PanedScreen, pane_keys
+from ..keys.keymap import key
+from ..keys.reasons import Explaining, unless
+from ..keys.table import GO, GOVERN
+from ..panes import Links, PanedScreen, pane_keys
 from ..pauses import in_words
 from ..stages import finished_stages
 from ..text import Part, content
@@ -25,14 +27,8 @@ from .timeline_pane import TimelinePane
 _PANE_NAMES = ("Runs", "Decisions", "Approvals", "Timeline", "Readiness")
 
 
-class LifecycleScreen(PanedScreen):
-    BINDINGS = [
-        Binding("g", "go_on", "go on", tooltip="Go on with the unfinished run"),
-        Binding("R", "release", "release", tooltip="Prepare the release, on the board"),
-        Binding("escape", "dismiss", "back", tooltip="Go back to the set or the board"),
-        Binding("ctrl+r", "reload", "reload", show=False, tooltip="Read the record from disk again"),
-        *(key for key in pane_keys(_PANE_NAMES) if key.action != "zoom"),
-    ]
+class LifecycleScreen(PanedScreen, Explaining):
+    BINDINGS = [*GOVERN, GO["reload"], *(one for one in pane_keys(_PANE_NAMES) if one.action != "zoom")]
 
     def __init__(self, workbench: Workbench, first: str) -> None:
         self.timeline, self.readiness = TimelinePane(workbench), ReadinessPane(workbench)
@@ -41,7 +37,7 @@ class LifecycleScreen(PanedScreen):
             zip(_PANE_NAMES, (*others, self.timeline, self.readiness), strict=True)
         )
         super().__init__(workbench.project.name, self._by_name, self._by_name[first], is_zoomed=True)
-        self._workbench, self._tabs, self._standing = workbench, Static(id="tabs"), Static(id="standing")
+        self._workbench, self._tabs, self._standing = workbench, Links(id="tabs"), Static(id="standing")
         self._run: RunStatus | None = None
         self._is_outdated = asyncio.Event()
 
@@ -59,18 +55,24 @@ class LifecycleScreen(PanedScreen):
         for number, (name, pane) in enumerate(self._by_name.items(), 1):
             (left, right), style = ("[]", "bold $primary") if pane is self.current else ("  ", "")
             due = pane.status and f" ({pane.status})"
-            parts += (f"{left}{number} {name}", style), (due, "$warning"), (right, style)
+            parts += (
+                (f"{left}{key(f'pane.{number}')} {name}", f"{style} @click=screen.pane({number - 1})"),
+                (due, "$warning"),
+                (right, style),
+            )
         self._tabs.update(content(*parts))
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+    def why_not(self, action: str) -> str:
         state = self._run.state if self._run else "done"
-        allowed = {
-            "go_on": state not in ("done", "running"),
-            "release": state != "running"
-            and self.current is self.readiness
-            and not (self.readiness.is_released or self.readiness.can_sign),
+        at_work = unless(state != "running", "A run is open already.")
+        reasons = {
+            "go_on": at_work or unless(state != "done", "No run is unfinished."),
+            "release": at_work
+            or unless(self.current is self.readiness, f"That is on Readiness: press {key('pane.5')}.")
+            or unless(not self.readiness.is_released, "The release is signed.")
+            or unless(not self.readiness.can_sign, f"It is prepared. {key('readiness.sign')} signs it."),
         }
-        return allowed.get(action, True)
+        return reasons.get(action, "")
 
     def on_record_pane_changed(self) -> None:
         self.action_reload()

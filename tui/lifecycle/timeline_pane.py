@@ -4,7 +4,6 @@ import re
 from functools import partial
 
 from rich.console import RenderableType
-from textual.binding import Binding
 
 from ...core.lifecycle.rollback import UNDO, Restorable, Rollback
 from ...core.lifecycle.trace import Happening
@@ -12,8 +11,11 @@ from ...core.reports import RunStatus
 from ...core.workbench import Workbench
 from ...validators.kinds import STAGES
 from ..cards.evidence_view import Blocks, section
-from ..item_view import Hanging, diff_view
-from ..text import content, styled
+from ..item_view import diff_view
+from ..keys.keymap import key
+from ..keys.reasons import unless
+from ..keys.table import TIMELINE
+from ..text import Hanging, content, styled
 from .pane import RecordPane, local_time
 
 MOST_SHOWN = 1000
@@ -40,11 +42,7 @@ _KINDS = {
 class TimelinePane(RecordPane):
     """`picked` is the run on show, if it is not the current one."""
 
-    BINDINGS = [
-        Binding("r", "roll_back", "roll back", tooltip="See what going back to this point would change"),
-        Binding("u", "undo", "undo rollback", tooltip="See what undoing the last rollback would change"),
-        Binding("d", "detail", "detail", tooltip="Show or hide each agent's steps and tool calls"),
-    ]
+    BINDINGS = [*TIMELINE]
 
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench)
@@ -93,8 +91,12 @@ class TimelinePane(RecordPane):
             yield styled((f"{len(lines) - MOST_SHOWN} earlier lines are in `gatework trace`.", "dim"))
         yield from lines[-MOST_SHOWN:] or [styled(("Nothing has happened yet.", "dim"))]
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return bool({"roll_back": self.point, "undo": self._can_undo}.get(action, True))
+    def why_not(self, action: str) -> str:
+        reasons = {
+            "roll_back": unless(self.point, "Go to a ◆ checkpoint of the current run first."),
+            "undo": unless(self._can_undo, "There is no rollback to undo."),
+        }
+        return reasons.get(action, "")
 
     def action_detail(self) -> None:
         self._is_detailed = not self._is_detailed
@@ -112,7 +114,8 @@ class TimelinePane(RecordPane):
         if await self.agrees(title, _changes(preview), "go back", is_long=True):
             await self.workbench.rollback(preview)
             self.picked, self.rows.highlighted = None, 0
-            self.notify("Gone back. Press g to go on from here, or u to undo it.")
+            go_on, undo = key("govern.go_on"), key("timeline.undo")
+            self.notify(f"Gone back. Press {go_on} to go on from here, or {undo} to undo it.", markup=False)
 
 
 def _named(point: Restorable) -> str:

@@ -8,7 +8,8 @@ from textual.content import Content
 
 from ...core.living.signing import Doubt
 from ..changed_words import abridged
-from ..item_view import hunks, rendered
+from ..diff import hunks
+from ..item_view import rendered
 from ..text import content, styled
 
 

@@ -1,10 +1,10 @@
 """What is in doubt: each change beside the text that rests on it. It lies over the set or the board."""
 
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from functools import partial
 
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.widgets import Static
@@ -12,17 +12,21 @@ from textual.widgets import Static
 from ...core.living.signing import Doubt
 from ...core.workbench import Workbench
 from ...validators.text import count, shorten
-from ..browser import PAGING, Rows
+from ..browser import Rows
 from ..cards.evidence_view import verdict
 from ..cards.standing import Line, press
 from ..dialogs import ReadingDialog
+from ..diff_keys import DiffKeys
 from ..key_bar import KeyBar
+from ..keys.keymap import key
+from ..keys.reasons import unless
+from ..keys.table import DIFF, DOUBTS, GO, PANE, TEXT
 from ..panes import Pane
 from ..pauses import in_words
+from ..reader import Reader
 from ..text import content, styled
 from ..top_bar import NARROW_BELOW, TopBar
 from . import doubt_view
-from .keys import TRACE
 from .reading_pane import ReadingPane
 from .request_dialogs import revision_dialog
 from .requests import ChangeWanted, DoubtsWanted, TraceWanted
@@ -31,20 +35,15 @@ from .sign_dialog import SignDoubtsDialog
 _OF_THE_SPEC = ("edit", "link")
 
 
-class DoubtsScreen(Screen[None]):
+class DoubtsScreen(Screen[None], DiffKeys):
     AUTO_FOCUS = "Rows"
     BINDINGS = [
-        Binding("A", "sign", "sign", tooltip="Sign those marked, or else this one, after one more key"),
-        Binding("space", "mark", "mark", tooltip="Mark this one to sign with others, and go to the next"),
-        Binding("c", "revise", "revise", tooltip="Send this item back to its author"),
-        Binding("v", "verify", "verify", tooltip="Run the evidence again, and renew it if it holds"),
-        Binding("b", "build", "build", tooltip="Prove the changed requirement again, on the board"),
-        Binding("f", "follow", "follow all", tooltip="Have agents follow every edit through, to one diff"),
-        Binding("escape", "dismiss", "back", tooltip="Go back to the set or the board"),
-        TRACE,
-        Binding("tab", "app.focus_next", "next pane", show=False),
-        Binding("ctrl+r", "reload", "reload", show=False, tooltip="Read the files again"),
-        *PAGING,
+        *DOUBTS,
+        GO["trace"],
+        GO["reload"],
+        replace(PANE["next"], action="app.focus_next"),
+        *DIFF,
+        *TEXT,
     ]
 
     def __init__(self, workbench: Workbench, wanted: DoubtsWanted, *, has_model: bool) -> None:
@@ -76,20 +75,31 @@ class DoubtsScreen(Screen[None]):
     def on_option_list_option_highlighted(self) -> None:
         self._draw()
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        doubt = None if self._doing else self.doubt
-        kind = doubt.kind if doubt else ""
-        allowed = {
-            "sign": doubt and self._chosen(),
-            "mark": doubt and kind != "code" and self._doubts[1:],
-            "revise": doubt and kind in _OF_THE_SPEC and doubt.text,
-            "verify": kind == "code",
-            "build": kind == "requirement",
-            "follow": doubt and any(one.kind in _OF_THE_SPEC for one in self._doubts),
-            "trace": doubt and kind != "baseline",
-            "reload": not self._doing,
+    @property
+    def diff_reader(self) -> Reader:
+        return self._cause.reader
+
+    def why_not(self, action: str) -> str:
+        if action in ("dismiss", "page"):
+            return ""
+        if self._doing:
+            return f"{self._doing} is not finished yet."
+        if (doubt := self.doubt) is None:
+            return unless(action == "reload", "Nothing is in doubt.")
+        code = f"Changed code cannot be signed. {key('doubts.verify')} runs its evidence again."
+        is_any_of_the_spec = any(one.kind in _OF_THE_SPEC for one in self._doubts)
+        reasons = {
+            "sign": unless(self._chosen(), code),
+            "mark": unless(doubt.kind != "code", code) or unless(self._doubts[1:], "It is the only one."),
+            "revise": unless(
+                doubt.kind in _OF_THE_SPEC and doubt.text, "Only an item of the spec has an author."
+            ),
+            "verify": unless(doubt.kind == "code", "That is for code that has changed."),
+            "build": unless(doubt.kind == "requirement", "That is for a card whose requirement has changed."),
+            "follow": unless(is_any_of_the_spec, "No item of the spec is in doubt."),
+            "trace": unless(doubt.kind != "baseline", "This is about the whole set, not one item."),
         }
-        return bool(allowed.get(action, True))
+        return reasons.get(action) or super().why_not(action)
 
     def action_mark(self) -> None:
         if doubt := self.doubt:
@@ -211,14 +221,21 @@ class DoubtsScreen(Screen[None]):
 
     def _way_on(self) -> Line:
         if (doubt := self.doubt) is None:
-            return press("esc", "go back")
+            return press("doubts.back", "go back")
         asked = (f"{doubt_view.question(doubt)} ", "bold")
         if self._marked:
-            return [asked, *press("A", f"sign the {count(len(self._marked), 'marked item')}")]
+            return [asked, *press("doubts.sign", f"sign the {count(len(self._marked), 'marked item')}")]
         if doubt.kind == "code":
-            return [asked, *press("v", "verify")]
-        otherwise = {"link": press("c", "revise"), "requirement": press("b", "rebuild")}
-        return [asked, *press("A", doubt_view.WORDINGS[doubt.kind].verb), *otherwise.get(doubt.kind, [])]
+            return [asked, *press("doubts.verify", "verify")]
+        otherwise = {
+            "link": press("doubts.revise", "revise"),
+            "requirement": press("doubts.build", "rebuild"),
+        }
+        return [
+            asked,
+            *press("doubts.sign", doubt_view.WORDINGS[doubt.kind].verb),
+            *otherwise.get(doubt.kind, []),
+        ]
 
 
 def _place_of(wanted: DoubtsWanted, doubts: list[Doubt]) -> int:

@@ -3,7 +3,6 @@
 from functools import partial
 
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.screen import Screen
 from textual.widgets import Static
 
@@ -16,35 +15,22 @@ from ..aside import aside
 from ..browser import Listing
 from ..dialogs import WordsDialog
 from ..key_bar import KeyBar
+from ..keys.keymap import key
+from ..keys.reasons import Explaining, unless
+from ..keys.table import GO, TRACE
 from ..pauses import in_words
 from ..text import Part, content, styled
 from ..top_bar import TopBar
 from . import trace_view
-from .keys import DOUBTS
 from .requests import DoubtsWanted
 from .trace_view import Place
 
 _STEPS_NAMED = 4
 
 
-class TraceScreen(Screen[None]):
+class TraceScreen(Screen[None], Explaining):
     AUTO_FOCUS = "Rows"
-    BINDINGS = [
-        Binding(
-            "enter,l,right",
-            "walk",
-            "walk to",
-            key_display="enter",
-            tooltip="See the chain from this row",
-            priority=True,
-        ),
-        Binding("h,left,backspace", "step_back", "step back", tooltip="Return to the item before"),
-        Binding("slash", "find", "find", tooltip="Go to an ID, a test or a path"),
-        Binding("a", "everything", "all", tooltip="List every item in the chain"),
-        DOUBTS,
-        Binding("escape", "dismiss", "back", tooltip="Leave the trace"),
-        Binding("ctrl+r", "reload", "reload", show=False, tooltip="Read the chain from disk again"),
-    ]
+    BINDINGS = [*TRACE, GO["doubts"], GO["reload"]]
 
     def __init__(self, workbench: Workbench, start: str) -> None:
         super().__init__()
@@ -66,7 +52,10 @@ class TraceScreen(Screen[None]):
         yield from (TopBar(self._workbench.project.name), self.listing, self._standing, KeyBar())
 
     def on_mount(self) -> None:
-        self.listing.border_title, self.listing.border_subtitle = "Trace", "J/K scroll"
+        self.listing.border_title, self.listing.border_subtitle = (
+            "Trace",
+            f"{key('text.page_down', 'text.page_up')} scroll",
+        )
         self.action_reload()
 
     def on_option_list_option_highlighted(self) -> None:
@@ -75,15 +64,16 @@ class TraceScreen(Screen[None]):
     def on_option_list_option_selected(self) -> None:
         self.action_walk()
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+    def why_not(self, action: str) -> str:
         place = self.place
-        allowed = {
-            "walk": place and place.node != self.centre,
-            "step_back": self._trail[1:],
-            "everything": self.centre,
-            "doubts": place and place.is_in_doubt and self.app.check_action("change", ()),
+        reasons = {
+            "walk": unless(place and place.node != self.centre, "The chain is already shown from here."),
+            "step_back": unless(self._trail[1:], "You have not walked anywhere yet."),
+            "everything": unless(self.centre, "Every item is listed."),
+            "doubts": unless(place and place.is_in_doubt, "This row is not in doubt.")
+            or unless(self.app.check_action("change", ()), "The run on the board must be stopped first."),
         }
-        return bool(allowed.get(action, True))
+        return reasons.get(action, "")
 
     def action_walk(self) -> None:
         if self.place and self.place.node != self.centre:
@@ -165,7 +155,7 @@ class TraceScreen(Screen[None]):
         nodes = map(self._chain.nodes.get, self._trail[-_STEPS_NAMED:])
         trail = " ▸ ".join(_short(node) if node else "all" for node in nodes)
         hint = (
-            "Above ● is what it rests on; below, what rests on it. Enter walks to a row."
+            f"Above ● is what it rests on; below, what rests on it. {key('trace.walk')} walks to a row."
             if self.centre
             else "Pick where to start."
         )

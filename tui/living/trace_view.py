@@ -9,8 +9,8 @@ from textual.content import Content
 
 from ...core.living.chain import Chain, Link, Node, Step
 from ...core.spec.review import ReviewItem
-from ..item_view import Hanging, item_view
-from ..text import content, styled
+from ..item_view import item_view
+from ..text import Hanging, content, styled
 
 
 class Place(NamedTuple):

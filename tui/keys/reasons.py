@@ -1,0 +1,43 @@
+"""A key that does nothing just now says why."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from textual import actions
+from textual.binding import Binding
+from textual.dom import DOMNode
+from textual.screen import Screen
+
+
+class Explaining(DOMNode):
+    """It is listed last among a widget's bases, as the first gives the widget its styles."""
+
+    def why_not(self, action: str) -> str:
+        """Nothing, if the action can be taken."""
+        return ""
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return not self.why_not(action)
+
+
+def unless(condition: object, reason: str) -> str:
+    return "" if condition else reason
+
+
+class KeyHere(NamedTuple):
+    binding: Binding
+    why_not: str
+
+
+def keys_here(screen: Screen[Any], only: str = "") -> Iterator[KeyHere]:
+    """From the focus outwards. Unlike `active_bindings`, it has those that are disabled or shadowed too."""
+    for node, bindings in screen._modal_binding_chain:  # pyright: ignore[reportPrivateUsage]
+        for binding in (one for key, one in bindings if only in ("", key)):
+            namespace, action, _ = actions.parse(binding.action)
+            target = screen.app if namespace == "app" else node  # pyright: ignore[reportUnknownMemberType, reportUnknownVariableType]
+            yield KeyHere(binding, target.why_not(action) if isinstance(target, Explaining) else "")
+
+
+def why_disabled(screen: Screen[Any], key: str) -> str:
+    reasons = [one.why_not for one in keys_here(screen, only=key)]
+    return reasons[0] if reasons and all(reasons) else ""
