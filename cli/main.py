@@ -4,12 +4,13 @@ import atexit
 import gc
 import os
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
 from importlib import import_module
 
 from ..core.errors import GateworkError
-from .arguments import AT_EVERY_TOOL_CALL, parse
-from .output import Exit, fail
+from .arguments import AT_EVERY_TOOL_CALL, BadUsage, parse
+from .output import Exit, fail, remark
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -19,7 +20,11 @@ def main(argv: Sequence[str] | None = None) -> int:
             # Collecting garbage, on the way and at exit, would take a seventh of so short a life.
             gc.disable()
             atexit.register(gc.freeze)
-    arguments = parse(argv)
+    try:
+        arguments = parse(argv)
+    except BadUsage as error:
+        remark(error.usage.rstrip())
+        return fail(Namespace(json="--json" in argv), str(error))
     # Only the chosen command's module is imported.
     module, _, function = arguments.run.partition(":")
     try:

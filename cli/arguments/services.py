@@ -1,4 +1,4 @@
-"""The commands that check the machine, and tell people."""
+"""The commands that check the machine, set up its shell, and tell people."""
 
 from .common import Commands, add_command
 
@@ -13,3 +13,8 @@ def add(commands: Commands) -> None:
 
     notify = add_command(commands, "notify", "notify:notify", "list the channels that hear about runs")
     notify.add_argument("--test", action="store_true", help="send a message to each")
+
+    about = "print the script that completes commands and flags in a shell"
+    completion = commands.add_parser("completion", help=about, description=about, allow_abbrev=False)
+    completion.set_defaults(run="completion:completion", json=False)
+    completion.add_argument("shell", choices=("bash", "zsh", "fish"))
