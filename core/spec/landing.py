@@ -102,12 +102,12 @@ class Landing:
             return ""
         question = Choice(
             topic="commit",
-            prompt=f"Commit the {count(len(paths), 'file')} just written?",
-            why="Only these files are committed. Your other changes, staged or not, stay as they are.",
-            facts=[("Under", ", ".join(sorted({"/".join(path.split("/")[:2]) for path in paths})))],
+            prompt="Commit the signed files, now and after each later sign-off of this run?",
+            why="Only those files, under .sdlc, are committed. Your other changes, staged or not, stay as they are.",
             options=[Option(label="Commit them"), Option(label="Leave them uncommitted")],
         )
-        given = await self.run.ask(f"{key}/question", question)
+        # One key for every stage, so that it is asked once.
+        given = await self.run.ask("signed/commit/question", question)
         if given.unattended or given.answer != Pick(option=1):
             return ""
 
