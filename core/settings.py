@@ -34,40 +34,56 @@ def _settings_text() -> str:
 
 
 class NotifyOptions(Section):
-    """`after` is the seconds for which a question waits before it is told of."""
-
     slack: SecretStr | None = None
+    """An incoming webhook."""
     teams: SecretStr | None = None
+    """A Workflows webhook."""
     discord: SecretStr | None = None
+    """A channel's webhook."""
     webhook: SecretStr | None = None
+    """Anything that takes JSON."""
     after: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 30
+    """Seconds for which a question waits before it is sent."""
 
 
 class WorkbenchOptions(Section):
-    """`bell` and `title` tell that a run needs the person. `keys` are by action ID, as in docs/keys.md."""
-
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     bell: bool = True
+    """Rings the terminal's bell when a run needs you."""
     title: bool = True
+    """Says in the terminal's title when a run needs you."""
     keys: dict[str, str] = {}
+    """Keys of your own, [by action](keys.md)."""
 
 
 class Settings(Versioned):
     model_config = ConfigDict(extra="forbid")
 
     backend: BackendName | None = None
+    """Stands in for `--backend`. With neither: `anthropic` if you have a credential, else `offline`."""
     budget: Dollars = 5.0
+    """The [cap](spend.md) on a run, in dollars."""
     token_cap: Annotated[int, Field(gt=0)] = 2_000_000
+    """The cap on a run's tokens, for models with no price."""
     models: dict[str, str] = {}
+    """The [model](spend.md#models-and-prices) for a slot (`weak`, `mid`, `strong`, `strong_alt`) or a role."""
     prices: dict[str, Price] = {}
+    """By model, in dollars per million tokens."""
     autonomy: Literal["ask", "bump_ok"] = "ask"
+    """With `bump_ok`, a card may go one slot up unasked."""
     sandbox: Literal["required", "optional"] = "required"
+    """With `optional`, a run goes on without a sandbox where there is none."""
     commands: dict[str, str] = {}
+    """By name, the sources that a team's extra checks may use."""
     openai: OpenAIOptions = OpenAIOptions()
+    """The [`openai` back end](backends.md#openai)."""
     command: CommandOptions = CommandOptions()
+    """The [`command` back end](backends.md#command)."""
     notify: NotifyOptions = NotifyOptions()
+    """The [channels](notify.md) that hear about runs."""
     workbench: WorkbenchOptions = WorkbenchOptions()
+    """The [workbench](workbench.md)."""
 
     @field_validator("models")
     @classmethod

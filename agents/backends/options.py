@@ -39,11 +39,17 @@ class Endpoint:
 
 class OpenAIOptions(Section):
     base_url: str = ""
+    """The server. With none: `OPENAI_BASE_URL`, else OpenAI's own."""
     api_key: SecretStr | None = None
+    """The key. A local server needs none."""
     api_key_env: str = ""
+    """The variable that holds the key."""
     model: str = ""
+    """For every slot that `models` leaves out."""
     max_tokens: Annotated[int, Field(gt=0)] = 16_000
+    """The longest reply."""
     structured_output: bool = True
+    """False for a server that refuses a JSON schema."""
 
     @field_validator("base_url")
     @classmethod
@@ -76,15 +82,20 @@ class OpenAIOptions(Section):
 
 
 class CommandOptions(Section):
-    """`run` is a whole command line, for a program that has no preset."""
-
     preset: PresetName | None = None
+    """Needed only if several are on `PATH`."""
     run: list[str] = []
+    """A whole command line, for a program that has no preset."""
     read_only: list[str] = []
+    """More arguments, for the roles that may not write."""
     may_write: list[str] = []
+    """More arguments, for the test author and the builder."""
     model: str = ""
+    """For every slot that `models` leaves out. With none, the CLI's own."""
     timeout: Positive = 1800
+    """Seconds for a step."""
     step_budget: Positive = 1.5
+    """Dollars for a step, where the CLI reports cost."""
 
     @model_validator(mode="after")
     def _names_one_program(self) -> Self:

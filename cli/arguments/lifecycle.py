@@ -17,14 +17,16 @@ def add(commands: Commands) -> None:
 
     decisions = add_command(commands, "decisions", "decisions:decisions", "list, add or settle decisions")
     change = decisions.add_mutually_exclusive_group()
-    change.add_argument("--add", metavar="QUESTION")
+    change.add_argument("--add", metavar="QUESTION", help="put it in the queue")
     change.add_argument("--resolve", metavar="ID", help="a DEC- or Q- ID; give --resolution too")
-    change.add_argument("--waive", metavar="ID")
-    decisions.add_argument("--impact", choices=_IMPACTS, default="scope")
+    change.add_argument("--waive", metavar="ID", help="go on without settling it")
+    decisions.add_argument(
+        "--impact", choices=_IMPACTS, default="scope", help="of the one added (default: scope)"
+    )
     decisions.add_argument(
         "--before", default="design", metavar="STAGE", help="design (default), build or release"
     )
-    decisions.add_argument("--resolution", default="", metavar="TEXT")
+    decisions.add_argument("--resolution", default="", metavar="TEXT", help="what was decided")
     decisions.add_argument("--by", default="", metavar="NAME", help="default: git's user.name")
 
     ready = add_command(

@@ -18,14 +18,18 @@ Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
 class Price(BaseModel):
-    """Dollars per million tokens. Unless given, a cache write costs 1.25 times the input and a read a tenth."""
+    """Dollars per million tokens."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     input: Dollars
+    """Tokens sent, and not cached."""
     output: Dollars
+    """Tokens received."""
     cache_write: Dollars | None = None
+    """Unless given, 1.25 times the input."""
     cache_read: Dollars | None = None
+    """Unless given, a tenth of the input."""
 
     def of(self, usage: Usage) -> float:
         write = self.input * 1.25 if self.cache_write is None else self.cache_write

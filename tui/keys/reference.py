@@ -14,7 +14,7 @@ _OPENING = """\
 
 <!-- Made by `python -m gatework.tui.keys.reference > docs/keys.md`. -->
 
-To change a key, give its action one key or several in [your settings](spend.md). The footer, the help and
+To change a key, give its action one key or several in [your settings](settings.md#personal). The footer, the help and
 every hint follow.
 
 ```yaml
