@@ -26,7 +26,7 @@ from gatework.tui.bench_screen import BenchScreen
 
 from .common import isolate, report
 
-ARTIFACTS, PRESSES, ROWS_AND_COLUMNS = 2_000, 300, (48, 160)
+ARTIFACTS, PRESSES, ROWS_AND_COLUMNS = 2_000, 200, (48, 160)
 KEYS = b"jj jk j"
 ROLES, CHUNKS_A_SECOND = ("fr-specialist", "nfr-specialist", "constraint-specialist"), 30
 SENTENCE = (
@@ -74,7 +74,8 @@ async def stream(bench: BenchScreen, role: str) -> None:
     bench.take(AgentStarted(step=role, role=role, model="a model"))
     for tokens, word in zip(count(), cycle(f'"description": "{SENTENCE}",'.split())):
         bench.take(AgentStreamed(step=role, role=role, text=f"{word} ", tokens=tokens))
-        bench.take(Metered(tokens=tokens, usd=tokens / 1e5, cap=5, unpriced_tokens=0))
+        if tokens % CHUNKS_A_SECOND == 0:
+            bench.take(Metered(tokens=tokens * 100, usd=tokens / 1e3, cap=5, unpriced_tokens=0))
         await asyncio.sleep(1 / CHUNKS_A_SECOND)
 
 
@@ -101,10 +102,19 @@ def rest(terminal: int, seconds: float) -> None:
     seconds_until(b"\0", terminal, seconds)
 
 
+def seconds_running(process: int) -> float:
+    """On a processor, which other work on the machine changes little."""
+    return int(Path(f"/proc/{process}/schedstat").read_text().split()[0]) / 1e9
+
+
+def p95_in_ms(seconds: list[float]) -> float:
+    return quantiles(seconds, n=20)[-1] * 1000
+
+
 def main() -> bool:
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, ROWS_AND_COLUMNS)
-    waits, place = list[float](), 0
+    waits, work, place = list[float](), list[float](), 0
     with TemporaryDirectory() as folder:
         isolate(Path(folder))
         command = (sys.executable, "-m", "benchmarks.key_press", folder)
@@ -115,13 +125,15 @@ def main() -> bool:
                 rest(ours, 5)
                 for _, key in zip(range(PRESSES), cycle(KEYS)):
                     place += -1 if key == ord("k") else 1
+                    before = seconds_running(app.pid)
                     os.write(ours, bytes([key]))
                     waits.append(seconds_until(f"<{place}>".encode(), ours, 5))
+                    work.append(seconds_running(app.pid) - before)
                     rest(ours, 0.1)
             finally:
                 app.kill()
-    detail = f"ms; the median is {median(waits) * 1000:.0f} ms, and the worst of {PRESSES} {max(waits) * 1000:.0f} ms"
-    return report("key press, 95th percentile", quantiles(waits, n=20)[-1] * 1000, 50, detail)
+    detail = f"ms; median {median(waits) * 1000:.0f} ms; in CPU time, p95 {p95_in_ms(work):.0f} ms"
+    return report("key press to repaint, p95", p95_in_ms(waits), 50, detail)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import re
 import time
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import count
 
 from textual.app import ComposeResult
 from textual.content import Content
@@ -23,7 +24,7 @@ from .panes import Pane
 from .reader import Reader
 from .text import Hanging, content, spinner, styled, tokens
 
-_TAIL = 3_000
+_TAIL, _TICKS_PER_TEXT = 3_000, 3
 # A reply streams as JSON, of which a person wants only the words.
 _WORDS = re.compile(r'[:\[,]\s*"((?:[^"\\]|\\.)*? (?:[^"\\]|\\.)*)')
 
@@ -69,7 +70,8 @@ class AgentsPane(Pane):
         self.rows, self.reader = Rows(), Reader()
         self._posts: list[Post] = []
         self._activity = defaultdict[str, _Activity](_Activity)
-        self._is_stale, self._on_show = True, object()
+        self._is_stale, self._drawn = True, object()
+        self._ticks = count()
         self._turn_to: int | None = None
 
     def compose(self) -> ComposeResult:
@@ -120,7 +122,8 @@ class AgentsPane(Pane):
             rows = [self._row(post) for post in self._posts]
             self.rows.replace_rows(rows or [content(("No agent has been called yet.", "dim"))], self._turn_to)
             self._turn_to = None
-            if rows:
+            # The spinners turn at every tick. The words need not keep up, and cost far more to draw.
+            if rows and (not self.working or next(self._ticks) % _TICKS_PER_TEXT == 0):
                 self._show_stream(self._activity[self._posts[self.rows.highlighted or 0].role])
 
     def _row(self, post: Post) -> Content:
@@ -160,6 +163,6 @@ class AgentsPane(Pane):
         lines = (
             Hanging(styled(("· ", "dim")), styled((words, "dim"))) for words in said[-self.size.height :]
         )
-        if (said, note) != self._on_show:
-            self._on_show = said, note
+        if (said, note) != self._drawn:
+            self._drawn = said, note
             self.reader.show(*lines, *[styled(note)] * bool(note), follow=True)

@@ -36,9 +36,10 @@ _REASON_SECONDS = 4
 _OBJECTS_PER_COLLECTION = 30_000
 
 
-class GateworkApp(App[str], Explaining):
+class GateworkApp(Explaining, App[str]):
     """Its result is what to print once the terminal is given back."""
 
+    TITLE = "Gatework"
     CSS_PATH = palettes.STYLESHEET
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]
     BINDINGS = [*APP]
@@ -63,7 +64,7 @@ class GateworkApp(App[str], Explaining):
         self._theming, self._attention = Theming(self), Attention(self.write_to_terminal, self._project.name)
 
     async def on_mount(self) -> None:
-        self.screen_change_signal.subscribe(self, lambda screen: TooSmall.cover(screen, self.size))
+        self.screen_change_signal.subscribe(self, self._cover_if_too_small)
         is_new = not (self._brief or any((self._project / name).exists() for name in (".sdlc", ".rstack")))
         await self.push_screen(StartScreen(self._project) if is_new else OpeningScreen(self._project))
         self.call_after_refresh(self._open)
@@ -96,6 +97,9 @@ class GateworkApp(App[str], Explaining):
     def write_to_terminal(self, codes: str) -> None:
         if self._driver and not self.is_headless:
             self._driver.write(codes)
+
+    def _cover_if_too_small(self, screen: Screen[Any]) -> None:
+        TooSmall.cover(screen, self.size)
 
     def _open(self) -> None:
         self._theming.look_for_changes()

@@ -4,10 +4,9 @@ import time
 from collections.abc import Callable, Generator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
 
-from textual.app import App
 from textual.message import Message
+from textual.widget import Widget
 
 from ..validators.text import one_line, visible
 
@@ -24,12 +23,14 @@ class Waiting(Message):
 
 
 @contextmanager
-def waiting_for_the_person(app: App[Any]) -> Generator[None]:
-    app.post_message(Waiting(+1))
+def waiting_for_the_person(asker: Widget) -> Generator[None]:
+    # The asker may be gone before its question is.
+    tell = asker.app.post_message
+    tell(Waiting(+1))
     try:
         yield
     finally:
-        app.post_message(Waiting(-1))
+        tell(Waiting(-1))
 
 
 @dataclass

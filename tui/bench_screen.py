@@ -53,7 +53,7 @@ class BenchScreen(PanedScreen):
         self._asked.append(question)
         self.call_later(self.show_others)
         try:
-            with waiting_for_the_person(self.app):
+            with waiting_for_the_person(self):
                 return await self._put(question)
         finally:
             self._asked.remove(question)
@@ -149,7 +149,7 @@ class BenchScreen(PanedScreen):
 
     def _give_room(self, mode: str, pane: Pane) -> None:
         if mode != self._mode:
-            self.remove_class("-working", "-asking", "-signing").add_class(mode)
+            self.update_classes({one: one == mode for one in ("-working", "-asking", "-signing")})
             self._mode = mode
             if mode != "-asking":
                 self.interview.rest()

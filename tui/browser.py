@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from rich.console import RenderableType
+from rich.style import Style
 from textual import events
 from textual.app import ComposeResult
 from textual.content import Content
+from textual.strip import Strip
 from textual.widgets import OptionList
 
 from ..core.spec.review import ReviewItem
@@ -30,6 +32,14 @@ class Rows(OptionList):
             self.set_options(rows)
         self.highlighted = min(position, len(rows) - 1) if rows else None
 
+    def render_line(self, y: int) -> Strip:
+        """With no colour the row in hand is reversed, which Textual's styles cannot do."""
+        line = super().render_line(y)
+        if self.app.no_color and (self.has_focus or not self.can_focus):
+            rows = {part.style.meta.get("option") for part in line if part.style}
+            return line.apply_style(Style(reverse=True)) if self.highlighted in rows - {None} else line
+        return line
+
     def on_click(self, event: events.Click) -> None:
         """A click moves to a row, and only a click on the row in hand picks it."""
         if (row := event.style.meta.get("option", self.highlighted)) != self.highlighted:
@@ -46,7 +56,7 @@ class Rows(OptionList):
         option._set_prompt(row)  # pyright: ignore[reportPrivateUsage]
         for drawn in [one for one in self._option_render_cache.keys() if one[0] is option]:  # noqa: SIM118
             self._option_render_cache.discard(drawn)
-        self.refresh()
+        self.refresh_lines(self._index_to_line.get(number, 0), str(row).count("\n") + 1)
 
 
 class Listing(Pane):
@@ -73,7 +83,7 @@ class Browser(Listing):
         self._as_diff = as_diff
         self._overview: Sequence[RenderableType] = ()
         self._items: Sequence[ReviewItem] = ()
-        self._marked, self._on_show = ("", 0), object()
+        self._marked, self._drawn = ("", 0), object()
 
     @property
     def item(self) -> ReviewItem | None:
@@ -111,9 +121,9 @@ class Browser(Listing):
     def _read(self) -> None:
         item = self.item
         # A newer list must not send whoever is reading back to the top.
-        if (wanted := (item or self._overview, self._as_diff, self.line)) == self._on_show:
+        if (wanted := (item or self._overview, self._as_diff, self.line)) == self._drawn:
             return
-        self._on_show = wanted
+        self._drawn = wanted
         if item is None:
             self.reader.show(*self._overview)
         elif self._as_diff and item.path and not item.changes:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from rich.console import RenderableType
 from textual.actions import SkipAction
 from textual.app import ComposeResult
+from textual.binding import Binding
 from textual.containers import Vertical
 
 from ..core.engine.questions import Answer, Back, Choice, Defer, Pick, Say
@@ -18,10 +19,10 @@ from .words import Words
 
 
 class _Options(Rows):
-    BINDINGS = [replace(LIST["next"], show=False)]
+    BINDINGS = [replace(LIST["next"], show=False), Binding("enter", "select", "pick")]
 
 
-class ChoiceView(Vertical, Explaining):
+class ChoiceView(Explaining, Vertical):
     BINDINGS = [*QUESTION]
 
     def __init__(self) -> None:

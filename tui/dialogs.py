@@ -127,7 +127,7 @@ class SignDialog(ModalScreen[bool]):
             yield Static("y approve · d write as drafts · esc cancel", classes="hint")
 
 
-class ReadingDialog(ModalScreen[bool], DiffKeys):
+class ReadingDialog(DiffKeys, ModalScreen[bool]):
     """A text to read. If there is something to agree to, `yes` names it, and only `y` agrees."""
 
     BINDINGS = [*DIFF, Binding("y", "agree", "yes"), Binding("escape,n,q", "dismiss(False)", "cancel")]

@@ -67,7 +67,8 @@ class Hunk:
     def _pairs(self) -> Iterator[tuple[_Line | None, _Line | None]]:
         for _, run in groupby(self.lines, lambda line: line.sign in SIGNS):
             lines = list(run)
-            yield from zip_longest(*([one for one in lines if one.sign != other] for other in "+-"))
+            old, new = ([one for one in lines if one.sign != other] for other in "+-")
+            yield from zip_longest(old, new)
 
 
 def hunks(diff: Iterable[str], *, is_new: bool, has_context: bool = True) -> Iterator[Hunk | Text]:

@@ -54,11 +54,11 @@ class DiffKeys(Explaining):
         def search(words: str | None) -> None:
             if words is not None:
                 self.diff_reader.seek(words)
-                self.refresh_bindings()
+                self.diff_reader.refresh_bindings()
             if words and not (self._move("match", 1, from_the_edge=True) or self._move("match", -1)):
                 self._say(f"“{words}” is not in the diff.")
 
-        self.app.push_screen(SearchLine(), search)
+        self.diff_reader.app.push_screen(SearchLine(), search)
 
     def action_match(self, direction: int) -> None:
         if not self._move("match", direction):
@@ -80,4 +80,4 @@ class DiffKeys(Explaining):
         return has_turned
 
     def _say(self, news: str) -> None:
-        self.app.notify(visible(news), markup=False, timeout=2)
+        self.diff_reader.app.notify(visible(news), markup=False, timeout=2)

@@ -1,4 +1,4 @@
-"""Pane 1: the question in hand, or else what has been answered so far."""
+"""Pane 1: the question in hand, and what has been answered so far."""
 
 from collections.abc import Iterator
 
@@ -36,7 +36,9 @@ class InterviewPane(Pane):
             self.screen.set_focus(self._transcript)
 
     async def ask(self, question: Choice) -> Answer:
-        self.choice.display, self._transcript.display = True, False
+        self.choice.display = True
+        self.add_class("-with-question")
+        self._tell()
         if question.progress:
             number, total = question.progress
             dots = "●" * number + "○" * (total - number) + " " if total <= 12 else ""
@@ -47,10 +49,14 @@ class InterviewPane(Pane):
             self.border_subtitle = ""
 
     def rest(self) -> None:
-        self.choice.display, self._transcript.display = False, True
+        self.choice.display = False
+        self.remove_class("-with-question")
+        self._tell()
+
+    def _tell(self) -> None:
         said = (block for entry in self._answers.values() for block in _told(entry))
         self._transcript.show(
-            *said if self._answers else [styled(("Nothing asked yet.", "dim"))], follow=True
+            *said if self._answers else [styled(("Your answers show here.", "dim"))], follow=True
         )
 
     def record(self, answered: Answered) -> None:

@@ -34,6 +34,7 @@ from .pauses import LEAVE, higher_cap, is_capped
 from .set_screen import SetScreen
 from .stages import card_files, release_approval
 from .start_screen import StartScreen
+from .top_bar import TopBar
 
 Launch = Callable[[Workbench, BenchScreen], Awaitable[Outcome]]
 
@@ -71,6 +72,8 @@ class Journeys:
 
     async def open(self, brief: Path | None) -> None:
         run = (await Workbench(self.project).status()).run if self.project.exists() else None
+        for top_bar in self.app.screen.query(TopBar):
+            top_bar.show_spend(run)
         if run and run.job == "release" and not brief and await self._waits_to_be_signed():
             await self.cards()
             self.govern("Readiness")
@@ -193,10 +196,8 @@ class Journeys:
             self.app.notify(f"It is imported. Press {key('set.go_on')} to go on to the design.")
         return True
 
-    async def _put(self, question: Choice, run: RunStatus | None = None) -> Answer:
+    async def _put(self, question: Choice) -> Answer:
         await self._show(screen := OfferScreen(self.project.name))
-        if run:
-            screen.top_bar.show_spend(run)
         return await screen.choice.ask(question)
 
     async def _offer(self, run: RunStatus, instead: str | None) -> Answer:
@@ -205,9 +206,7 @@ class Journeys:
         other = Option(label=f"Set it aside, and start on {instead}" if instead else "Not now")
         facts += [("Spent", run.spend.cost)] if run.spend.tokens else []
         prompt = f"The {'change' if run.job == 'change' else 'run on'} “{run.goal}” is unfinished."
-        return await self._put(
-            Choice(topic="resume", prompt=prompt, facts=facts, options=[resume, other]), run
-        )
+        return await self._put(Choice(topic="resume", prompt=prompt, facts=facts, options=[resume, other]))
 
     async def _spec(self, launch: Launch) -> None:
         outcome = await self._run(launch, BenchScreen(self.project.name))

@@ -12,9 +12,9 @@ from .top_bar import TopBar
 class OfferScreen(Screen[None]):
     def __init__(self, goal: str) -> None:
         super().__init__()
-        self.top_bar, self.choice = TopBar(goal), ChoiceView()
+        self._goal, self.choice = goal, ChoiceView()
 
     def compose(self) -> ComposeResult:
-        yield self.top_bar
+        yield TopBar(self._goal)
         yield Vertical(self.choice, classes="card")
         yield KeyBar()

@@ -65,8 +65,10 @@ class PanedScreen(Screen[None]):
         self._is_zoomed, self._player = is_zoomed, ""
 
     def on_resize(self) -> None:
-        self.set_class(self.size.width >= _ROOMY_FROM, "-roomy")
-        self.set_class(self._is_zoomed or self.size.width < NARROW_BELOW, "-single")
+        width = self.size.width
+        self.update_classes(
+            {"-roomy": width >= _ROOMY_FROM, "-single": self._is_zoomed or width < NARROW_BELOW}
+        )
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         if event.widget.has_focus:

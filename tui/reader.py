@@ -128,7 +128,8 @@ class Reader(ScrollView, can_focus=False):
             "match": [n for n, line in enumerate(self._lines if self.sought else ()) if is_highlighted(line)],
         }
         # To assign the size would lay the whole screen out again, for every key and every streamed word.
-        self.set_reactive(Reader.virtual_size, size := Size(self._width, len(self._lines)))
+        size = Size(self._width, len(self._lines))
+        self.set_reactive(Reader.virtual_size, size)  # pyright: ignore[reportArgumentType]
         self._scroll_update(size)
         if self.is_snug:
             self.styles.max_height = len(self._lines)

@@ -32,11 +32,16 @@ from .stages import card_files, finished_stages
 from .text import Hanging, content, styled
 from .top_bar import TopBar
 
+_FIRST_IN_THE_FOOTER = (
+    *(SET["fix"], SET["migrate"], GO["doubts"], GO["change"], GO["trace"]),
+    *(SET["search"], SET["edit"], SET["cards"], SET["build"]),
+)
 
-class SetScreen(Screen[None], Explaining):
+
+class SetScreen(Explaining, Screen[None]):
     AUTO_FOCUS = "Browser Rows"
     # A key that is named twice has its first place in the footer.
-    BINDINGS = [*dict.fromkeys((SET["fix"], SET["migrate"], GO["doubts"], GO["change"], *SET, *GO))]
+    BINDINGS = [*dict.fromkeys((*_FIRST_IN_THE_FOOTER, *GO, *SET))]
 
     def __init__(self, workbench: Workbench) -> None:
         super().__init__()

@@ -27,7 +27,7 @@ from .reader import Reader
 from .text import Hanging, styled
 
 
-class SignOffPane(Browser, DiffKeys):
+class SignOffPane(DiffKeys, Browser):
     BINDINGS = [*SIGN_OFF, *DIFF]
 
     def __init__(self, title: str = "") -> None:
@@ -157,10 +157,14 @@ class _Shape(NamedTuple):
     text: str
 
 
+def _shape(change: Change) -> _Shape:
+    return _shape_between(change.before, change.after)
+
+
 # Each decision brings every change again.
 @lru_cache(8192)
-def _shape(change: Change) -> _Shape:
-    lines = [line for line in change.diff() if line[0] != "@"]
+def _shape_between(before: str | None, after: str | None) -> _Shape:
+    lines = [line for line in Change(path="", before=before, after=after).diff() if line[0] != "@"]
     signs = Counter(line[0] for line in lines)
     return _Shape(signs["+"], signs["-"], "\n".join(line[1:] for line in lines).lower())
 

@@ -42,7 +42,7 @@ class OpeningScreen(Screen[None]):
         yield Static(content((" Reading the project…", "dim")))
 
 
-class StartScreen(Screen[None], Explaining):
+class StartScreen(Explaining, Screen[None]):
     BINDINGS = [*START]
 
     @dataclass

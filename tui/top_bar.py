@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 from weakref import WeakKeyDictionary
 
-from textual.app import App
 from textual.content import Content
 from textual.widget import Widget
 
@@ -18,6 +17,8 @@ if TYPE_CHECKING:
     from ..core.reports import RunStatus
 
 NARROW_BELOW = 100
+# Where there is no room for both, the project's name matters more than ours.
+_ROOM_FOR_BOTH = 28
 _SHORT_BELOW, _SHORT = 130, {"requirements": "Reqs", "qa": "QA"}
 
 
@@ -33,7 +34,7 @@ class _Bearings:
 class TopBar(Widget):
     """All of an app's bars say the same, so a screen that lies over a run follows its meter."""
 
-    _of_app: ClassVar = WeakKeyDictionary[App[Any], _Bearings]()
+    _of_app: ClassVar = WeakKeyDictionary[object, _Bearings]()
 
     def __init__(self, project: str) -> None:
         super().__init__()
@@ -51,23 +52,27 @@ class TopBar(Widget):
 
     def show_spend(self, run: RunStatus | None) -> None:
         """For when no run of ours is there to meter."""
-        if run and run.spend.tokens:
+        if run is None:
+            self.show_meter("no run yet", "dim")
+        elif run.spend.tokens:
             which = "last run" if run.state == "done" else "this run"
             self.show_meter(f"{which} {'unpriced' if run.spend.unpriced_tokens else run.spend.cost}")
         else:
-            self.show_meter("host: not metered" if run and run.backend == "host" else "nothing spent", "dim")
+            self.show_meter("host: not metered" if run.backend == "host" else "nothing spent", "dim")
 
     def render(self) -> Content:
         now, width = self._bearings, self.size.width
         is_narrow = self.outer_size.width < NARROW_BELOW
         gap = " " if is_narrow else "   "
         right = content(gap, *self._stages(), gap, now.detail * (not is_narrow), now.meter)
-        goal = content(("Gatework", "bold $primary"), f" · {now.goal or self._project}")
-        return goal.truncate(max(width - right.cell_length, 1), ellipsis=True, pad=True) + right
+        goal, room = content(now.goal or self._project), max(width - right.cell_length, 1)
+        if room >= _ROOM_FOR_BOTH:
+            goal = content(("Gatework", "bold $primary"), " · ") + goal
+        return goal.truncate(room, ellipsis=True, pad=True) + right
 
     @property
     def _bearings(self) -> _Bearings:
-        return self._of_app.get(self.app, _Bearings())
+        return self._of_app.get(self.app, _Bearings())  # pyright: ignore[reportUnknownArgumentType]
 
     def _tell(self, **news: object) -> None:
         if (told := replace(self._bearings, **news)) != self._bearings:

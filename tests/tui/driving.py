@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager, suppress
 
 from textual import events
 from textual.binding import Binding
+from textual.geometry import Size
 from textual.keys import key_to_character
 
 from gatework.tui.app import GateworkApp
@@ -53,6 +54,13 @@ class Driver:
     async def click(self, text, then=()):
         y, line = next((y, line) for y, line in enumerate(self.screen.split("\n")) if text in line)
         await self.pilot.click(offset=(line.index(text), y))
+        await self.press(then=then)
+
+    async def resize(self, width, height, then=()):
+        size = self.app._driver._size = Size(width, height)
+        self.app.post_message(events.Resize(size, size))
+        while self.app.screen.size != size:
+            await self._settle()
         await self.press(then=then)
 
     async def reach_sign_off(self):

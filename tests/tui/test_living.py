@@ -1,5 +1,4 @@
 from gatework.core.sdlc.records import SignOffRecord
-from gatework.tui.changed_words import abridged, changed_words
 from tests.support.living import doubted, edit
 from tests.support.repos import commit, init
 from tests.support.runs import spec_of
@@ -87,10 +86,3 @@ async def test_code_with_no_spec_is_offered_adoption_and_a_quick_job(project):
         await ui.sees("There is code here", "^r adopt")
         await ui.press("ctrl+g", then="A quick job")
         await ui.say("sums.py should refuse text", then="Build C1")
-
-
-def test_the_words_that_changed_are_found_and_kept_in_sight():
-    diff = ["@@ -1 +1 @@", "-a b c d e f 21 g h i j k", "+a b c d e f 28 g h i j k"]
-    assert changed_words(diff) == {1: [(12, 14)], 2: [(12, 14)]}
-    assert abridged(diff)[1:] == ["-… c d e f 21 g h i j …", "+… c d e f 28 g h i j …"]
-    assert changed_words(["-all of this", "+nothing like it"]) == {}

@@ -34,7 +34,7 @@ def no_card() -> str:
     return f"No card is in hand. On the board, {key('list.next')} goes to the first."
 
 
-class CardKeys(Vertical, Explaining):
+class CardKeys(Explaining, Vertical):
     """It holds the panes, so that their keys reach it."""
 
     BINDINGS = [*CARD]

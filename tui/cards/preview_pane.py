@@ -21,7 +21,7 @@ from ..text import content
 from . import preview_view
 
 
-class PreviewPane(Listing, Explaining):
+class PreviewPane(Explaining, Listing):
     BINDINGS = [*PREVIEW]
 
     class Closed(Message):

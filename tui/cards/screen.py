@@ -46,7 +46,7 @@ _WHEN_IDLE = ("build", "build_one", "plan", "doubts", "verify", "land", "release
 _RELEASING, _RESUMING = "Preparing the release", "Going on with the run"
 
 
-class CardsScreen(PanedScreen, DiffKeys):
+class CardsScreen(DiffKeys, PanedScreen):
     BINDINGS = [*DIFF, *BOARD, *GO, *TEXT, *pane_keys(_PANE_NAMES)]
 
     def __init__(self, door: Door, first_job: str, request: str = "") -> None:
@@ -116,7 +116,7 @@ class CardsScreen(PanedScreen, DiffKeys):
             self.notify(visible(text), markup=False)
 
     async def ask(self, question: Question) -> Answer:
-        with waiting_for_the_person(self.app):
+        with waiting_for_the_person(self):
             return await self._put(question)
 
     async def _put(self, question: Question) -> Answer:

@@ -7,7 +7,7 @@ from typing import Any
 
 from textual.app import App
 from textual.binding import Binding
-from textual.keys import Keys, format_key, key_to_character
+from textual.keys import REPLACED_KEYS, Keys, format_key, key_to_character
 
 from .table import APP, BY_ID, PLACES, SECTIONS
 
@@ -31,8 +31,8 @@ def keys_of(action: str, keymap: Mapping[str, str] = _chosen) -> list[str]:
 
 def spelled(name: str) -> str:
     """As it is printed on the keyboard, and as the settings take it."""
-    character = key_to_character(name) or ""
-    return character if character.isprintable() and character.strip(" ,") else name
+    character = _character(name)
+    return character if character.strip(" ,") else name
 
 
 def key(*actions: str) -> str:
@@ -63,8 +63,14 @@ def _fault_in(action: str, keys: str) -> str:
         return f"'{action}' is not an action{guess}"
     for name in map(str.strip, keys.split(",")):
         bare = _MODIFIERS.sub("", name, count=1)
-        if not (bare in _NAMED or key_to_character(bare)):
+        if not (bare in _NAMED or _character(bare)):
             return f"{action}: '{name}' is not a key; write it like x, X, ctrl+x, f5, space or comma"
-        if action in _NEVER_LETTERS and (key_to_character(name) or "\0").isprintable():
+        if action in _NEVER_LETTERS and _character(name):
             return f"{action}: '{name}' would be typed into the box; use a key such as ctrl+b or f5"
     return ""
+
+
+def _character(name: str) -> str:
+    """What the key types, if anything."""
+    character = key_to_character(REPLACED_KEYS.get(name, name)) or ""
+    return character if character.isprintable() else ""

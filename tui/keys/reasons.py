@@ -5,18 +5,17 @@ from typing import Any, NamedTuple
 
 from textual import actions
 from textual.binding import Binding
-from textual.dom import DOMNode
 from textual.screen import Screen
 
 
-class Explaining(DOMNode):
-    """It is listed last among a widget's bases, as the first gives the widget its styles."""
+class Explaining:
+    """For a widget, a screen or the app, listed before its other bases."""
 
     def why_not(self, action: str) -> str:
         """Nothing, if the action can be taken."""
         return ""
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return not self.why_not(action)
 
 
@@ -34,7 +33,7 @@ def keys_here(screen: Screen[Any], only: str = "") -> Iterator[KeyHere]:
     for node, bindings in screen._modal_binding_chain:  # pyright: ignore[reportPrivateUsage]
         for binding in (one for key, one in bindings if only in ("", key)):
             namespace, action, _ = actions.parse(binding.action)
-            target = screen.app if namespace == "app" else node  # pyright: ignore[reportUnknownMemberType, reportUnknownVariableType]
+            target = screen.app if namespace == "app" else node
             yield KeyHere(binding, target.why_not(action) if isinstance(target, Explaining) else "")
 
 

@@ -19,7 +19,7 @@ from ..pauses import in_words
 from ..text import content, styled
 
 
-class RecordPane(Listing, Explaining):
+class RecordPane(Explaining, Listing):
     @dataclass
     class Changed(Message):
         """The record is no longer as it was read."""

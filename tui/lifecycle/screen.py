@@ -27,7 +27,7 @@ from .timeline_pane import TimelinePane
 _PANE_NAMES = ("Runs", "Decisions", "Approvals", "Timeline", "Readiness")
 
 
-class LifecycleScreen(PanedScreen, Explaining):
+class LifecycleScreen(Explaining, PanedScreen):
     BINDINGS = [*GOVERN, GO["reload"], *(one for one in pane_keys(_PANE_NAMES) if one.action != "zoom")]
 
     def __init__(self, workbench: Workbench, first: str) -> None:

@@ -35,7 +35,7 @@ from .sign_dialog import SignDoubtsDialog
 _OF_THE_SPEC = ("edit", "link")
 
 
-class DoubtsScreen(Screen[None], DiffKeys):
+class DoubtsScreen(DiffKeys, Screen[None]):
     AUTO_FOCUS = "Rows"
     BINDINGS = [
         *DOUBTS,
@@ -203,9 +203,7 @@ class DoubtsScreen(Screen[None], DiffKeys):
         self._cause.display = self._is_read
         is_narrow = self.size.width < NARROW_BELOW
         # An edit's diff is of the item itself, and so needs the room more than its text does.
-        is_alone = (
-            doubt is None or doubt.kind == "baseline" or (is_narrow and doubt.kind == "edit" and doubt.diff)
-        )
+        is_alone = doubt is None or doubt.kind == "baseline" or (doubt.kind == "edit" and doubt.diff)
         self._subject.display = not is_alone
         if doubt:
             title = "No baseline" if doubt.kind == "baseline" else f"What changed in {doubt.cause}"

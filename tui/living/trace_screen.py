@@ -28,7 +28,7 @@ from .trace_view import Place
 _STEPS_NAMED = 4
 
 
-class TraceScreen(Screen[None], Explaining):
+class TraceScreen(Explaining, Screen[None]):
     AUTO_FOCUS = "Rows"
     BINDINGS = [*TRACE, GO["doubts"], GO["reload"]]
 
