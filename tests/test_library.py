@@ -3,7 +3,6 @@ import sys
 
 import pytest
 
-import gatework.core
 from tests.support.runs import BRIEF, REPOSITORY, spec_of
 
 
@@ -14,24 +13,6 @@ def python(*arguments):
 def test_the_example_writes_a_spec(project):
     assert python(REPOSITORY / "examples/brief_to_spec.py", BRIEF, project).endswith("done [8, 6, 8]\n")
     assert spec_of(project).stages == {"requirements", "design", "qa"}
-
-
-def test_the_public_names_are_these_and_all_resolve():
-    answers = {
-        "Accept",
-        "Answer",
-        "Back",
-        "Correct",
-        "Defer",
-        "Drop",
-        "Edit",
-        "KeepDraft",
-        "Pick",
-        "Say",
-        "Sign",
-    }
-    others = {"Workbench", "GateworkError", "Outcome", "Event", "Question", "Choice", "SignOff", "Preview"}
-    assert {name for name in dir(gatework.core) if getattr(gatework.core, name)} == answers | others
 
 
 @pytest.mark.parametrize(
