@@ -1,8 +1,10 @@
 """Lays a new rendering of an artifact over its file, keeping what the rendering cannot know."""
 
 import re
+from collections import defaultdict
+from collections.abc import Collection
 
-from ...validators.document import FRONT_MATTER, parse, section
+from ...validators.document import FRONT_MATTER, parse
 from ...validators.kinds import REQUIREMENTS, prefix_of
 from . import front_matter
 from .artifacts import OPEN_POINTS
@@ -24,9 +26,17 @@ def revised(old: str, new: str) -> str:
     for key, value in after.fields.items():
         if key not in kept and value != before.fields.get(key):
             text = _with_field(text, key, value)
-    for heading in H2.findall(before.body):
-        if heading not in (*H2.findall(after.body), OPEN_POINTS):
-            text = with_section(text, heading, section(before.body, f"## {heading}"))
+    return with_added_sections(text, before.body, (*H2.findall(after.body), OPEN_POINTS))
+
+
+def with_added_sections(text: str, edited: str, rendered: Collection[str]) -> str:
+    """Carries over each section of `edited` but those rendered. Two with one heading become one."""
+    _, *parts = H2.split(edited)
+    contents = defaultdict[str, list[str]](list)
+    for heading, content in zip(parts[::2], parts[1::2], strict=True):
+        contents[heading].append(content.strip())
+    for heading in (one for one in contents if one not in rendered):
+        text = with_section(text, heading, "\n\n".join(filter(None, contents[heading])))
     return text
 
 

@@ -8,14 +8,12 @@ from typing import NamedTuple
 
 from ...agents.contracts.common import Doubts
 from ...validators.artifact import Artifact, Broken, parse_artifact
-from ...validators.document import section
 from ...validators.kinds import prefix_of
 from ...validators.schemas import Meta
 from ..sdlc import front_matter
 from ..sdlc.artifacts import Stamp, path_of
-from ..sdlc.markdown import with_section
 from ..sdlc.records import Cleared, Source
-from ..sdlc.revising import H2, revised
+from ..sdlc.revising import H2, revised, with_added_sections
 from .history import History
 from .testimony import Testimony
 
@@ -89,9 +87,7 @@ class Desk:
             self._signed_links.setdefault(draft_id, earlier.links if earlier else [])
         if earlier and earlier.edited:
             draft.edited = True
-            for heading in H2.findall(earlier.text):
-                if heading not in earlier.headings:
-                    draft.text = with_section(draft.text, heading, section(earlier.text, f"## {heading}"))
+            draft.text = with_added_sections(draft.text, earlier.text, earlier.headings)
         return draft
 
     def reopen(self, artifact: Artifact[Meta]) -> Draft:

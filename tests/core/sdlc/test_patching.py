@@ -5,6 +5,7 @@ from markdown_it import MarkdownIt
 
 from gatework.core.sdlc.front_matter import add, document, get, put
 from gatework.core.sdlc.markdown import carry_over, paragraph, with_lines
+from gatework.core.sdlc.revising import revised
 from gatework.validators.document import parse
 from gatework.validators.text import one_line
 from gatework.validators.twins import words_of
@@ -84,3 +85,11 @@ def test_entries_that_are_not_ids_can_be_added_to_any_list(before):
     entries = ["tests/a.js::adds: 1, [2] #3", "src/a.py"]
     text = add(f"---\nid: FR-001\n{before}---\n", ["tests"], entries)
     assert get(text, ["tests"])[-2:] == entries
+
+
+def test_a_revision_keeps_two_added_sections_that_share_a_heading():
+    rendered = "---\nid: FR-001\n---\n\n## Description\n\n{}\n"
+    edited = rendered.format("Old.") + "\n## Notes\n\nOne.\n\n## Notes\n\nTwo.\n"
+    assert (
+        revised(edited, rendered.format("New.")) == rendered.format("New.") + "\n## Notes\n\nOne.\n\nTwo.\n"
+    )
