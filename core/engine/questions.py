@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from ...validators.text import clean, one_line
+from .files import Versioned
 
 LONGEST_ANSWER = 8_000
 A_RECORDING = "a recording, not a person"
@@ -87,7 +88,7 @@ class KeepDraft(_Frozen):
 Answer = Pick | Say | Defer | Back | Accept | Correct | Edit | Drop | Sign | KeepDraft
 
 
-class Given(_Frozen):
+class Given(_Frozen, Versioned):
     """A `recorded` answer was played back, with nobody there."""
 
     answer: Answer = Field(discriminator="kind")

@@ -75,7 +75,7 @@ class Run:
             self.inbox.close(slip)
         if not isinstance(given.answer, Back):
             said = shorten(question.in_words(given.answer), 300)
-            marks = given.model_dump(exclude={"answer"})
+            marks = given.model_dump(include={"unattended", "recorded"})
             self.emit(Answered(step=key, question=question.prompt, answer=said, **marks))
         return given
 

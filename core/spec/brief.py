@@ -23,7 +23,7 @@ _FOLDER = f"{OURS}/briefs"
 # Word processors leave these, and Markdown does not take them for spaces.
 _PLAIN_SPACES = str.maketrans("\u00a0\u202f\u3000", "   ", "\u200b\ufeff")
 # At the end, so that line numbers are those of the original.
-_STAMP = re.compile(r"\n*<!-- gatework brief, format \d+ -->\s*\Z")
+_STAMP = re.compile(r"\n*<!-- gatework brief, format (\d{1,9}) -->\s*\Z")
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,10 @@ class Brief:
 
     @classmethod
     def stored(cls, spec: SpecSet, name: str) -> Self:
-        return cls(_STAMP.sub("", spec.text(f"{_FOLDER}/{name}")), name)
+        text = spec.text(path := f"{_FOLDER}/{name}")
+        if (stamp := _STAMP.search(text)) and int(stamp[1]) > FORMAT:
+            raise GateworkError(f"{path}: format {stamp[1]} is from a newer Gatework; upgrade to open it")
+        return cls(_STAMP.sub("", text), name)
 
     @cached_property
     def passages(self) -> list[Passage]:
