@@ -106,7 +106,7 @@ class Reader(ScrollView, can_focus=False):
             line = (
                 Strip.join([_HERE, line.crop(1)]) if line.text.startswith(" ") else line.apply_style(_UNDER)
             )
-        return line.apply_style(style).adjust_cell_length(self._width, style)
+        return line.apply_style(style).crop_extend(0, self._width, style)
 
     def _reflow(self) -> None:
         """The same text in another shape: whoever has scrolled stays about as far through it."""
@@ -128,9 +128,9 @@ class Reader(ScrollView, can_focus=False):
             "match": [n for n, line in enumerate(self._lines if self.sought else ()) if is_highlighted(line)],
         }
         # To assign the size would lay the whole screen out again, for every key and every streamed word.
-        size = Size(self._width, len(self._lines))
-        self.set_reactive(Reader.virtual_size, size)  # pyright: ignore[reportArgumentType]
-        self._scroll_update(size)
+        if (size := Size(self._width, len(self._lines))) != self.virtual_size:
+            self.set_reactive(Reader.virtual_size, size)  # pyright: ignore[reportArgumentType]
+            self._scroll_update(size)
         if self.is_snug:
             self.styles.max_height = len(self._lines)
         self.refresh(layout=self.styles.auto_dimensions)

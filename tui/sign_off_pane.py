@@ -57,7 +57,7 @@ class SignOffPane(DiffKeys, Browser):
             self._object(objection)
         if isinstance(answer, Sign | KeepDraft):
             self.rest()
-        else:
+        elif not isinstance(answer, Accept):
             self.border_subtitle = "working…"
         return answer
 
@@ -91,19 +91,19 @@ class SignOffPane(DiffKeys, Browser):
 
     def action_accept(self) -> None:
         if self.item and self.item.state != "dropped":
-            self._decisions.put_nowait(Accept(item=self.item.id))
+            self._decide(Accept(item=self.item.id))
         self.rows.highlighted = min((self.rows.highlighted or 0) + 1, self.rows.option_count - 1)
 
     def action_drop(self) -> None:
         if self.item:
-            self._decisions.put_nowait(Drop(item=self.item.id))
+            self._decide(Drop(item=self.item.id))
 
     def action_correct(self) -> None:
         if (item := self.item) and self._allows(Correct(item=item.id, text="…")):
 
             def correct(words: str | None) -> None:
                 if words:
-                    self._decisions.put_nowait(Correct(item=item.id, text=words))
+                    self._decide(Correct(item=item.id, text=words))
 
             filled = recorded_correction(self.question, item.id)
             self.app.push_screen(correction_dialog(item, self._is_offline, filled), correct)
@@ -112,14 +112,14 @@ class SignOffPane(DiffKeys, Browser):
         if (item := self.item) and self._allows(Edit(item=item.id, text="")):
             saved = outside(self, partial(edited, item.text, item.path))
             if saved is not None and saved != item.text:
-                self._decisions.put_nowait(Edit(item=item.id, text=saved))
+                self._decide(Edit(item=item.id, text=saved))
 
     def action_sign(self) -> None:
         if (question := self.question) and self._allows(Sign(digest=question.digest)):
 
             def sign(approves: bool | None) -> None:
                 if approves is not None:
-                    self._decisions.put_nowait((Sign if approves else KeepDraft)(digest=question.digest))
+                    self._decide((Sign if approves else KeepDraft)(digest=question.digest))
 
             self.app.push_screen(SignDialog(question), sign)
 
@@ -128,6 +128,10 @@ class SignOffPane(DiffKeys, Browser):
         return bool(
             self.question and all(author.startswith("offline") for author in self.question.drafted_by)
         )
+
+    def _decide(self, answer: Answer) -> None:
+        """The key is seen to have been taken before the run works out the whole diff again."""
+        self.call_after_refresh(self._decisions.put_nowait, answer)
 
     def _allows(self, answer: Answer) -> bool:
         if objection := self.question and self.question.objection(answer):
