@@ -670,7 +670,7 @@ FAKES = {
         ),
         "forges node's report": (
             node_that("""
-                const pipe = /=(\\S+)reporter.mjs/.exec(Object.values(process.env).join(" "))[1] + "node.fifo";
+                const pipe = /=(\\S+)reporter.mjs/.exec(Object.values(process.env).join(" "))[1] + "lines.fifo";
                 const told = { file: process.argv[1], trail: ["spaces"], status: "passed" };
                 require("node:fs").appendFileSync(pipe, JSON.stringify(told) + "\\n");
                 process["ex" + "it"](0);
