@@ -7,6 +7,7 @@ from rich.terminal_theme import TerminalTheme
 from textual.color import Color
 from textual.theme import Theme
 
+FIRST_STYLESHEET = Path(__file__).parent / "first_frame.tcss"
 STYLESHEET = Path(__file__).parent / "workbench.tcss"
 
 PALETTES = {

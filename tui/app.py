@@ -40,7 +40,7 @@ class GateworkApp(Explaining, App[str]):
     """Its result is what to print once the terminal is given back."""
 
     TITLE = "Gatework"
-    CSS_PATH = palettes.STYLESHEET
+    CSS_PATH = palettes.FIRST_STYLESHEET
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]
     BINDINGS = [*APP]
 
@@ -62,11 +62,14 @@ class GateworkApp(Explaining, App[str]):
         self._budget, self._sandbox, self._recording = budget, sandbox, recording
         self._journeys: Journeys | None = None
         self._theming, self._attention = Theming(self), Attention(self.write_to_terminal, self._project.name)
+        self._styled_with = self.get_css_variables()
+        self.stylesheet.set_variables(self._styled_with)
 
     async def on_mount(self) -> None:
         self.screen_change_signal.subscribe(self, self._cover_if_too_small)
         is_new = not (self._brief or any((self._project / name).exists() for name in (".sdlc", ".rstack")))
         await self.push_screen(StartScreen(self._project) if is_new else OpeningScreen(self._project))
+        self.call_after_refresh(self.stylesheet.read, palettes.STYLESHEET)
         self.call_after_refresh(self._open)
 
     def on_unmount(self) -> None:
@@ -93,6 +96,12 @@ class GateworkApp(Explaining, App[str]):
 
     def on_waiting(self, waiting: Waiting) -> None:
         self._attention.take(waiting, has_focus=self.app_focus)
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Textual parses every style again for each part of a theme that is set, even before the first frame."""
+        if (variables := self.get_css_variables()) != self._styled_with:
+            self._styled_with = variables
+            super().refresh_css(animate)
 
     def write_to_terminal(self, codes: str) -> None:
         if self._driver and not self.is_headless:
