@@ -18,6 +18,7 @@ from gatework.core import (
     SignOff,
     Workbench,
 )
+from gatework.core.access import PENDING_WRITE
 from gatework.core.engine.events import Asked, RunStarted
 from tests.soak.life import Fate, Life
 from tests.soak.witness import Witness
@@ -129,9 +130,9 @@ class Ordeal:
             self.trouble["hand edits"] += 1
 
     def _move_aside(self, refusal):
-        """The one refusal that this trouble may earn."""
+        """The one refusal that this trouble may earn: an edit to a file of a write that a kill had cut short."""
         path, advice, _ = refusal.partition(" changed in the middle of a write")
-        assert advice, refusal
+        assert advice and (self.project / PENDING_WRITE).exists(), refusal
         self.witness.note_moved_aside(path)
         (self.project / path).unlink()
         self.trouble["edits in mid-write"] += 1
