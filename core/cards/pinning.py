@@ -1,5 +1,6 @@
 """The tests step: they are written, seen to fail for the right reason, checked against the plan, and pinned."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from pydantic import BaseModel
@@ -109,11 +110,12 @@ async def _first_run(job: Job, tests: Tests) -> _FirstRun:
         bench = Bench(gate.box(tree, pins), side, commands)
         await bench.run_tests()
     seen = {one.name: one for test in card.named_tests for one in bench.seen(test)}.values()
+    alike = Counter(f"{one.family} {one.outcome}: {one.message}" for one in seen)
     return _FirstRun(
         card=card,
         commit=commit,
         gaps=list(dict.fromkeys(_gaps(bench, card)))[:20],
-        outcomes=[f"{one.name} {one.outcome}: {one.message}" for one in seen][:200],
+        outcomes=[said + f" ({cases} cases)" * (cases > 1) for said, cases in alike.items()][:200],
     )
 
 
