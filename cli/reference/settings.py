@@ -66,7 +66,7 @@ def _rows(model: type, prefix: str) -> Iterator[str]:
             yield from _rows(inner, prefix + name + joint)
 
 
-def _defaults(model: type) -> dict[str, object]:
+def _defaults(model: type[Any]) -> dict[str, object]:
     """That of a required key is `...`."""
     if issubclass(model, BaseModel):
         return {name: ... if one.is_required() else one.default for name, one in model.model_fields.items()}
