@@ -13,7 +13,9 @@ from typing import TYPE_CHECKING, Any
 
 from textual import events
 from textual.app import App, SystemCommand
+from textual.dom import NoScreen
 from textual.screen import Screen
+from textual.worker import WorkerFailed
 
 from ..core.errors import GateworkError
 from ..themes import palettes
@@ -232,6 +234,11 @@ class GateworkApp(Explaining, App[str]):
             complain(self, "\n".join(faults), "Your keys are not used")
         keymap.use(self, {} if faults else options.keys)
         self._attention.allow(bell=options.bell, title=options.title)
+
+    def _handle_exception(self, error: Exception) -> None:
+        """A closing screen loses its widgets before its workers are cancelled, so one may draw too late."""
+        if not (isinstance(error, WorkerFailed) and isinstance(error.error, NoScreen)):
+            super()._handle_exception(error)
 
     def _fatal_error(self) -> None:
         """Textual would print every variable on the stack, and among them may be a key."""

@@ -52,6 +52,7 @@ class Rows(OptionList):
         is_unwrapped = self.styles.text_wrap == "nowrap" and isinstance(row, Content)
         if not (is_unwrapped and str(row).count("\n") == str(option.prompt).count("\n")):
             self.replace_option_prompt_at_index(number, row)
+            self.refresh(layout=self.styles.auto_dimensions)
             return
         option._set_prompt(row)  # pyright: ignore[reportPrivateUsage]
         for drawn in [one for one in self._option_render_cache.keys() if one[0] is option]:  # noqa: SIM118

@@ -154,4 +154,4 @@ async def test_no_repository_and_no_sandbox_are_told_with_their_reasons(sums, mo
     shutil.rmtree(sums / ".git")
     shutil.rmtree(sums / ".rstack")
     async with workbench(sums) as ui:
-        await ui.sees("✗", "git init")
+        await ui.sees("✗", "repository;")

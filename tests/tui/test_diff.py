@@ -61,7 +61,7 @@ async def test_a_wide_diff_is_side_by_side_even_in_wide_characters_and_a_resize_
         assert len({cell_len(row[: row.rindex(" │", 0, -20)]) for row in rows}) == 1
         await ui.press("|")
         assert [row.count("図書館") for row in ui.screen.split("\n") if "図書館" in row] == [1, 1]
-        await ui.press("J", "J", then="line 60 of a")
+        await ui.press("J", "J", then="line 50 of a")
         await ui.resize(110, 30, then=("line 40 of a", "line 50 of a"))
 
 

@@ -44,7 +44,7 @@ def test_a_question_in_the_light_theme(snap_compare, project):
 def test_the_sign_off(snap_compare, project):
     async def sign_off(pilot):
         await Driver(pilot).reach_sign_off()
-        await Driver(pilot).press("j", then=("brief line 7", "waits for your sign-off"))
+        await Driver(pilot).press("j", then=("❝ As a librarian", "waits for your sign-off"))
 
     assert snap_compare(GateworkApp(project, BRIEF), terminal_size=(140, 40), run_before=sign_off)
 

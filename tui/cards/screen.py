@@ -326,6 +326,8 @@ class CardsScreen(DiffKeys, PanedScreen):
         self.board.show(seen.cards, self.questions.askers if self._jobs.has_run else askers, is_building)
 
     def _draw(self) -> None:
+        if self._pruning:
+            return
         self._is_stale, seen = False, self._seen
         if self.current is self.questions and self.questions.asker:
             self.board.select(self.questions.asker)

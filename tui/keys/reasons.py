@@ -33,7 +33,8 @@ def keys_here(screen: Screen[Any], only: str = "") -> Iterator[KeyHere]:
     for node, bindings in screen._modal_binding_chain:  # pyright: ignore[reportPrivateUsage]
         for binding in (one for key, one in bindings if only in ("", key)):
             namespace, action, _ = actions.parse(binding.action)
-            target = screen.app if namespace == "app" else node
+            # The last of any node's ancestors is the app.
+            target = node.ancestors_with_self[-1] if namespace == "app" else node
             yield KeyHere(binding, target.why_not(action) if isinstance(target, Explaining) else "")
 
 
