@@ -52,7 +52,7 @@ async def drive(project: Path, folder: RunFolder, settings: Settings, front: Fro
     options, began = folder.options, time.monotonic()
     results, notifier = list[Event](), Notifier(settings, project)
     # A finished spec replays from its journal; cards have moved on since theirs.
-    is_over = options.stopped == "done" and options.job != "spec"
+    is_over = options.stopped == "done" and options.job not in ("spec", "change")
 
     def listen(event: Event) -> None:
         if isinstance(event, StageFinished | Changed | Declined | StageReported | Delegated | Released):

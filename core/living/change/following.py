@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ....agents.contracts.change import LINK_ANALYST, Dependant, LinkTask
 from ....agents.contracts.common import Summary
-from ....validators.kinds import REQUIREMENTS, prefix_of, stage_of
+from ....validators.kinds import ANY_ID, REQUIREMENTS, prefix_of, stage_of
 from ....validators.specset import SpecSet
 from ...engine.run import together
 from ...engine.writer import Change
@@ -36,6 +36,13 @@ class Start:
         before, earlier = self.spec.by_id.get(name), self.edits.get(name, [])
         since = Change(path="", before=before and before.text, after=now.by_id[name].text).diff()
         return now.by_id[name].text if earlier is None else "\n".join([*earlier, *since])
+
+    def reworded(self, now: SpecSet) -> set[str]:
+        earlier = ((one, now.by_id.get(one.id)) for one in self.spec.artifacts)
+        changed = {
+            old.id for old, new in earlier if new and (old.body, old.meta.live) != (new.body, new.meta.live)
+        }
+        return changed | (self.edits.keys() & now.by_id.keys())
 
     def newly_retired(self, now: SpecSet) -> set[str]:
         baseline = Baseline.of(self.spec)
@@ -90,6 +97,14 @@ def _suspects(stage: Stage, spec: SpecSet, start: Start) -> dict[str, list[str]]
         for one in stage.base.in_stage(stage.name)
         for parent in one.meta.traces_from
         if parent in desk.unlinked and one.meta.live
+    )
+    # Prose can rest on an artifact that the links do not name.
+    reworded = start.reworded(spec)
+    pairs += (
+        (one.id, named)
+        for one in stage.base.in_stage(stage.name)
+        for named in sorted(reworded.intersection(ANY_ID.findall(one.body)) - {one.id, *one.meta.traces_from})
+        if one.meta.live
     )
     for name, parent in pairs:
         if name not in desk.drafts and name not in desk.retired and start.follows(parent, spec):

@@ -109,6 +109,15 @@ async def test_any_kind_of_artifact_can_be_sent_for_revision(signed, name):
     assert doubted(signed) == set() and check_project(signed).passed
 
 
+async def test_an_artifact_that_only_mentions_what_changed_is_read_too(signed, recast, cli):
+    edit(signed, "ADR-001", "## Decision Outcome\n", "## Decision Outcome\n\nLoans last 21 days (FR-002).\n")
+    cli("sign", "--yes")
+    asked = recast("link-analyst")
+    await change(signed, LONGER)
+    assert {one.id: one.rests_on for task in asked for one in task.dependants}["ADR-001"] == ["FR-002"]
+    assert (await Workbench(signed).resume()).changed.revised == ["FR-002"]
+
+
 async def test_revising_one_item_leaves_the_other_doubts_alone(signed):
     edit(signed, "FR-002", "21 days", "28 days")
     before, covered = doubted(signed), spec_of(signed).by_id["TS-002"].meta.traces_from
