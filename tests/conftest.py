@@ -1,4 +1,6 @@
 import asyncio
+import compileall
+import gc
 import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
@@ -13,8 +15,27 @@ from gatework.core.workspace.sandbox import why_no_sandbox
 from tests.support.api import LoopbackApi
 from tests.support.crew import specified
 from tests.support.repos import lean_python
-from tests.support.runs import Person, run, spec_of
+from tests.support.runs import REPOSITORY, Person, run, spec_of
 from tests.support.sets import save
+
+
+def pytest_sessionstart(session):
+    """Under PYTHONDONTWRITEBYTECODE, each command that a test starts would compile the product again."""
+    if not hasattr(session.config, "workerinput"):
+        for folder in ("agents", "cli", "core", "themes", "tui", "validators"):
+            compileall.compile_dir(REPOSITORY / folder, quiet=2)
+
+
+def pytest_collection_finish():
+    """What is imported by now lives to the end, and the collector need not walk it again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
+@pytest.fixture(autouse=True)
+def _unsynced(monkeypatch):
+    """Only a power cut could tell. The commands that tests start, and kill, still sync."""
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
 
 
 @pytest.fixture(autouse=True)

@@ -71,7 +71,6 @@ class Bench:
 
         monkeypatch.setattr(Journal, "append", counted_append)
         monkeypatch.setattr(writer, "replace", counted_replace)
-        monkeypatch.setattr(os, "fsync", lambda descriptor: None)
 
     def _count(self, kind):
         self.counts[kind] += 1

@@ -1,5 +1,6 @@
 """Small real repositories, and the gate on them."""
 
+import compileall
 import importlib.util
 import shutil
 import venv
@@ -12,6 +13,8 @@ from gatework.core import Workbench
 from tests.support.runs import git
 
 _PYTEST = ("pytest", "_pytest", "pluggy", "iniconfig", "packaging", "pygments", "py")
+# A third of a short pytest run goes on collecting garbage that the exit frees anyway.
+_NO_COLLECTING = "import atexit, gc; gc.disable(); gc.collect = lambda *_: 0; atexit.register(gc.freeze)\n"
 
 
 def lean_python(folder):
@@ -26,6 +29,9 @@ def lean_python(folder):
             shutil.copy2(origin, packages)
     for metadata in origin.parent.glob("pluggy-*.dist-info"):
         shutil.copytree(metadata, packages / metadata.name)
+    (packages / "no_collecting.pth").write_text(_NO_COLLECTING)
+    # The gate lets no run write bytecode, so whatever is missing would be compiled at every start.
+    compileall.compile_dir(packages / "_pytest", quiet=2)
     script = folder / "bin/pytest"
     script.write_text(f"#!{folder}/bin/python\nimport pytest\nraise SystemExit(pytest.console_main())\n")
     script.chmod(0o755)
