@@ -37,7 +37,13 @@ async def trial(box: Box, files: Collection[str], command: str, expanded: str = 
         shutil.copy(Path(__file__).with_name("unittest_reporter.py"), folder / "sitecustomize.py")
         with _listening(folder / "junit.fifo") as junit, _listening(folder / "lines.fifo") as lines:
             ran = await box.run(_keeping_our_options(command), _reporting(folder, expanded), [folder])
-    results = [*from_pytest(bytes(junit), files), *from_lines(bytes(lines), box.project)]
+    # A test may start a runner of its own, on a copy of the project.
+    ours = (
+        one
+        for one in from_lines(bytes(lines), box.project)
+        if one.path in files or not one.path.startswith("../")
+    )
+    results = [*from_pytest(bytes(junit), files), *ours]
     if may_write_a_report:
         for path, _ in sorted(_xml_files(box.project).items() - earlier.items()):
             # A committed report is the author's word, not a runner's.

@@ -278,3 +278,20 @@ async def test_uncommitted_work_passes_with_its_card_and_litter_beside_it(projec
 
     assert verdict.verdict == "pass", verdict.checks
     assert evidence(verdict, "ownership") == "2 changed files, all owned"
+
+
+async def test_a_node_test_may_run_failing_tests_of_its_own_elsewhere(tmp_path):
+    nested = (
+        JS_TEST
+        + """
+test("notices a broken copy", () => {
+  if (slugify("A") !== "a") return;
+  const copy = require("node:fs").mkdtempSync(require("node:os").tmpdir() + "/copy");
+  require("node:fs").writeFileSync(`${copy}/a.test.js`, 'require("node:test")("broken", () => { throw 1 })');
+  const { NODE_TEST_CONTEXT, ...env } = process.env;
+  assert.equal(require("node:child_process").spawnSync("node", ["--test"], { cwd: copy, env }).status, 1);
+});
+"""
+    )
+    verdict = await NODE.but(pinned={"test/slug.test.js": nested}).verdict(tmp_path)
+    assert verdict.verdict == "pass", verdict.checks
