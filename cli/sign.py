@@ -25,7 +25,8 @@ def sign(arguments: Namespace) -> Exit:
     every = [one for one in asyncio.run(workbench.doubts()) if one.kind != "code"]
     if strangers := [one for one in named if all(doubt.subject.upper() != one for doubt in every)]:
         raise GateworkError(
-            f"nothing about {one_line(strangers[0])} is in doubt; `gatework sign` lists what is"
+            f"nothing about {one_line(strangers[0])} is in doubt; `gatework sign` lists what is, "
+            "and `gatework approve STAGE` approves drafts"
         )
     shown = [one for one in every if not named or one.subject.upper() in named]
     chosen: list[Doubt] = []
@@ -46,7 +47,7 @@ def sign(arguments: Namespace) -> Exit:
             }
         )
     elif shown:
-        say(f"{len(chosen)} signed or cleared, {len(left)} still in doubt.")
+        say(f"{len(chosen)} signed or cleared, {len(every) - len(chosen)} still in doubt.")
     else:
         say("Nothing is in doubt.")
     if left and (arguments.yes or not sys.stdin.isatty()):

@@ -1,10 +1,12 @@
 """Which run a request belongs to: one that is unfinished, or a new one."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..validators.kinds import KINDS
+from ..agents.backends.offline.change import objection
+from ..validators.kinds import KINDS, REQUIREMENTS
 from ..validators.schemas import Requirement
 from ..validators.suggestions import close_ids, did_you_mean
 from ..validators.text import clean, one_line, shorten
@@ -19,6 +21,7 @@ from .spec.brief import Brief
 from .workspace.repository import Repository
 
 LONGEST_QUICK_JOB = 8_000
+_ADDRESSED = re.compile(rf"(?i:retire |remove |drop |delete )?((?:{'|'.join(REQUIREMENTS)})-\d+)\b")
 _CARD_STAGES = ("plan", "tests", "build")
 _ANY_STAGES = ("gate", "qa", "review", "check")
 
@@ -63,12 +66,18 @@ def spec_run(project: Path, brief: Brief | None, options: Options, *, fresh: boo
 def check_change(project: Path, request: Brief | None, options: Options) -> None:
     spec = existing_set(project)
     suspects = {one.subject for one in links(spec)}
+    statements = [one.statement.text for one in request.passages] if request and not options.revise else []
+    addressed = (found[1] for text in statements if (found := _ADDRESSED.match(text)))
+    if (
+        name := next((one for one in (*options.revise, *addressed) if one not in spec.by_id), None)
+    ) is not None:
+        hint = did_you_mean(close_ids(name, spec.ids, tuple(KINDS)))
+        raise GateworkError(f"there is no artifact {one_line(name)}" + f"; {hint}" * bool(hint))
     for name in options.revise:
-        if name not in spec.by_id:
-            hint = did_you_mean(close_ids(name, spec.ids, tuple(KINDS)))
-            raise GateworkError(f"there is no artifact {one_line(name)}" + f"; {hint}" * bool(hint))
         if request is None and (name not in suspects or options.backend == "offline"):
             raise GateworkError(f"say in words what is to be different in {name}")
+    if options.backend == "offline" and (why := next(filter(None, map(objection, statements)), None)):
+        raise GateworkError(why)
 
 
 async def check_ready(project: Path, wanted: CardJob) -> None:

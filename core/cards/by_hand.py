@@ -25,12 +25,12 @@ async def write_tests(job: Job) -> Tests:
         changed = await repository.changed(
             base, await repository.tree_of(job.worktree.folder, base, STRAY_FOLDERS)
         )
-        tests = [
-            (path, found[1] or found[3])
-            for path in changed
-            if is_test_side(path) and (project / path).is_file()
-            for found in _TEST_NAME.finditer((project / path).read_text(encoding="utf-8", errors="replace"))
-        ]
+        tests: list[tuple[str, str]] = []
+        for path in (one for one in changed if is_test_side(one) and (project / one).is_file()):
+            # An earlier card's test may share the file, and has a line of its own card in its name.
+            earlier = _tests_in(await repository.text(base, path) or "").items()
+            now = _tests_in((project / path).read_text(encoding="utf-8", errors="replace"))
+            tests += ((path, name) for name, words in now.items() if (name, words) not in earlier)
         return Tests(
             named=[
                 Named(
@@ -57,6 +57,16 @@ async def _hand_over(job: Job, prompt: str, done: str, *more: tuple[str, str]) -
         *(("To mend", one) for one in job.progress.to_mend),
     ]
     await job.ask("by-hand", prompt, {"done": Option(label=done)}, facts, takes_words=False)
+
+
+def _tests_in(text: str) -> dict[str, list[str]]:
+    """Each test's name, with its words, which end at the next test or the next paragraph at the margin."""
+    found = list(_TEST_NAME.finditer(text))
+    ends = [*(one.start() for one in found[1:]), len(text)]
+    return {
+        one[1] or one[3]: re.split(r"\n\s*\n(?=\S)", text[one.start() : end])[0].split()
+        for one, end in zip(found, ends, strict=False)
+    }
 
 
 def _names(test: str, line_id: str) -> bool:

@@ -42,8 +42,8 @@ def demands(spec: SpecSet, only: Collection[str] | None = None) -> list[Demand]:
     found = (
         Demand(
             id=one.id,
-            title=one.meta.title,
-            description=one.meta.description,
+            title="Remove: " * (not one.meta.live) + one.meta.title,
+            description="No longer: " * (not one.meta.live) + one.meta.description,
             priority=one.meta.priority,
             verified_by=one.meta.verification_method,
             criteria=[criterion for criterion in criteria_of(one) if only is None or criterion.id in only],

@@ -31,7 +31,7 @@ from ..workspace.tools import Toolbox
 from ..workspace.worktree import Worktree
 from .card import Card
 from .casting import ROLES, cast, likely_usage
-from .criteria import artifact_of, criteria_now, demands, traceable, traces_of, unproved
+from .criteria import criteria_now, demands, traceable, unproved
 from .integration import Integration
 from .landscape import survey
 from .ownership import shared_path
@@ -55,7 +55,7 @@ class Start(BaseModel):
 async def plan(
     run: Run, repository: Repository, settings: Settings, leg: int, *, only_if_needed: bool
 ) -> None:
-    """A build plans only if a card is not accepted, if the spec has changed under one, or if all are built."""
+    """A build plans only if a card is not accepted, or if the spec asks for something new or changed."""
     snapshot = await asyncio.to_thread(read_set, repository.project)
     # A plan is of the files that it was made from, so when they change it starts again.
     key, spec = f"plan/{digest(json.dumps([leg, snapshot.files]))[:6]}", snapshot.parsed()
@@ -66,10 +66,9 @@ async def plan(
     waiting = [card for card in cards.values() if card.id not in start.begun]
     criteria = unproved(spec, cards.values())
     if only_if_needed:
-        is_idle = cards.keys() <= set(start.built)
-        changed = {one for card in cards.values() for one in outdated(spec, card)}
-        reopened = traces_of(cards.values()).union(one for one in criteria if artifact_of(one) in changed)
-        criteria = [one for one in criteria if (is_idle or one in reopened) and one not in reasons]
+        # Cards that were written by hand, and never previewed, are all that is wanted for now.
+        is_by_hand = waiting and not records
+        criteria = [one for one in criteria if one not in reasons and not is_by_hand]
         if not criteria and all(
             (card.id, card_digest(card)) in accepted and not outdated(spec, card) for card in waiting
         ):

@@ -43,7 +43,7 @@ def _card(task: SplitTask, place: int, demands: list[Demand]) -> DraftCard:
         reading=[],
         acceptance=[task.test_command or usual_test_command(task.files)],
         dod=[
-            _line(criterion, demand.verified_by == "test" or (is_skeleton and demand is demands[0]))
+            _line(task, criterion, demand.verified_by == "test" or (is_skeleton and demand is demands[0]))
             for demand in demands
             for criterion in demand.criteria
         ],
@@ -54,9 +54,12 @@ def usual_test_command(files: list[str]) -> str:
     return "npm test" if "package.json" in files else "python3 -m pytest -q"
 
 
-def _line(criterion: Summary, by_tests: bool) -> DraftLine:
+def _line(task: SplitTask, criterion: Summary, by_tests: bool) -> DraftLine:
     proof, check = ("tests", "") if by_tests else ("inspect", "that this holds")
-    return DraftLine(text=criterion.text, traces=[criterion.id], proof=proof, check=check, preserves=False)
+    is_as_before = any(one.text.startswith(f"{criterion.text} (") for one in task.outdated)
+    return DraftLine(
+        text=criterion.text, traces=[criterion.id], proof=proof, check=check, preserves=is_as_before
+    )
 
 
 def plan(task: PlanTask) -> Plan:

@@ -17,6 +17,14 @@ _RETIRE = re.compile(
 )
 
 
+def objection(text: str) -> str | None:
+    """Words that only describe a change take a model to carry out."""
+    named = REQUIREMENT_ID.search(text)
+    if named is None or _RETIRE.match(text) or re.match(rf"\W*{named[0]}: *\S+(?: \S+){{3}}", text):
+        return None
+    return f"with no model, give the whole new sentence, as in `{named[0]}: The system shall …`, or `Retire {named[0]}`"
+
+
 def analyse(task: ChangeTask) -> Analysis:
     existing = {one.id: comparable(one.text) for one in task.requirements}
     touches, needs, repeats = dict[str, Touch](), list[Need](), list[Repeat]()

@@ -40,5 +40,13 @@ def test_a_person_builds_a_card_by_hand_and_the_gate_judges_it(cli, sums):
     assert "test_dod_2_squares failed at the pinned commit" in cli("cards", "C1")[1]
     assert (cli("land")[0], (sums / "sums.py").exists()) == (3, False)
     assert (json.loads(cli("land", "--yes", "--json")[1])["landed"], cli("verify")[0]) == (True, 0)
+
+    cli("change", "The system shall halve a number.", "--backend", "offline", "--yes")
+    assert cli("build", "--yes")[0] == 3
+    worktree = Path(json.loads(cli("cards", "--json")[1])["cards"][1]["worktree"])
+    assert (
+        "write the code"
+        in hand_in({"tests/test_sums.py": TESTS + "    def test_dod_1_halves(): assert halve(4) == 2\n"})[2]
+    )
     write(sums, {"sums.py": ""})
     assert (cli("verify")[0], cli("steer", "C1", "Again.")[0], cli("build", "C7")[0]) == (1, 2, 2)

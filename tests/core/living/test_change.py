@@ -8,7 +8,7 @@ from gatework.agents.contracts.change import LinkRuling, LinkRulings
 from gatework.core import Choice, Correct, Drop, Edit, GateworkError, Pick, Sign, Workbench
 from gatework.core.checking import check_project
 from gatework.core.sdlc.records import Sidecar, SignOffRecord
-from tests.support.crew import Act, Crew, code, draft, merged, pinned
+from tests.support.crew import Act, Crew, code, draft, merged, pinned_case
 from tests.support.living import doubted, edit, landed
 from tests.support.runs import Person, changed, git, spec_of
 
@@ -195,6 +195,10 @@ async def test_requests_that_cannot_work_are_refused(signed, tmp_path):
         (signed, " ", (), "empty"),
         (signed, "x", ["FR-02"], "did you mean FR-002"),
         (signed, None, ["FR-002"], "say in words"),
+        (signed, "Retire FR-099", (), "no artifact FR-099"),
+        (signed, "FR-2: The system shall fly.", (), "did you mean FR-002"),
+        (signed, "FR-002 should be 28 days", (), "the whole new sentence"),
+        (signed, "FR-002:", (), "the whole new sentence"),
     ):
         with pytest.raises(GateworkError, match=why):
             await change(folder, text, revise=revise)
@@ -216,7 +220,7 @@ async def test_only_the_affected_card_reopens_and_the_code_follows(sums, is_land
     named = {"named": [{"line": "DoD-1", "tests": ["tests/test_double.py::test_thrice"]}]}
     tests = {
         path: text.replace("def test_double", "def test_thrice")
-        for path, text in pinned("double", "3 * number").items()
+        for path, text in pinned_case("double", "3 * number").items()
     }
     acts = {
         "C3 test-author": [Act(tests, named, alone=True)],
@@ -246,10 +250,25 @@ async def test_a_card_that_is_not_begun_is_made_again(sums):
     assert "double" in merged(sums, "double.py")
 
 
+async def test_a_build_plans_what_a_change_has_added_while_other_cards_wait(sums):
+    await Crew(sums).workbench().plan(answer=Person(), wait=True)
+    await change(sums, "The system shall halve a number.")
+    await Workbench(sums, backend="host").build()
+    (packet,) = await Workbench(sums).packets()
+    assert [one["id"] for one in packet.input["requirements"]] == ["FR-004"]
+
+
 async def test_retiring_what_was_built_takes_its_code_and_tests_out(sums):
     await landed(Crew(sums, ("double", "square", "negate")))
     await change(sums, "Retire FR-002.")
-    test = "from importlib.util import find_spec\n\n\ndef test_gone():\n    assert not find_spec('square')\n"
+    test = """
+        import unittest
+        from importlib.util import find_spec
+
+        class Test(unittest.TestCase):
+            def test_gone(self):
+                assert not find_spec("square")
+    """
     named = {"named": [{"line": "DoD-1", "tests": ["tests/test_gone.py::test_gone"]}]}
     acts = {
         "card-splitter": [Act(reply={"cards": [draft("square", "FR-002")]})],
