@@ -7,7 +7,7 @@ from .common import REPOSITORY, report
 
 def main() -> bool:
     prompts = (REPOSITORY / "agents/prompts").rglob("*.md")
-    sizes = [path.stat().st_size for path in prompts if path.parent.name != "cards"]
+    sizes = [path.stat().st_size for path in prompts if path.parent.name in ("prompts", "shared")]
     return report("prompts, KB", sum(sizes) / 1000, 50, f"{len(sizes)} files")
 
 
