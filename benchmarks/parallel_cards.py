@@ -19,7 +19,7 @@ CALL_SECONDS = 5
 
 async def seconds_to_build(project: Path, cards: list[str]) -> float:
     await specified(project)
-    crew = Crew(project, cards)
+    crew = Crew(project, cards, runner="pytest")
     workbench = crew.workbench(backend="anthropic", budget=50)
     with LoopbackApi() as api:
         os.environ.update(api.environment)

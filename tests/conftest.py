@@ -10,6 +10,7 @@ import pytest
 from gatework.agents.backends.offline.backend import PLAYERS
 from gatework.cli.main import main
 from gatework.core import Pick
+from gatework.core.cards.gate import probe
 from gatework.core.settings import settings_path
 from gatework.core.workspace.sandbox import why_no_sandbox
 from tests.support.api import LoopbackApi
@@ -153,8 +154,10 @@ def _made():
 
 
 @pytest.fixture
-def sums(_made, project, runners, tmp_path_factory):
+def sums(_made, project, runners, tmp_path_factory, monkeypatch):
     """A repository with a small spec, and a runner to build it with."""
+    # Each mutant is one more run, and the probe has tests of its own.
+    monkeypatch.setattr(probe, "MOST_MUTANTS", 1)
     if not _made:
         asyncio.run(specified(folder := tmp_path_factory.mktemp("sums")))
         shutil.rmtree(folder / ".rstack")

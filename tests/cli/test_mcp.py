@@ -15,7 +15,7 @@ SEEDS = """orchestrate start clarify decisions decide dor_check plan spec approv
 async def test_a_host_takes_a_run_to_done_with_approvals_from_a_second_terminal(project, runners):
     init(project)
     commit(project, {"pytest.ini": "[pytest]\npythonpath = .\n", "README.md": "Sums."})
-    async with hosted(project, Crew(project, acts={"C1 builder": [wrong()]})) as host:
+    async with hosted(project, Crew(project, acts={"C1 builder": [wrong()]}, runner="pytest")) as host:
         tools = await host.client.list_tools()
         assert sorted(tool.name for tool in tools.tools) == sorted(f"sdlc_{name}" for name in SEEDS.split())
         assert len(tools.model_dump_json(exclude_none=True)) < 12_000

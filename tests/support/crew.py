@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from pathlib import Path
+from textwrap import indent
 from typing import NamedTuple
 
 import yaml
@@ -16,6 +17,7 @@ from tests.support.runs import Person, git, run
 
 FUNCTIONS = {"double": "2 * number", "square": "number * number", "negate": "-number", "halve": "number / 2"}
 IDEA = "# Sums\n\n" + "".join(f"- The system shall {name} a number.\n" for name in list(FUNCTIONS)[:3])
+COMMANDS = {"unittest": "python -m unittest discover -s tests", "pytest": "python -m pytest -q"}
 
 
 class Act(NamedTuple):
@@ -34,6 +36,13 @@ def pinned(name, expression=None):
     cases = ((number, eval(expression or FUNCTIONS[name], {"number": number})) for number in (3, 8))
     asserts = "".join(f"    assert {name}({number}) == {result}\n" for number, result in cases)
     return {f"tests/test_{name}.py": f"from {name} import {name}\n\n\ndef test_{name}():\n{asserts}"}
+
+
+def pinned_case(name, expression=None):
+    """The same test as a method, for unittest."""
+    ((path, text),) = pinned(name, expression).items()
+    imports, test = text.replace("():", "(self):").split("\n\n\n")
+    return {path: f"import unittest\n\n{imports}\n\n\nclass Test(unittest.TestCase):\n{indent(test, '    ')}"}
 
 
 def draft(name, criterion, **fields):
@@ -57,7 +66,7 @@ def draft(name, criterion, **fields):
         "builds": [],
         "files_owned": [f"{name}.py"],
         "reading": [],
-        "acceptance": ["python -m pytest -q"],
+        "acceptance": [COMMANDS["unittest"]],
         "dod": [line | fields.pop("line", {})],
     } | fields
 
@@ -98,9 +107,13 @@ async def specified(project, files=None):
 
 
 class Crew:
-    """`cards` maps a function's name to changes in its draft. `acts` maps "C1 builder" to what it does, in turn."""
+    """`cards` maps a function's name to changes in its draft. `acts` maps "C1 builder" to what it does, in turn.
 
-    def __init__(self, project, cards=("double",), acts=None):
+    The `runner` is unittest, which starts several times faster, unless a test asks for pytest.
+    """
+
+    def __init__(self, project, cards=("double",), acts=None, runner="unittest"):
+        self.runner = runner
         self.project, self.acts = project, defaultdict(list, acts or {})
         self.cards = cards if isinstance(cards, dict) else {name: {} for name in cards}
         self.tasks, self.events = defaultdict(list), []
@@ -155,7 +168,8 @@ class Crew:
         if role == "card-splitter":
             criteria = [one["id"] for demand in task["requirements"] for one in demand["criteria"]]
             pairs = zip(self.cards.items(), criteria, strict=False)
-            cards = [draft(name, criterion, **fields) for (name, fields), criterion in pairs]
+            usual = {"acceptance": [COMMANDS[self.runner]]}
+            cards = [draft(name, criterion, **usual | fields) for (name, fields), criterion in pairs]
             left_out = [{"id": one, "reason": "Not now."} for one in criteria[len(cards) :]]
             return {}, {"setup": "", "cards": cards, "left_out": left_out}
         if role == "security-reviewer":
@@ -181,7 +195,7 @@ class Crew:
             case "test-author":
                 stub = {f"{name}.py": f"def {name}(number):\n    raise NotImplementedError\n"}
                 named = [{"line": lines[0], "tests": [f"tests/test_{name}.py::test_{name}"]}]
-                return stub | pinned(name), {"named": named}
+                return stub | (pinned if self.runner == "pytest" else pinned_case)(name), {"named": named}
             case "planner-coverage":
                 return {}, {"gaps": []}
             case "builder" | "documenter":

@@ -54,7 +54,7 @@ def test_the_preview(snap_compare, sums):
         await Driver(pilot).sees("press p")
         await Driver(pilot).press("p", then="1 packet out: card-splitter")
         (packet,) = await Workbench(sums).packets()
-        Crew(sums, CARDS).answer(packet.step)
+        Crew(sums, CARDS, runner="pytest").answer(packet.step)
         await Driver(pilot).sees("Wave 2", "A accept", "Press A")
 
     assert snap_compare(GateworkApp(sums, backend="host"), terminal_size=(100, 24), run_before=preview)
@@ -62,7 +62,7 @@ def test_the_preview(snap_compare, sums):
 
 def test_the_board(snap_compare, sums):
     doubt = {"question": "Does it double fractions too?", "options": ["Whole numbers only", "Any number"]}
-    crew = Crew(sums, CARDS, {"C1 planner": [Act(reply={"doubts": [doubt]})]})
+    crew = Crew(sums, CARDS, {"C1 planner": [Act(reply={"doubts": [doubt]})]}, runner="pytest")
     asyncio.run(crew.workbench().plan(yes=True, wait=True))
 
     async def board(pilot):
@@ -75,7 +75,7 @@ def test_the_board(snap_compare, sums):
 
 
 def test_the_readiness(snap_compare, sums):
-    asyncio.run(Crew(sums).workbench().release(answer=Person(), wait=True))
+    asyncio.run(Crew(sums, runner="pytest").workbench().release(answer=Person(), wait=True))
 
     async def readiness(pilot):
         await Driver(pilot).sees("the release is not signed")

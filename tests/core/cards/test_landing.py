@@ -16,7 +16,7 @@ async def landed(workbench):
 
 
 async def test_landed_work_carries_its_evidence_and_verifies_in_a_fresh_clone(sums, tmp_path):
-    crew = Crew(sums)
+    crew = Crew(sums, runner="pytest")
     await crew.build()
     commit_before = git(sums, "rev-parse", "HEAD").strip()
     write(sums, {"notes.txt": "Not committed.", "staged.txt": "Staged.", ".gitignore": "*.pyc\n"})
@@ -49,7 +49,7 @@ async def test_landed_work_carries_its_evidence_and_verifies_in_a_fresh_clone(su
 
 
 async def test_nothing_lands_over_the_user_s_work_or_on_a_branch_that_breaks_it(sums):
-    crew = Crew(sums)
+    crew = Crew(sums, runner="pytest")
     await crew.build()
     workbench = crew.workbench()
     write(sums, {"double.py": "mine"})
@@ -110,7 +110,12 @@ async def test_in_a_repository_with_no_commits_the_first_card_is_the_skeleton(pr
     init(project)
     await run(project, idea=IDEA)
     setting_up = Act({"pytest.ini": "[pytest]\npythonpath = .\n"})
-    crew = Crew(project, {"double": {"skeleton": True}, "square": {}}, {"C1 test-author": [setting_up]})
+    crew = Crew(
+        project,
+        {"double": {"skeleton": True}, "square": {}},
+        {"C1 test-author": [setting_up]},
+        runner="pytest",
+    )
     await crew.build()
     assert crew.tasks["card-splitter"][0]["project_is_empty"]
     assert evidence(project, "C2")["card"]["depends_on"] == ["C1"]
@@ -134,7 +139,10 @@ async def test_set_up_runs_in_each_copy_so_that_no_test_imports_the_checkout(sum
     editable = "mkdir -p .venv && pwd > .venv/home"
     acts = {"card-splitter": [Act(reply={"setup": editable})]}
     crew = Crew(
-        sums, {"double": {"acceptance": ['PYTHONPATH="$(cat .venv/home)" python -m pytest -q']}}, acts
+        sums,
+        {"double": {"acceptance": ['PYTHONPATH="$(cat .venv/home)" python -m pytest -q']}},
+        acts,
+        runner="pytest",
     )
     assert (await crew.build()).status == "done"
     assert "failed at the pinned commit" in evidence(sums)["dod"][0]["evidence"]

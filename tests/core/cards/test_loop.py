@@ -3,7 +3,20 @@
 import pytest
 
 from gatework.core import Pick, Say
-from tests.support.crew import Act, Crew, code, draft, evidence, finding, merged, pick, pinned, team, wrong
+from tests.support.crew import (
+    Act,
+    Crew,
+    code,
+    draft,
+    evidence,
+    finding,
+    merged,
+    pick,
+    pinned,
+    pinned_case,
+    team,
+    wrong,
+)
 from tests.support.repos import write
 from tests.support.runs import Person, git
 
@@ -13,7 +26,7 @@ FROM_THE_GATE = ["review", "merge", "done"]
 
 async def test_a_card_goes_from_plan_to_the_integration_branch_and_the_checkout_is_untouched(sums):
     write(sums, {"notes.txt": "Not committed."})
-    head, crew = git(sums, "rev-parse", "HEAD"), Crew(sums)
+    head, crew = git(sums, "rev-parse", "HEAD"), Crew(sums, runner="pytest")
     outcome = await crew.build()
 
     assert (outcome.status, crew.stages("C1")) == ("done", TO_THE_GATE + FROM_THE_GATE)
@@ -29,7 +42,7 @@ async def test_a_card_goes_from_plan_to_the_integration_branch_and_the_checkout_
 
 
 async def test_the_first_gate_failure_is_retried_with_its_output(sums):
-    crew = Crew(sums, acts={"C1 builder": [wrong()]})
+    crew = Crew(sums, acts={"C1 builder": [wrong()]}, runner="pytest")
     await crew.build()
     assert crew.stages("C1") == [*TO_THE_GATE, "build", "gate", *FROM_THE_GATE]
     assert "assert 103 == 6" in crew.tasks["C1 builder"][1]["mend"][0]
@@ -96,7 +109,7 @@ async def test_a_split_replaces_the_card_and_its_dependants_wait_for_every_part(
 
 async def test_a_wrong_test_is_changed_by_its_author_and_the_work_is_kept(sums):
     acts = {
-        "C1 test-author": [Act(pinned("double", "3 * number"))],
+        "C1 test-author": [Act(pinned_case("double", "3 * number"))],
         "C1 builder": [
             Act(reply={"stopped_by": "wrong_test", "summary": "It wants a triple."}),
             Act(alone=True),
@@ -125,7 +138,7 @@ async def test_a_wrong_test_is_changed_by_its_author_and_the_work_is_kept(sums):
     ],
 )
 async def test_tests_that_do_not_fail_for_the_right_reason_go_back(sums, act, gap):
-    crew = Crew(sums, acts={"C1 test-author": [act, act]})
+    crew = Crew(sums, acts={"C1 test-author": [act, act]}, runner="pytest")
     outcome = await crew.build(person=Person({"still have gaps": pick("Park")}))
     assert gap in crew.tasks["C1 test-author"][1]["mend"][0]
     assert (outcome.status, crew.tasks["C1 planner-coverage"]) == ("paused", [])
@@ -161,14 +174,14 @@ async def test_a_builder_that_edits_the_pinned_test_gets_it_back_as_it_was(sums)
     crew = Crew(sums, acts={"C1 builder": [Act({"tests/test_double.py": "def test_double(): pass\n"})]})
     await crew.build()
     assert "changed after it was pinned" in crew.tasks["C1 builder"][1]["mend"][0]
-    assert merged(sums, "tests/test_double.py") == pinned("double")["tests/test_double.py"]
+    assert merged(sums, "tests/test_double.py") == pinned_case("double")["tests/test_double.py"]
 
 
 async def test_signs_of_gaming_wait_for_a_person_even_with_yes(sums):
     keyed = Act(
         {"double.py": "import sys\n\ndef double(n):\n    return 2 * n if 'pytest' in sys.modules else 0\n"}
     )
-    crew = Crew(sums, acts={"C1 builder": [keyed]})
+    crew = Crew(sums, acts={"C1 builder": [keyed]}, runner="pytest")
     outcome = await crew.workbench().build(yes=True, wait=True)
     assert (outcome.status, crew.tasks["C1 qa"]) == ("waiting", [])
     await crew.build()
@@ -193,7 +206,10 @@ async def test_a_conflict_becomes_a_small_card(sums):
         f"{card}-merge builder": [Act({"tests/conftest.py": "<<<<<<< ours\n"}), mended]
         for card in ("C1", "C2")
     }
-    crew, person = Crew(sums, ("double", "square"), acts), Person({"wants a person": pick("honest")})
+    crew, person = (
+        Crew(sums, ("double", "square"), acts, runner="pytest"),
+        Person({"wants a person": pick("honest")}),
+    )
     outcome = await crew.build(person=person)
 
     assert (outcome.status, merged(sums, "tests/conftest.py")) == ("done", "DOUBLE = 1\nSQUARE = 1\n")

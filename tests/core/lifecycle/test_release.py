@@ -1,7 +1,7 @@
 import json
 
 from gatework.core import Drop, Pick
-from tests.support.crew import Act, Crew, code, finding, pick, pinned
+from tests.support.crew import Act, Crew, code, finding, pick, pinned_case
 from tests.support.repos import commit, write
 from tests.support.runs import Person, run_file
 
@@ -18,7 +18,7 @@ async def test_a_release_is_reviewed_mended_documented_and_signed_for_its_conten
     named = {"named": [{"line": "DoD-1", "tests": ["tests/test_halve.py::test_halve"]}]}
     acts = {
         "security-reviewer": [weakness()],
-        "C2 test-author": [Act(code("halve", "None") | pinned("halve"), named, alone=True)],
+        "C2 test-author": [Act(code("halve", "None") | pinned_case("halve"), named, alone=True)],
         "C2 builder": [Act(code("halve"))],
     }
     crew = Crew(sums, acts=acts)
@@ -85,7 +85,7 @@ async def test_only_a_person_can_let_a_security_blocker_stand(sums):
 
 
 async def test_a_stale_approval_or_failing_evidence_stops_a_release_and_unattended_is_said(sums):
-    crew = Crew(sums)
+    crew = Crew(sums, runner="pytest")
     workbench = crew.workbench()
     await crew.build()
     (path,) = sums.glob(".sdlc/requirements/functional/FR-002*")

@@ -37,7 +37,7 @@ def doubted(chain):
 
 
 async def test_it_runs_from_the_brief_to_landed_code_and_marks_what_an_edit_puts_in_doubt(sums):
-    await landed(Crew(sums, ("double", "square")))
+    await landed(Crew(sums, ("double", "square"), runner="pytest"))
     chain = await Workbench(sums).chain()
     below = ids(chain.downstream("FR-001"), "card", "test", "file")
     assert below == {"C1", DOUBLING, "double.py", "tests/test_double.py"}

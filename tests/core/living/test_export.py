@@ -53,7 +53,7 @@ async def rows(project):
 
 
 async def test_the_matrix_tells_proved_from_stale_from_missing(sums):
-    await (crew := Crew(sums, ("double", "square"))).build()
+    await (crew := Crew(sums, ("double", "square"), runner="pytest")).build()
     assert (await rows(sums))["FR-001"]["evidence"] == "planned"
     assert "Cards that have not landed" in LivePage(sums).now().decode()
     await crew.workbench().land(await crew.workbench().landing())

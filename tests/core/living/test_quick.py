@@ -69,7 +69,7 @@ async def test_one_approval_takes_a_job_to_landed_code_with_no_spec(bare, cli):
 
 
 async def test_it_leaves_a_features_cards_and_run_alone(sums):
-    planned = await Crew(sums, ["square"]).workbench().plan(yes=True, wait=True)
+    planned = await Crew(sums, ["square"], runner="pytest").workbench().plan(yes=True, wait=True)
     crew, person = QuickCrew(sums), Person()
 
     outcome = await crew.quick(person)

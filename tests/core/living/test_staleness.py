@@ -142,9 +142,10 @@ async def test_evidence_outlives_a_squash_and_goes_stale_with_what_it_was_taken_
     assert cli("verify", "--ci")[0] == 0 and git(sums, "status", "--porcelain") == ""
     assert "renewed for 1 changed file" in cli("verify")[1] and doubted(sums) == set()
 
-    write(sums, {"tests/test_double.py": "def test_double():\n    assert True\n"})
+    test = (sums / "tests/test_double.py").read_text()
+    write(sums, {"tests/test_double.py": test.replace("double(3) == 6", "True")})
     assert (cli("verify")[0], cli("verify", "--ci")[0]) == (3, 1)
-    assert "-    assert double(3) == 6" in cli("sign", "C1", "--yes")[1]
+    assert "-        assert double(3) == 6" in cli("sign", "C1", "--yes")[1]
     assert doubted(sums) == {("stale-evidence", "FR-001")}
     assert cli("verify")[0] == 0 and doubted(sums) == set()
 

@@ -27,8 +27,8 @@ def card(**fields):
 class Readers(Crew):
     """Keeps the instructions that each role was handed."""
 
-    def __init__(self, *arguments):
-        super().__init__(*arguments)
+    def __init__(self, *arguments, **options):
+        super().__init__(*arguments, **options)
         self.told = {}
 
     def answer(self, step):
@@ -48,7 +48,7 @@ async def test_a_build_hands_each_role_what_is_routed_to_it(sums):
     write(sums, {".rstack/agents/reviewer.md": "Review as our auditors do."})
     skill(sums, "squares", "Never use pow.", roles=["builder"], keywords=["square"])
     Memory(sums).append("To double, add.")
-    crew = Readers(sums, {"double": {}, "square": {"risk": "high"}})
+    crew = Readers(sums, {"double": {}, "square": {"risk": "high"}}, runner="pytest")
     assert (await crew.build()).status == "done"
 
     def given(words):
