@@ -99,11 +99,14 @@ async def gate(job: Job) -> None:
         if progress.mending:
             return await judge_resolution(job)
         pinned, head = progress.commits.pinned, progress.commits.head
-        return await job.site.gate.judge(job.card, pinned, head, probe=not job.site.is_by_hand)
+        # The probe is for qa to read, and only a live model can.
+        is_live = job.site.run.agents.backend_name not in ("offline", "replay")
+        return await job.site.gate.judge(job.card, pinned, head, probe=is_live)
 
     verdict = progress.verdict = await job.effect("verdict", Verdict, judge)
     failed = [check.name for check in verdict.checks if check.status == "fail"]
-    doubted = [check.name for check in verdict.checks if check.status == "needs-review"]
+    doubts = (check.name for check in verdict.checks if check.status == "needs-review")
+    doubted = ["a line to inspect" if name == "dod" else name for name in doubts]
     job.site.run.emit(
         CardJudged(step=job.key, card=job.card.id, verdict=verdict.verdict, failed=failed or doubted)
     )

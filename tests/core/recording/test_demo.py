@@ -7,32 +7,29 @@ import yaml
 
 from gatework.core import GateworkError
 from gatework.core.demo.demo import Demo
-from gatework.core.recording.file import Recording
 from tests.support.runs import gatework, git
 
 
-def test_the_demo_needs_only_git_and_leaves_an_ordinary_project(recording, tmp_path):
-    labelled = Recording.read(recording)
-    next(one for one in labelled.replies if one.step == "C1/build/builder").staged = "It was told to fail."
-    labelled.write(tmp_path / "labelled.yaml")
+def test_the_demo_needs_only_git_and_leaves_an_ordinary_project(tmp_path):
     for folder in ("bin", "home"):
         (tmp_path / folder).mkdir()
     (tmp_path / "bin/git").symlink_to(shutil.which("git"))
     env = {"PATH": str(tmp_path / "bin"), "HOME": str(tmp_path / "home"), "GIT_CONFIG_SYSTEM": os.devnull}
 
-    played = gatework("demo", "--json", "--recording", "labelled.yaml", cwd=tmp_path, env=env)
+    played = gatework("demo", "--json", cwd=tmp_path, env=env)
 
     assert played.returncode == 0, played.stderr
     project = tmp_path / "gatework-demo"
     assert json.loads(played.stdout)["project"] == str(project)
-    for said in ("run unsandboxed", "This moment is staged: It was told", "C1 gate: fail", "C1 ▸ replan"):
+    for said in ("run unsandboxed", "1 resolved", "This moment is staged", "C2 gate: fail", "C2 ▸ replan"):
         assert said in played.stderr
-    assert "2 * number" in git(project, "show", "main:double.py")
+    assert "--month" in git(project, "show", "main:hours/cli.py")
+    assert "written without" not in played.stderr
     ours = project / ".sdlc/gatework"
     records = [path for folder in ("sign-offs", "plans", "releases") for path in (ours / folder).iterdir()]
     assert {yaml.safe_load(path.read_text())["by"] for path in records} == {"a recording, not a person"}
     assert (
-        "a recording, written by a model"
+        "a recording, written by a Claude model"
         in yaml.safe_load((ours / "evidence/C1.yaml").read_text())["review"]["by"]
     )
     assert "--no-sandbox" in gatework("verify", cwd=project, env=env).stderr
@@ -41,8 +38,8 @@ def test_the_demo_needs_only_git_and_leaves_an_ordinary_project(recording, tmp_p
         assert gatework(*command.split(), cwd=project, env=env).returncode == 0
 
 
-async def test_a_folder_that_is_not_empty_is_left_alone(recording, project):
+async def test_a_folder_that_is_not_empty_is_left_alone(project):
     (project / "mine.txt").touch()
     with pytest.raises(GateworkError, match="is not an empty folder"):
-        await Demo.set_up(project, recording)
+        await Demo.set_up(project, None)
     assert [one.name for one in project.iterdir()] == ["mine.txt"]
