@@ -50,9 +50,9 @@ def _of_card(view: View, report: CardReport, registry: Registry) -> Projected:
         "FAIL": bool(report.blockers) and report.stage in ("build", "replan"),
         "IN_PROGRESS": report.stage != "planned",
         "READY": is_free,
+        "PENDING": True,
     }
-    status: TaskStatus = next((one for one in standings if standings[one]), "PENDING")
-    task = _task(view, card.id, card.title, status)
+    task = _task(view, card.id, card.title, next(filter(standings.__getitem__, standings)))
     task.description, task.depends_on, task.validation_checks = (
         card.objective,
         card.depends_on,
