@@ -11,11 +11,15 @@ from .common import Ids, Shape, Statement, Summary, Text, unknown
 from .requirements import Need, Repeat
 
 
+class Stated(Summary):
+    met_when: str
+
+
 class ChangeTask(Shape):
     """`guidance` is what the owner said of an earlier analysis."""
 
     product: str
-    requirements: list[Summary]
+    requirements: list[Stated]
     statements: list[Statement]
     guidance: list[str]
 

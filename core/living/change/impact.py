@@ -4,8 +4,8 @@ from collections.abc import Collection
 from itertools import count as counting
 
 from ....agents.backends.base import Usage
-from ....agents.contracts.change import CHANGE_ANALYST, Analysis, ChangeTask
-from ....agents.contracts.common import Summary
+from ....agents.contracts.change import CHANGE_ANALYST, Analysis, ChangeTask, Stated
+from ....validators.companions import GLOSSARY, GlossaryEntry, glossary_entries
 from ....validators.kinds import reading_order
 from ....validators.schemas import Requirement
 from ....validators.specset import SpecSet
@@ -29,7 +29,9 @@ async def agreed_analysis(stage: Stage) -> Analysis | None:
     for turn in counting(1):
         task = ChangeTask(
             product=stage.testimony.product,
-            requirements=[Summary(id=one.id, text=one.meta.description) for one in live],
+            requirements=[
+                Stated(id=one.id, text=one.meta.description, met_when=one.meta.fit_criterion) for one in live
+            ],
             statements=stage.testimony.statements(stage.work()),
             guidance=list(guidance),
         )
@@ -68,6 +70,10 @@ def _question(stage: Stage, analysis: Analysis) -> Choice:
     dependants = [one.id for one in spec.artifacts if one.meta.live and touched & set(one.meta.traces_from)]
     reached = {"Puts in doubt": dependants, "Reopens": cards_on(spec, touched)}
     facts += [(label, ", ".join(ids)) for label, ids in reached.items() if ids]
+    facts += [
+        ("Check the glossary yourself", f"{one.term}: {one.definition}")
+        for one in _figured_terms(spec, touched)
+    ]
     facts += [("Read as", reading) for reading in analysis.readings]
     if stage.run.agents.is_paid:
         usage = _likely_usage(len(touched) + 2 * len(analysis.needs) + len(dependants))
@@ -82,6 +88,13 @@ def _question(stage: Stage, analysis: Analysis) -> Choice:
         options=[Option(label="Go on"), Option(label="Give it up")],
         takes_words=can_rethink,
     )
+
+
+def _figured_terms(spec: SpecSet, requirements: Collection[str]) -> list[GlossaryEntry]:
+    """No agent rewrites a definition, so one that holds a figure may be left behind."""
+    said = " ".join(spec.by_id[one].meta.description for one in requirements).casefold()
+    entries = glossary_entries(spec.text(GLOSSARY))
+    return [one for one in entries if one.term.casefold() in said and any(map(str.isdigit, one.definition))]
 
 
 def _likely_usage(items: int) -> Usage:

@@ -118,6 +118,15 @@ async def test_an_artifact_that_only_mentions_what_changed_is_read_too(signed, r
     assert (await Workbench(signed).resume()).changed.revised == ["FR-002"]
 
 
+async def test_a_figure_that_is_repeated_in_a_fit_criterion_or_the_glossary_is_not_hidden(signed, recast):
+    with (signed / ".sdlc/requirements/glossary.md").open("a") as glossary:
+        glossary.write("- **due date**: 21 days after lending.\n")
+    person, tasks = Person(), recast("change-analyst")
+    await change(signed, LONGER, person)
+    assert "21 days" in next(one.met_when for one in tasks[0].requirements if one.id == "FR-002")
+    assert dict(person.asked[0].facts)["Check the glossary yourself"].startswith("due date: 21 days")
+
+
 async def test_revising_one_item_leaves_the_other_doubts_alone(signed):
     edit(signed, "FR-002", "21 days", "28 days")
     before, covered = doubted(signed), spec_of(signed).by_id["TS-002"].meta.traces_from
