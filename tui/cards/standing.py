@@ -88,7 +88,8 @@ def _way_on(handed: HandBack, seen: Snapshot) -> Line:
             ),
             *landing,
         ]
-    if seen.reopened:
+    # Until it lands, the card that proves a change afresh is not in the checkout's evidence.
+    if seen.reopened and not handed.unlanded:
         return [
             (f"! The spec has changed under {', '.join(seen.reopened)}. ", "$warning"),
             *press("board.build", "build the change"),
