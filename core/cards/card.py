@@ -104,6 +104,7 @@ class Card(Versioned):
     acceptance: Annotated[list[Filled], BeforeValidator(_listed)] = []
     dod: Annotated[list[DodLine], Field(min_length=1)]
     reopens: Lines = []
+    retires: Lines = []
     rests_on: dict[str, str] = {}
 
     @model_validator(mode="after")

@@ -2,9 +2,11 @@
 
 import datetime
 import shlex
+from collections.abc import Sequence
 
 from ...validators.code.signs import is_test_side
 from ...validators.specset import SpecSet
+from ..engine.questions import Option
 from .backfill import backfilled, is_code
 from .card import Card, DodLine
 from .criteria import traces_of
@@ -43,9 +45,13 @@ async def merge(job: Job) -> None:
         outdated = {test for one in earlier.values() for test in one.card.named_tests}
         outdated -= {test for one in cards for test in one.named_tests}
         found = await recheck(job.site.gate, cards, tree, since=tip, outdated=outdated)
-        if failures := [f"{one.name}: {one.evidence}" for one in found.checks if one.status == "fail"]:
+        failures = [f"{one.name}: {one.evidence}" for one in found.checks if one.status == "fail"]
+        old_commands = _commands_left_behind(cards, found)
+        if failures and not old_commands:
             return await _become_a_small_card(job, tip, tree, [], failures)
-        if all(one.status == "pass" or one.evidence in progress.cleared for one in found.checks):
+        if not failures and all(
+            one.status == "pass" or one.evidence in progress.cleared for one in found.checks
+        ):
             order = max((one.order for one in earlier.values()), default=0) + 1
             files = {Evidence.path(card.id): (await _evidence(job, tree, found, spec, order)).text()}
             files |= backfilled(SpecSet({**spec.files, **files}))
@@ -56,8 +62,39 @@ async def merge(job: Job) -> None:
             )
             return await _finish(job)
     # Asked outside the lock, so that other cards can merge meanwhile.
+    if old_commands:
+        return await _offer_to_retire(job, old_commands)
     objections = await confirm_suspicions(job, found.checks)
     return progress.go("build", objections) if objections else progress.go("merge")
+
+
+def _commands_left_behind(cards: Sequence[Card], found: Recheck) -> list[Proof]:
+    """An earlier card's command may spell out what a change has altered, and no agent may rewrite it."""
+    *earlier, own = cards
+    commands = {
+        f"{card.id} {line.id}" for card in earlier for line in card.dod if line.command and not line.tests
+    }
+    unmet = [proof for proof in found.proofs if not proof.met]
+    is_all = all(one.name == "dod" for one in found.checks if one.status == "fail")
+    return unmet if own.reopens and is_all and all(proof.line in commands for proof in unmet) else []
+
+
+async def _offer_to_retire(job: Job, proofs: Sequence[Proof]) -> None:
+    progress, names = job.progress, [proof.line for proof in proofs]
+    ways = {
+        "mend": Option(label="Send it back to the builder"),
+        "retire": Option(
+            label="The change outdates it; retire it", consequence="What only it proved is planned again."
+        ),
+    }
+    facts = [(proof.line, proof.evidence) for proof in proofs]
+    if (
+        await job.ask("outdated", f"{', '.join(names)} no longer holds with this change.", ways, facts)
+        != "retire"
+    ):
+        return progress.go("build", [f"{name} must still hold: {evidence}" for name, evidence in facts])
+    progress.card = progress.card.but(retires=[*progress.card.retires, *names])
+    return progress.go("merge")
 
 
 async def judge_resolution(job: Job) -> Verdict:

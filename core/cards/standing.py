@@ -25,12 +25,17 @@ def current_lines(spec: SpecSet, card: Card) -> list[DodLine]:
 
 
 def taken_over(spec: SpecSet, cards: Sequence[Card]) -> list[Card]:
-    """Built cards, in the order of their merges, without the lines that a later one has proved afresh."""
+    """Built cards, in the order of their merges, without the lines that a later one has proved afresh, or retired."""
     latest = {one: was for card in cards for one, was in card.rests_on.items()}
     left = (
         _without(spec, card, (one for one in outdated(spec, card) if latest[one] != card.rests_on[one]))
         for card in cards
     )
+    retired = {name for card in cards for name in card.retires}
+    left = [
+        [one for one in lines if f"{card.id} {one.id}" not in retired]
+        for card, lines in zip(cards, left, strict=True)
+    ]
     return [
         card.but(dod=lines, acceptance=card.acceptance if lines else [])
         for card, lines in zip(cards, left, strict=True)

@@ -8,7 +8,7 @@ from gatework.agents.contracts.change import LinkRuling, LinkRulings
 from gatework.core import Choice, Correct, Drop, Edit, GateworkError, Pick, Sign, Workbench
 from gatework.core.checking import check_project
 from gatework.core.sdlc.records import Sidecar, SignOffRecord
-from tests.support.crew import Act, Crew, code, draft, merged, pinned_case
+from tests.support.crew import Act, Crew, code, draft, merged, pick, pinned_case
 from tests.support.living import doubted, edit, landed
 from tests.support.runs import Person, changed, git, spec_of
 
@@ -247,6 +247,21 @@ async def test_only_the_affected_card_reopens_and_the_code_follows(sums, is_land
     meta = spec_of(sums).by_id["FR-001"].meta
     assert (meta.status, meta.traces_to.tests) == ("verified", ["tests/test_double.py::test_thrice"])
     assert (await crew.workbench().verify()).verdict == "pass"
+
+
+async def test_a_person_may_retire_an_earlier_command_that_spells_out_the_old_behaviour(sums):
+    line = {"proof": "command", "check": "grep -qF '2 * number' double.py && test -e square.py"}
+    await landed(Crew(sums, {"double": {}, "square": {"line": line, "depends_on": ["double"]}}))
+    await change(sums, TRIPLE)
+    acts = {
+        "C3 test-author": [Act(pinned_case("double", "3 * number"))],
+        "C3 builder": [Act(code("double", "3 * number"))],
+    }
+    person = Person({"C2 DoD-1 no longer holds": pick("retire it")})
+    crew = Crew(sums, acts=acts)
+    assert (await crew.build(person=person)).status == "done" and person.choices("no longer holds")
+    await crew.workbench().land(await crew.workbench().landing())
+    assert "FR-002/AC-1 is a must, and is not proved" in str((await crew.workbench().verify(ci=True)).checks)
 
 
 async def test_a_card_that_is_not_begun_is_made_again(sums):
