@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from gatework.core.living.sealing import sealed
+from gatework.core.living.baseline_update import sealed
 from gatework.core.sdlc.records import Sidecar, Source
 from gatework.core.sdlc.store import read_set
 from gatework.validators.schemas import Requirement

@@ -5,7 +5,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from ..core.living.chain import Node, NodeKind, Step
-from ..core.living.chaining import chain_in
+from ..core.living.chain_builder import chain_in
 from ..validators.text import count, one_line
 from .output import Exit, remark, say, say_json
 

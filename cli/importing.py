@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from itertools import groupby
 
-from ..core.living.importing.columns import AmbiguousColumn
 from ..core.living.importing.proposal import Import
+from ..core.living.importing.readers.columns import AmbiguousColumn
 from ..core.sdlc.records import OURS
 from ..core.workbench import Workbench
 from ..validators.text import count

@@ -3,8 +3,8 @@
 from argparse import Namespace
 
 from ..core.access import reading
-from ..core.lifecycle.learnings import Learning, Recollection
-from ..core.lifecycle.memory_file import Memory
+from ..core.lifecycle.memory.learnings import Learning, Recollection
+from ..core.lifecycle.memory.store import Memory
 from ..validators.text import count
 from .output import Exit, remark, say, say_json
 

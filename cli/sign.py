@@ -6,7 +6,7 @@ from argparse import Namespace
 from textwrap import indent
 
 from ..core.errors import GateworkError
-from ..core.living.signing import Doubt
+from ..core.living.doubts import Doubt
 from ..core.workbench import Workbench
 from ..validators.text import count, one_line
 from .output import Exit, agrees, remark, say, say_json

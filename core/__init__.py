@@ -49,21 +49,21 @@ if TYPE_CHECKING:
     from .hosts.setup import Setup as Setup
     from .lifecycle.approvals import Approval as Approval
     from .lifecycle.decisions import Decision as Decision
-    from .lifecycle.delegated import Delegated as Delegated
+    from .lifecycle.definition_of_ready import Ready as Ready
+    from .lifecycle.events import Delegated as Delegated
     from .lifecycle.events import Released as Released
-    from .lifecycle.learnings import Learning as Learning
-    from .lifecycle.ready import Ready as Ready
-    from .lifecycle.records import Readiness as Readiness
+    from .lifecycle.memory.learnings import Learning as Learning
+    from .lifecycle.release.records import Readiness as Readiness
     from .lifecycle.rollback import Restorable as Restorable
     from .lifecycle.rollback import Rollback as Rollback
     from .lifecycle.trace import Happening as Happening
     from .living.chain import Chain as Chain
     from .living.change.events import Changed as Changed
-    from .living.comparing import SpecDiff as SpecDiff
+    from .living.doubts import Doubt as Doubt
     from .living.export.formats import Export as Export
     from .living.importing.proposal import Import as Import
     from .living.renumbering.proposal import Renumbering as Renumbering
-    from .living.signing import Doubt as Doubt
+    from .living.spec_diff import SpecDiff as SpecDiff
     from .notifying.delivery import ChannelState as ChannelState
     from .registry.assets import Item as Item
     from .repairs import Migration as Migration
@@ -98,20 +98,19 @@ _NAMES_IN = {
     ".hosts.setup": "Setup",
     ".lifecycle.approvals": "Approval",
     ".lifecycle.decisions": "Decision",
-    ".lifecycle.delegated": "Delegated",
-    ".lifecycle.events": "Released",
-    ".lifecycle.learnings": "Learning",
-    ".lifecycle.ready": "Ready",
-    ".lifecycle.records": "Readiness",
+    ".lifecycle.events": "Delegated Released",
+    ".lifecycle.memory.learnings": "Learning",
+    ".lifecycle.definition_of_ready": "Ready",
+    ".lifecycle.release.records": "Readiness",
     ".lifecycle.rollback": "Restorable Rollback",
     ".lifecycle.trace": "Happening",
     ".living.chain": "Chain",
     ".living.change.events": "Changed",
-    ".living.comparing": "SpecDiff",
+    ".living.spec_diff": "SpecDiff",
     ".living.export.formats": "Export",
     ".living.importing.proposal": "Import",
     ".living.renumbering.proposal": "Renumbering",
-    ".living.signing": "Doubt",
+    ".living.doubts": "Doubt",
     ".notifying.delivery": "ChannelState",
     ".registry.assets": "Item",
     ".repairs": "Migration",

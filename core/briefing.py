@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from ..agents.backends.base import quoted
 from ..agents.role import AnyRole
-from .lifecycle.decisions import Queue
+from .lifecycle.decisions import DecisionQueue
 from .registry.briefer import Briefer
 
 MOST_DECISIONS = 40
@@ -18,7 +18,7 @@ _DECISIONS = (
 @dataclass(frozen=True)
 class Briefing:
     briefer: Briefer
-    queue: Queue
+    queue: DecisionQueue
 
     def __call__(self, role: AnyRole, task: BaseModel) -> AnyRole:
         role = self.briefer(role, task)

@@ -8,8 +8,7 @@ from .cards.events import StageReported
 from .cards.reports import HandBack
 from .engine.budget import Spend
 from .engine.events import Status
-from .lifecycle.delegated import Delegated
-from .lifecycle.events import Released
+from .lifecycle.events import Delegated, Released
 from .living.change.events import Changed
 from .spec.events import StageFinished
 

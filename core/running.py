@@ -18,9 +18,8 @@ from .engine.questions import Answerer
 from .engine.run import Run
 from .engine.stops import Paused, Waiting
 from .errors import GateFailed
-from .lifecycle.decisions import Queue
-from .lifecycle.delegated import Delegated
-from .lifecycle.events import Released
+from .lifecycle.decisions import DecisionQueue
+from .lifecycle.events import Delegated, Released
 from .living.change.events import Changed
 from .notifying import Notifier
 from .registry.briefer import Briefer
@@ -111,7 +110,7 @@ def _open(project: Path, folder: RunFolder, settings: Settings, front: FrontEnd,
     folder.mark(None)
     folder.pin()
     inbox.forget_slips()
-    queue = Queue(project, RunFolder.current(project) or folder)
+    queue = DecisionQueue(project, RunFolder.current(project) or folder)
     queue.write_into_spec()
     briefing = Briefing(Briefer(project), queue)
     run = Run(
@@ -146,7 +145,8 @@ async def _pipeline(run: Run, project: Path, folder: RunFolder, settings: Settin
 
         return await AdoptPipeline(run, project, folder, None, sandbox)()
     from .cards import building, planning, single
-    from .lifecycle import delegation, release
+    from .lifecycle import delegation
+    from .lifecycle.release.pipeline import release
 
     repository = await Repository.of(project)
     if options.job == "plan":
@@ -159,7 +159,7 @@ async def _pipeline(run: Run, project: Path, folder: RunFolder, settings: Settin
 
         return await quick(run, folder, repository, settings, sandbox)
     if options.job == "release":
-        return await release.release(run, folder, repository, settings, sandbox)
+        return await release(run, folder, repository, settings, sandbox)
     site = await building.open_site(run, folder, repository, settings, sandbox)
     if options.job == "delegate":
         return await delegation.delegate(site, options.stage, options.target, folder.path)

@@ -10,7 +10,7 @@ from textual.widgets import Input
 
 from ..core.checking import CheckReport
 from ..core.errors import GateworkError
-from ..core.living.signing import Doubt
+from ..core.living.doubts import Doubt
 from ..core.reports import ProjectStatus
 from ..core.spec.review import ReviewItem
 from ..core.workbench import Workbench

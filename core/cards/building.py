@@ -5,7 +5,7 @@ from ...validators.team import TEAM_SETTINGS
 from ...validators.text import count
 from ..engine.questions import Choice, Option, Pick
 from ..engine.run import Run
-from ..lifecycle.ready import require_ready
+from ..lifecycle.definition_of_ready import require_ready
 from ..rstack.runs import RunFolder
 from ..sdlc.store import read_set
 from ..settings import Settings

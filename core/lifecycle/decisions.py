@@ -97,7 +97,7 @@ def canonical(stage: str) -> str:
 
 
 @dataclass(frozen=True)
-class Queue:
+class DecisionQueue:
     """It has a lock of its own, so that a decision can be made while the run is open."""
 
     project: Path

@@ -24,7 +24,7 @@ from ..registry.briefer import SPECIALIST_CHARACTERS, Briefer
 from ..registry.terms import Terms
 from ..workspace.tools import Toolbox
 from ..workspace.worktree import Worktree
-from .delegated import Delegated
+from .events import Delegated
 
 LONGEST_TASK = 8_000
 DIGEST_ENTRIES = 20

@@ -21,7 +21,7 @@ from ..rstack.runs import RunFolder
 from ..sdlc.store import read_set
 from ..spec.history import History
 from ..workspace.repository import Repository
-from .records import Readiness, ReleaseRecord
+from .release.records import Readiness, ReleaseRecord
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,10 @@ class Stale(NamedTuple):
     now: str
     hit: Hit
 
+    @property
+    def key(self) -> tuple[str, ...]:
+        return self.kind, self.subject, self.cause, self.was, self.now
+
 
 class _Card(Known, frozen=True, kw_only=True):
     id: str

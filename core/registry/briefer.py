@@ -14,8 +14,8 @@ from ...agents.contracts.delegation import Errand
 from ...agents.role import AnyRole
 from ...validators.text import shorten
 from ..errors import GateworkError
-from ..lifecycle.learnings import Recollection
-from ..lifecycle.memory_file import Memory
+from ..lifecycle.memory.learnings import Recollection
+from ..lifecycle.memory.store import Memory
 from .assets import Asset
 from .registry import Registry
 

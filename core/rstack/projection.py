@@ -12,11 +12,11 @@ from ..cards.handback import hand_back
 from ..cards.reports import HandBack
 from ..engine.files import digest, replace
 from ..lifecycle.approvals import Approval, approvals
-from ..lifecycle.decisions import Decision, Queue
+from ..lifecycle.decisions import Decision, DecisionQueue
 from ..lifecycle.view import View
 from ..registry.registry import Registry
 from .runs import RunFolder
-from .shapes import ApprovalEntry, Tasks, Traceability
+from .schemas import ApprovalEntry, Tasks, Traceability
 from .specs import plan_of, specs_of
 from .tasks import tasks_of
 
@@ -30,7 +30,7 @@ async def project_run(project: Path, folder: RunFolder) -> HandBack | None:
     registry.write()
     handed = await hand_back(project) if view.is_building else None
     cards = [one for one in handed.cards if one.id in view.own_cards] if handed else []
-    tasks, decisions = list(tasks_of(view, cards, registry)), Queue(project, folder).all(view.spec)
+    tasks, decisions = list(tasks_of(view, cards, registry)), DecisionQueue(project, folder).all(view.spec)
     files = {f"specs/{name}": text for name, text in specs_of(view, cards).items()} | {
         "plan.md": plan_of(view, cards)
     }

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from ..engine.files import replace
 from ..errors import GateworkError
 from .runs import RunFolder
-from .shapes import Claim
+from .schemas import Claim
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from ..cards.gate.verdict import Check
 from ..cards.reports import CardReport
-from ..lifecycle.adding import DOCUMENTATION
-from ..lifecycle.records import Readiness
+from ..lifecycle.release.added_cards import DOCUMENTATION
+from ..lifecycle.release.records import Readiness
 from ..lifecycle.view import View
 from ..registry.registry import Registry
-from .shapes import Checked, Task, TaskStatus, Validation
+from .schemas import Checked, Task, TaskStatus, Validation
 
 SECURITY, RELEASE = "security-review", "release"
 _STATUSES = {

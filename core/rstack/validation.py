@@ -10,11 +10,11 @@ from ..cards.progress import Progress
 from ..engine.journal import Journal
 from ..errors import GateworkError
 from ..lifecycle.decisions import DecisionFile
-from ..lifecycle.memory_file import Memory
+from ..lifecycle.memory.store import Memory
 from ..registry.registry import Registry
 from .checkpoints import Checkpoint
 from .runs import Manifest, RunFolder, pin_of
-from .shapes import ApprovalEntry, Claim, Tasks, Traceability, Validation
+from .schemas import ApprovalEntry, Claim, Tasks, Traceability, Validation
 
 
 def _read_approvals(path: Path) -> None:

@@ -15,7 +15,7 @@ from ..engine.run import Run
 from ..engine.writer import Change, Writer
 from ..errors import GateFailed
 from ..living.baseline import version_of
-from ..living.versions import keep
+from ..living.signed_texts import keep
 from ..sdlc.records import SignedAs, SignOffRecord
 from ..sdlc.store import Snapshot, read_set
 from ..workspace import git

@@ -12,7 +12,7 @@ from ...validators.kinds import STAGE_TITLES, STAGES, StageName
 from ...validators.text import count
 from ..engine.run import Run
 from ..errors import GateFailed
-from ..lifecycle.ready import require_ready
+from ..lifecycle.definition_of_ready import require_ready
 from ..rstack.checkpoints import take_checkpoint
 from ..rstack.runs import RunFolder
 from ..workspace.survey import excerpts

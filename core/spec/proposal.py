@@ -14,7 +14,7 @@ from ...validators.specset import SpecSet
 from ..checking import heard
 from ..engine.files import digest
 from ..engine.writer import Change, change_to, digest_of
-from ..living.sealing import sealed_into
+from ..living.baseline_update import sealed_into
 from ..sdlc import front_matter
 from ..sdlc.definition_of_done import definition_of_done
 from ..sdlc.index import index, index_path

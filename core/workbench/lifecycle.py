@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from ..engine.questions import Answerer
     from ..lifecycle.approvals import Approval
     from ..lifecycle.decisions import Decision, Impact
-    from ..lifecycle.readiness import Readiness
-    from ..lifecycle.ready import Mode, Ready
+    from ..lifecycle.definition_of_ready import Mode, Ready
+    from ..lifecycle.release.records import Readiness
     from ..lifecycle.rollback import Restorable, Rollback
     from ..lifecycle.trace import Happening
     from ..reports import Outcome, RunStatus
@@ -49,31 +49,33 @@ class Lifecycle(Runs):
 
     async def decisions(self) -> list[Decision]:
         """The run's queue, which also holds the spec's open questions."""
-        from ..lifecycle.decisions import Queue
+        from ..lifecycle.decisions import DecisionQueue
 
         with reading(self.project):
-            return Queue.of(self.project).all()
+            return DecisionQueue.of(self.project).all()
 
     async def add_decision(
         self, question: str, *, impact: Impact = "scope", before: str = "design", recommendation: str = ""
     ) -> Decision:
-        from ..lifecycle.decisions import Queue
+        from ..lifecycle.decisions import DecisionQueue
 
         with reading(self.project):
-            return Queue.of(self.project).add(question, impact, before, recommendation)
+            return DecisionQueue.of(self.project).add(question, impact, before, recommendation)
 
     async def decide(self, decision: str, resolution: str, *, waive: bool = False, by: str = "") -> Decision:
         """`decision` is a DEC- or Q- ID. The resolution reaches every later packet of the run."""
-        from ..lifecycle.decisions import Queue
+        from ..lifecycle.decisions import DecisionQueue
         from ..workspace.git import user_name
 
         by = by or await user_name(self.project) or "a person"
         with reading(self.project):
-            return Queue.of(self.project).decide(decision, resolution, "waived" if waive else "resolved", by)
+            return DecisionQueue.of(self.project).decide(
+                decision, resolution, "waived" if waive else "resolved", by
+            )
 
     async def ready(self, stage: str = "build", mode: Mode | None = None) -> Ready:
         """The definition of ready: which pending decisions stand before a stage."""
-        from ..lifecycle.ready import assess
+        from ..lifecycle.definition_of_ready import assess
 
         with reading(self.project):
             return assess(self.project, stage, mode)
@@ -89,7 +91,7 @@ class Lifecycle(Runs):
         self, artifact: str, *, digest: str | None = None, comments: str = "", revoke: bool = False
     ) -> Approval:
         """Signs what waits under this name, or else what is on disk. With a `digest`, only if it is still that."""
-        from ..lifecycle.approving import approve
+        from ..lifecycle.manual_approval import approve
 
         with reading(self.project):
             return await approve(self.project, artifact, digest, comments, revoke)

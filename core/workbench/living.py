@@ -11,7 +11,7 @@ from .runs import Runs
 
 if TYPE_CHECKING:
     from ..engine.questions import Answerer
-    from ..living.signing import Doubt
+    from ..living.doubts import Doubt
     from ..reports import Outcome
 
 
@@ -45,7 +45,7 @@ class Living(Runs):
 
     async def doubts(self) -> list[Doubt]:
         """Each unsigned edit, suspect link and piece of stale evidence, with the diff that caused it."""
-        from ..living.signing import doubts
+        from ..living.doubts import doubts
 
         with reading(self.project):
             return await doubts(self.project)

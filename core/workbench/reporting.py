@@ -12,20 +12,20 @@ from .runs import Runs
 
 if TYPE_CHECKING:
     from ..living.chain import Chain
-    from ..living.comparing import SpecDiff
     from ..living.export.formats import Export
+    from ..living.spec_diff import SpecDiff
 
 
 class Reporting(Runs):
     async def chain(self) -> Chain:
         """Sources, artifacts, cards, tests and files, as they are on disk, with what is in doubt marked."""
-        from ..living.chaining import chain_in
+        from ..living.chain_builder import chain_in
 
         return chain_in(self.project)
 
     async def diff(self, base: str) -> SpecDiff:
         """What has changed in the spec since a git revision. Its `markdown()` is fit for a pull request."""
-        from ..living.comparing import spec_diff
+        from ..living.spec_diff import spec_diff
 
         with reading(self.project):
             return await spec_diff(self.project, base)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ..doctor import Checkup
     from ..guard.ruling import Ruling
     from ..hosts.setup import Framework, Setup
-    from ..lifecycle.learnings import Learning
+    from ..lifecycle.memory.learnings import Learning
     from ..notifying.delivery import ChannelState
     from ..registry.assets import Item, Kind
 
@@ -34,19 +34,19 @@ class Services(Runs):
         raise GateworkError(f"there is no asset {asset_id}; `gatework list` lists them")
 
     async def learnings(self, query: str = "") -> list[Learning]:
-        from ..lifecycle.memory_file import Memory
+        from ..lifecycle.memory.store import Memory
 
         with reading(self.project):
             return Memory(self.project).read().search(query)
 
     async def remember(self, learning: str) -> Learning:
-        from ..lifecycle.memory_file import Memory
+        from ..lifecycle.memory.store import Memory
 
         with reading(self.project):
             return Memory(self.project).append(learning)
 
     async def forget(self, learning_id: str) -> Learning:
-        from ..lifecycle.memory_file import Memory
+        from ..lifecycle.memory.store import Memory
 
         with reading(self.project):
             return Memory(self.project).forget(learning_id)

@@ -34,7 +34,7 @@ def unpack(sample, project):
 
 @pytest.fixture(scope="module")
 def models():
-    for home in ("lifecycle.records", "living.adoption.record", "living.importing.ledger"):
+    for home in ("lifecycle.release.records", "living.adoption.record", "living.importing.ledger"):
         import_module(f"gatework.core.{home}")
     return {"cards": Card} | {kind.folder: kind for kind in Stored.__subclasses__()}
 

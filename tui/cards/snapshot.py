@@ -6,7 +6,7 @@ from typing import Self
 from ...core.cards.reports import CardReport, HandBack
 from ...core.errors import GateworkError
 from ...core.lifecycle.approvals import Approval
-from ...core.living.signing import Doubt
+from ...core.living.doubts import Doubt
 from ...core.reports import RunStatus
 from ...core.workbench import Workbench
 from ..aside import aside

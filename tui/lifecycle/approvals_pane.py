@@ -7,7 +7,7 @@ from textual.content import Content
 
 from ...core.errors import GateworkError
 from ...core.lifecycle.approvals import ALIASES, GRANT, RELEASE, STAGE_FILES, Approval, of_stage
-from ...core.living.signing import Doubt
+from ...core.living.doubts import Doubt
 from ...core.reports import RunStatus
 from ...core.workbench import Workbench
 from ...validators.kinds import StageName

@@ -6,7 +6,7 @@ from typing import get_args
 from textual.content import Content
 
 from ...core.lifecycle.decisions import OUR_STAGES, Decision, Impact
-from ...core.lifecycle.ready import Ready
+from ...core.lifecycle.definition_of_ready import Ready
 from ...core.reports import RunStatus
 from ...core.workbench import Workbench
 from ..cards.evidence_view import Blocks, fact

@@ -7,7 +7,7 @@ from textual.content import Content
 from textual.message import Message
 
 from ...core.lifecycle.approvals import RELEASE, Approval
-from ...core.lifecycle.records import GateLine, Readiness, SecurityReview
+from ...core.lifecycle.release.records import GateLine, Readiness, SecurityReview
 from ...core.reports import RunStatus
 from ...core.workbench import Workbench
 from ...validators.text import count

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rich.console import RenderableType
 from textual.content import Content
 
-from ...core.living.signing import Doubt
+from ...core.living.doubts import Doubt
 from ..changed_words import abridged
 from ..diff import hunks
 from ..item_view import rendered

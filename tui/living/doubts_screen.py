@@ -9,7 +9,7 @@ from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.widgets import Static
 
-from ...core.living.signing import Doubt
+from ...core.living.doubts import Doubt
 from ...core.workbench import Workbench
 from ...validators.text import count, shorten
 from ..browser import Rows

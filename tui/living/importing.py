@@ -10,8 +10,8 @@ from rich.console import RenderableType
 from textual.app import App
 
 from ...core.errors import GateworkError
-from ...core.living.importing.columns import AmbiguousColumn
 from ...core.living.importing.proposal import Import
+from ...core.living.importing.readers.columns import AmbiguousColumn
 from ...core.sdlc.records import OURS
 from ...core.workbench import Workbench
 from ...validators.specset import is_artifact

@@ -1,6 +1,6 @@
 """The boxes in which a change, a revision or a quick job is asked for."""
 
-from ...core.living.signing import Doubt
+from ...core.living.doubts import Doubt
 from ..dialogs import LITERALLY, WordsDialog
 
 

@@ -8,7 +8,7 @@ from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
-from ...core.living.signing import Doubt
+from ...core.living.doubts import Doubt
 from ...validators.text import one_line, shorten
 from ..dialogs import WordsDialog
 from ..text import content

@@ -22,7 +22,7 @@ from .reading import Reading, code_among, read, text_of
 from .recipes import Recipe, recipe_for
 from .record import Adoption, Trial
 from .stages import AdoptedDesign, AdoptedRequirements, Found
-from .trying import Trying, told
+from .trial import Trying, told
 
 # Not measured: four roles are shown the files, at about three bytes a token, besides their prompts and the drafts.
 _TOKENS_PER_BYTE = 1.2

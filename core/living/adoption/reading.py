@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from ....agents.contracts.adoption import GAP
 from ....agents.contracts.interview import Excerpt
-from ....validators.code.signs import is_test_side
+from ....validators.code.change import is_test_side
 from ....validators.secrets import redacted
 from ....validators.text import clean, comparable, count
 

@@ -9,7 +9,7 @@ from ....agents.contracts.common import Area, Context, Item, Statement, Summary
 from ....agents.contracts.design import Components, ComponentTask, Interfaces, InterfaceTask
 from ....agents.contracts.interview import Excerpt
 from ....agents.contracts.requirements import Citation, RequirementItem
-from ....validators.code.signs import is_test_side
+from ....validators.code.change import is_test_side
 from ....validators.companions import NOTES
 from ....validators.kinds import StageName
 from ....validators.schemas import Requirement
@@ -25,7 +25,7 @@ from ...spec.testimony import Testimony
 from ..baseline import Baseline
 from .reading import Reading
 from .record import Adoption
-from .trying import told
+from .trial import told
 
 _MOST_NAMED = 100
 # The critics judge a description otherwise than a plan. It holds for this run only, and so is not kept.

@@ -23,10 +23,10 @@ from ...spec.proposal import propose
 from ...spec.sign_off import Review
 from ...spec.stage import CORRECTION, SentBack, Stage
 from ..baseline import Baseline
-from ..signing import Doubt, doubts
+from ..doubts import Doubt, doubts
+from .analysis import agreed_analysis, cards_on
+from .dependants import Start, follow
 from .events import Changed
-from .following import Start, follow
-from .impact import agreed_analysis, cards_on
 from .review import ChangeReview
 from .stages import DesignChange, QaChange, RequirementsChange
 

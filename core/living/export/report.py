@@ -18,7 +18,7 @@ from ...sdlc.store import linked_companions
 from ...spec.history import History
 from ..baseline import Baseline
 from ..chain import Chain, Node, Step
-from ..chaining import chain_of
+from ..chain_builder import chain_of
 from .matrix import Row, matrix_of
 
 _CHAPTERS = {

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 from ...cards.progress import Ledger, Progress
 from ...cards.records import card_order
 from ...engine.budget import Spend
-from ...lifecycle.decisions import Queue
+from ...lifecycle.decisions import DecisionQueue
 from ...lifecycle.trace import Happening, history_of
 from ...reports import RunStatus
 from ...rstack.runs import RunFolder
@@ -36,7 +36,7 @@ class Activity:
     @classmethod
     def of(cls, project: Path, open_questions: dict[str, str]) -> Self:
         folder = RunFolder.current(project)
-        queued = Queue(project, folder).stored() if folder else []
+        queued = DecisionQueue(project, folder).stored() if folder else []
         matters = [
             Matter(one.decision_id, one.question, one.status, one.resolution, one.resolved_by)
             for one in queued

@@ -22,14 +22,14 @@ from ...sdlc.store import read_set
 from ...spec.history import History
 from ...spec.proposal import findings_through
 from ..baseline import version_of
-from ..sealing import sealed_into
-from ..versions import keep
+from ..baseline_update import sealed_into
+from ..signed_texts import keep
 from .drafting import Arrival, Drafts
 from .ledger import Feature
+from .ledger_update import updated
 from .notes import companions_with
 from .reading import Reading, Skipped
 from .sources import Sources
-from .updating import updated
 
 
 @dataclass(frozen=True)

@@ -15,9 +15,9 @@ from ...sdlc.artifacts import OPEN_POINTS, bounded
 from ...sdlc.front_matter import document
 from ...sdlc.markdown import bullets, inline, paragraph, under
 from .ledger import Held
-from .outline import plain
+from .readers.outline import plain
+from .readers.sections import questions_in
 from .reading import Entry, Scenario
-from .sections import questions_in
 
 NOT_STATED = "Not stated in the source."
 _MODALS: dict[Priority, str] = {

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from ....validators.text import clean, one_line, slug
 from ...errors import GateworkError
-from . import kiro, open_spec, sheet, spec_kit
-from .outline import Outline
-from .placeholders import require_filled_in
+from .readers import kiro, open_spec, sheet, spec_kit
+from .readers.outline import Outline
+from .readers.placeholders import require_filled_in
+from .readers.sections import account_for_the_rest
 from .reading import NothingThere, Reading, Skipped
-from .sections import account_for_the_rest
 
 LARGEST_SOURCE = 2 * 1024 * 1024
 LONGEST_REQUIREMENT = 50_000

@@ -17,11 +17,11 @@ from ...sdlc.records import OURS, Sidecar, SignOffRecord
 from ...spec.history import History
 from ...spec.proposal import between
 from ..baseline import SIDECARS, Baseline, version_of
-from ..sealing import sealed_into
-from ..versions import keep
-from .carrying import Carrier
+from ..baseline_update import sealed_into
+from ..signed_texts import keep
 from .rewriting import rewritten_artifacts, rewritten_text
 from .sides import halves, sides_of
+from .signatures import Carrier
 from .twins import Attribution, duplicates
 
 # These say what happened at the time, under the IDs of the time.

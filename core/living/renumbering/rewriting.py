@@ -7,7 +7,7 @@ from ....validators.artifact import Artifact, Broken, parse_artifact
 from ....validators.kinds import ANY_ID
 from ....validators.schemas import Diagram, Meta
 from ...sdlc import front_matter
-from ..sealing import says_the_same
+from ..baseline_update import says_the_same
 from .sides import halves, with_both
 from .twins import Attribution
 

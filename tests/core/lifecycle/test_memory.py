@@ -13,8 +13,8 @@ from gatework.core.engine.inbox import Inbox
 from gatework.core.engine.journal import Journal
 from gatework.core.engine.run import Run
 from gatework.core.engine.stops import Waiting
-from gatework.core.lifecycle.memory import Memory, propose_learnings
-from gatework.core.lifecycle.memory_file import LEARNINGS
+from gatework.core.lifecycle.memory.proposing import propose_learnings
+from gatework.core.lifecycle.memory.store import LEARNINGS, Memory
 from gatework.core.workspace.repository import Repository
 from gatework.validators.specset import SpecSet
 from tests.support.crew import Act, Crew, finding

@@ -7,7 +7,7 @@ from gatework.agents.contracts.common import Summary
 from gatework.agents.contracts.delegation import DELEGATES, Errand
 from gatework.agents.contracts.interview import Excerpt
 from gatework.agents.registry import ROLES
-from gatework.core.lifecycle.memory import Memory
+from gatework.core.lifecycle.memory.store import Memory
 from gatework.core.registry.briefer import SPECIALIST_CHARACTERS, Briefer
 from gatework.core.replies import Replies
 from tests.support.assets import asset, skill

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 
-from ....validators.text import shorten
-from ...errors import GateworkError
+from .....validators.text import shorten
+from ....errors import GateworkError
 
 # For each role, the headers that surely mean it, then those that may if there is none of the first.
 _HEADERS = {

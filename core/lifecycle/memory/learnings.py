@@ -9,11 +9,11 @@ from unicodedata import normalize
 
 from pydantic import AfterValidator, BaseModel, computed_field
 
-from ...validators.secrets import redacted
-from ...validators.text import comparable, one_line, shorten
-from ..engine.files import Versioned, digest
-from ..registry.assets import Problem
-from ..registry.terms import Terms
+from ....validators.secrets import redacted
+from ....validators.text import comparable, one_line, shorten
+from ...engine.files import Versioned, digest
+from ...registry.assets import Problem
+from ...registry.terms import Terms
 
 LONGEST_LEARNING = 1_000
 MOST_RECALLED = 5

@@ -2,29 +2,29 @@
 
 from functools import partial
 
-from ...validators.text import count, shorten
-from ..cards.building import build
-from ..cards.gate.verdict import Verdict
-from ..cards.job import Site
-from ..cards.verifying import verify_with
-from ..engine.events import timestamp
-from ..engine.questions import Choice, Option, Pick
-from ..engine.run import Run
-from ..engine.stops import Paused
-from ..engine.writer import Change, Writer
-from ..errors import GateFailed
-from ..rstack.runs import RunFolder
-from ..settings import Settings
-from ..signer import signer_of
-from ..workspace.repository import Repository
-from .adding import Build, add_cards, documentation_card
-from .events import Released
-from .memory import propose_learnings
-from .readiness import assess
-from .ready import require_ready
+from ....validators.text import count, shorten
+from ...cards.building import build
+from ...cards.gate.verdict import Verdict
+from ...cards.job import Site
+from ...cards.verifying import verify_with
+from ...engine.events import timestamp
+from ...engine.questions import Choice, Option, Pick
+from ...engine.run import Run
+from ...engine.stops import Paused
+from ...engine.writer import Change, Writer
+from ...errors import GateFailed
+from ...rstack.runs import RunFolder
+from ...settings import Settings
+from ...signer import signer_of
+from ...workspace.repository import Repository
+from ..definition_of_ready import require_ready
+from ..events import Released
+from ..memory.proposing import propose_learnings
+from ..view import View
+from .added_cards import Build, add_cards, documentation_card
+from .assessment import assess
 from .records import Readiness, ReleaseRecord
-from .security import review_security
-from .view import View
+from .security_review import review_security
 
 SIGN_IT = 2
 _LINES_SHOWN = 12

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from ....validators.schemas import Priority
+from .....validators.schemas import Priority
+from ..reading import Entry, Note, Prefix, Reading, Skipped
 from .gherkin import is_scenario, scenario_name, scenarios_in
 from .outline import Block, Outline, exhibits, plain, prose, span
 from .placeholders import is_placeholder
-from .reading import Entry, Note, Prefix, Reading, Skipped
 from .sections import CRITERIA, OBLIGATION, entry_of, is_aside, listed_requirements, part_of
 
 EXPECTED = "requirements such as `- **FR-001**: System MUST keep a log`, in your own words"

@@ -5,18 +5,18 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import get_args
 
-from ...validators.companions import DEFINITION_OF_DONE
-from ...validators.kinds import ANY_ID, REQUIREMENTS, prefix_of
-from ...validators.text import count
-from ..cards.criteria import demands
-from ..cards.gate.verdict import Verdict
-from ..cards.handback import left_out
-from ..workspace.sandbox import SANDBOXED
-from .adding import DOCUMENTATION
-from .approvals import RELEASE, approvals
-from .decisions import Queue
+from ....validators.companions import DEFINITION_OF_DONE
+from ....validators.kinds import ANY_ID, REQUIREMENTS, prefix_of
+from ....validators.text import count
+from ...cards.criteria import demands
+from ...cards.gate.verdict import Verdict
+from ...cards.handback import left_out
+from ...workspace.sandbox import SANDBOXED
+from ..approvals import RELEASE, approvals
+from ..decisions import DecisionQueue
+from ..view import View
+from .added_cards import DOCUMENTATION
 from .records import GateLine, Readiness, SecurityReview, Standing
-from .view import View
 
 _HEADING_OR_LINE = re.compile(r"^(?:## (.+)|[-*] \[([ xX])\] (.+))$", re.MULTILINE)
 _TAGS = re.compile(r"\*\*| `\[.*\]`")
@@ -54,7 +54,7 @@ def assess(view: View, verdict: Verdict, security: SecurityReview) -> Readiness:
             *(f"left out: {one}: {why}" for one, why in left_out(view.spec, view.cards).items()),
             *(
                 f"{one.decision_id} is undecided: {one.question}"
-                for one in Queue.of(view.project).all(view.spec)
+                for one in DecisionQueue.of(view.project).all(view.spec)
                 if one.status == "pending"
             ),
         ],

@@ -29,7 +29,7 @@ def keep(project: Path, artifacts: Iterable[Artifact[Meta]]) -> None:
         _Kept(texts=texts).write(project / _FOLDER / f"{digest(repr(sorted(texts)))[:16]}.json")
 
 
-class Versions:
+class SignedTexts:
     """Each answer is None if neither this machine nor git's history holds the text."""
 
     def __init__(self, project: Path) -> None:

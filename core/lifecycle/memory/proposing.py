@@ -7,16 +7,15 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from ...validators.specset import SpecSet
-from ...validators.text import count
-from ..cards.events import CardMoved
-from ..cards.records import Evidence, evidence_in
-from ..engine.questions import Answer, Choice, Option, Pick, Say
-from ..engine.run import Run
-from ..errors import GateworkError
+from ....validators.specset import SpecSet
+from ....validators.text import count
+from ...cards.events import CardMoved
+from ...cards.records import Evidence, evidence_in
+from ...engine.questions import Answer, Choice, Option, Pick, Say
+from ...engine.run import Run
+from ...errors import GateworkError
 from .learnings import Learning, Source
-from .memory_file import LEARNINGS
-from .memory_file import Memory as Memory
+from .store import LEARNINGS, Memory
 
 MOST_PROPOSED = 12
 _TRIES = 3

@@ -2,13 +2,13 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 
-from ...validators.schemas import Requirement
-from ..cards.card import Card, DodLine
-from ..cards.criteria import artifact_of, traces_of
-from ..cards.handback import left_out
-from ..cards.records import card_path, card_text, free_ids
-from ..engine.writer import Change, Writer
-from .view import View
+from ....validators.schemas import Requirement
+from ...cards.card import Card, DodLine
+from ...cards.criteria import artifact_of, traces_of
+from ...cards.handback import left_out
+from ...cards.records import card_path, card_text, free_ids
+from ...engine.writer import Change, Writer
+from ..view import View
 
 Build = Callable[[], Awaitable[object]]
 DOCUMENTS = ("README.md", "CHANGELOG.md")

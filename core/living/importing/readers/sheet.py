@@ -9,14 +9,14 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple, TypeVar, get_args
 
-from ....validators.kinds import DESIGNS, KINDS
-from ....validators.schemas import Method, Priority, Tier
-from ....validators.text import one_line, shorten
-from ...errors import GateworkError
+from .....validators.kinds import DESIGNS, KINDS
+from .....validators.schemas import Method, Priority, Tier
+from .....validators.text import one_line, shorten
+from ....errors import GateworkError
+from ..reading import Entry, Prefix, Reading, Scenario, Skipped
 from .columns import known_roles, positions
 from .gherkin import is_scenario, of_criterion, scenarios_in
 from .outline import Outline, prose
-from .reading import Entry, Prefix, Reading, Scenario, Skipped
 from .sections import OBLIGATION
 
 EXPECTED = "a header with a column such as Requirement or Description, and a row for each requirement"

@@ -5,25 +5,25 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import count as counting
 
-from ...agents.contracts.common import Summary
-from ...agents.contracts.release import SECURITY_REVIEWER, SecurityTask, Weakness
-from ...validators.bodies import characteristic
-from ...validators.schemas import Component, Interface, Requirement
-from ...validators.specset import SpecSet
-from ...validators.text import count, shorten
-from ..cards.briefing import diff_of
-from ..cards.card import Card, DodLine
-from ..cards.gate.verdict import printable
-from ..cards.job import Site
-from ..cards.ownership import exactly
-from ..engine.files import digest
-from ..engine.questions import Choice, Option, Pick
-from ..guard.watch import Watch
-from ..workspace.tools import Toolbox
-from ..workspace.worktree import Worktree
-from .adding import Build, add_cards
+from ....agents.contracts.common import Summary
+from ....agents.contracts.release import SECURITY_REVIEWER, SecurityTask, Weakness
+from ....validators.bodies import characteristic
+from ....validators.schemas import Component, Interface, Requirement
+from ....validators.specset import SpecSet
+from ....validators.text import count, shorten
+from ...cards.briefing import diff_of
+from ...cards.card import Card, DodLine
+from ...cards.gate.verdict import printable
+from ...cards.job import Site
+from ...cards.ownership import exactly
+from ...engine.files import digest
+from ...engine.questions import Choice, Option, Pick
+from ...guard.watch import Watch
+from ...workspace.tools import Toolbox
+from ...workspace.worktree import Worktree
+from ..view import View
+from .added_cards import Build, add_cards
 from .records import SecurityReview
-from .view import View
 
 ROUNDS = 2
 _ANY_WAY_IN = Summary(

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from ..reading import Scenario
 from .outline import Block, plain, prose
-from .reading import Scenario
 
 _KEYWORDS = "given|when|then|and|but"
 _LITERAL = r"`[^`]*`|\"[^\"]*\"|“[^”]*”"

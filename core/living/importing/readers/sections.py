@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from ....validators.text import count, shorten
+from .....validators.text import count, shorten
+from ..reading import Entry, Note, NoteKind, Prefix, Reading, Skipped
 from .outline import Block, Outline, exhibits, plain, prose, span
 from .placeholders import is_placeholder
-from .reading import Entry, Note, NoteKind, Prefix, Reading, Skipped
 
 OBLIGATION = re.compile(r"(?<![A-Za-z])(?:SHALL|MUST|shall)(?![A-Za-z])")
 CRITERIA = re.compile(

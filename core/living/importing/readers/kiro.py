@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
+from ..reading import Entry, Reading, Skipped
 from .gherkin import of_criterion
 from .outline import Block, Outline, plain, prose, span
-from .reading import Entry, Reading, Skipped
 from .sections import CRITERIA, OBLIGATION, entry_of, listed_requirements
 
 EXPECTED = "`### Requirement 1` with criteria such as `1. WHEN a loan is late THEN the system SHALL say so`"

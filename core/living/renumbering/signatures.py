@@ -7,7 +7,7 @@ from ....validators.artifact import Artifact
 from ....validators.schemas import Meta
 from ...sdlc.records import Sidecar, SignOffRecord
 from ..baseline import version_of
-from ..sealing import says_the_same
+from ..baseline_update import says_the_same
 from .rewriting import Rewritten
 from .sides import halves
 from .twins import Attribution

@@ -9,9 +9,9 @@ from typing import Literal
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from ....validators.document import FRONT_MATTER
-from ....validators.text import one_line
-from ...errors import GateworkError
+from .....validators.document import FRONT_MATTER
+from .....validators.text import one_line
+from ....errors import GateworkError
 
 DEEPEST_NESTING = 40
 

@@ -20,7 +20,7 @@ from ..rstack.runs import RunFolder
 from ..sdlc import front_matter
 from ..workspace.git import user_name
 from .approvals import ALIASES, GRANT, PLAN, RELEASE, STAGE_FILES, Approval, approvals, asks_for, of_stage
-from .release import SIGN_IT
+from .release.pipeline import SIGN_IT
 from .view import View
 
 
@@ -82,7 +82,7 @@ def _sign_stage(view: View, stage: StageName, by: str) -> None:
     )
     texts = {one.path: front_matter.put(one.text, ["status"], "approved") for one in drafts}
     read = of_stage(stage, {*spec.by_id, *Baseline.of(spec).seals})
-    sign_as_it_stands(view.project, spec, stage, read, texts, by)
+    sign_as_it_stands(view.project, spec, stage=stage, read=read, texts=texts, signer=by)
 
 
 def _proved(view: View) -> set[str]:

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from ...validators.problems import describe_all
-from ...validators.text import one_line
-from ..engine.events import timestamp
-from ..engine.files import replace
-from ..errors import GateworkError, disk_errors_explained
-from ..registry.assets import Problem
+from ....validators.problems import describe_all
+from ....validators.text import one_line
+from ...engine.events import timestamp
+from ...engine.files import replace
+from ...errors import GateworkError, disk_errors_explained
+from ...registry.assets import Problem
 from .learnings import LONGEST_LEARNING, Learning, Recollection, scrubbed
 
 LEARNINGS = ".rstack/memory/learnings.jsonl"

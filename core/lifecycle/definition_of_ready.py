@@ -13,7 +13,7 @@ from ..engine.questions import Choice, Option, Pick
 from ..engine.run import Run
 from ..engine.stops import Paused
 from ..sdlc.store import read_set
-from .decisions import CANONICAL, Decision, Queue, canonical
+from .decisions import CANONICAL, Decision, DecisionQueue, canonical
 
 Mode = Literal["blocking", "approval", "warn"]
 
@@ -40,7 +40,7 @@ class DorCheck(Event):
 
 
 def assess(project: Path, stage: str, mode: Mode | None = None) -> Ready:
-    spec, queue, target = read_set(project).parsed(), Queue.of(project), canonical(stage)
+    spec, queue, target = read_set(project).parsed(), DecisionQueue.of(project), canonical(stage)
     mode, decisions = mode or team_settings(spec.text(TEAM_SETTINGS)).ready, queue.all(spec)
     pending = [one for one in decisions if one.status == "pending"]
     due = CANONICAL[: CANONICAL.index(target) + 1]
@@ -69,7 +69,9 @@ async def require_ready(run: Run, project: Path, stage: str) -> None:
         raise Paused(f"{ready.message}; settle them with `gatework decisions`, then resume")
     if ready.status == "PASS":
         return
-    required = (one for one in Queue.of(project).stored() if one.decision_id in ready.pending_required)
+    required = (
+        one for one in DecisionQueue.of(project).stored() if one.decision_id in ready.pending_required
+    )
     # The open questions were on show at sign-off, and nobody approves a thing twice.
     if ready.mode == "warn" or not (unseen := [one for one in required if not one.open_question]):
         run.tell(f"ready/{stage}", f"{ready.message}.")

@@ -5,12 +5,12 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from ...agents.contracts.cards import Judged
-from ...agents.contracts.common import Summary
-from ...agents.contracts.release import Weakness
-from ..cards.gate.verdict import Check
-from ..engine.files import Versioned
-from ..sdlc.records import Stored
+from ....agents.contracts.cards import Judged
+from ....agents.contracts.common import Summary
+from ....agents.contracts.release import Weakness
+from ...cards.gate.verdict import Check
+from ...engine.files import Versioned
+from ...sdlc.records import Stored
 
 Standing = Literal["failed", "unverified", "ticked", "inspected", "proved"]
 

@@ -2,9 +2,9 @@
 
 import re
 
-from ....validators.text import shorten
-from ...errors import GateworkError
-from .reading import Entry, NothingThere, Reading
+from .....validators.text import shorten
+from ....errors import GateworkError
+from ..reading import Entry, NothingThere, Reading
 
 _LITERAL = re.compile(r"`[^`]*`|\"[^\"]*\"|\[NEEDS CLARIFICATION[^\]]*\]")
 _BLANK = re.compile(r"(?<![\w\]])(?:\[([^\[\]]*)\](?![(\[])|\{\{?([^{}]*)\}\}?|<([^<>]*)>)")

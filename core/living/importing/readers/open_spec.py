@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ...errors import GateworkError
+from ....errors import GateworkError
+from ..reading import Amendment, Entry, Reading, Scenario
 from .gherkin import scenario_name, steps_in
 from .outline import Block, Outline, exhibits, plain, prose, span
-from .reading import Amendment, Entry, Reading, Scenario
 from .sections import CRITERIA
 
 EXPECTED = "`### Requirement: its name`, then a sentence with SHALL and a `#### Scenario:`"

@@ -1,0 +1,1 @@
+"""What a project has learnt, kept under .rstack/memory and quoted to later agents."""

@@ -1,0 +1,1 @@
+"""After the cards: security review, documentation, assessment and the signed release."""
