@@ -43,7 +43,7 @@ def check_project(project: Path, strict: bool = False, fail_on: Collection[str] 
     with reading(project):
         spec = existing_set(project, or_cards=True)
     found = findings_in(spec, project)
-    findings = heard(spec, found)
+    findings = without_silenced(spec, found)
 
     def fails(finding: Finding) -> bool:
         is_strictly_wrong = strict and finding.severity == "warn" and not RULES[finding.rule].advisory
@@ -76,7 +76,7 @@ def existing_set(project: Path, *, or_cards: bool = False) -> SpecSet:
     return spec
 
 
-def heard(spec: SpecSet, findings: list[Finding]) -> list[Finding]:
+def without_silenced(spec: SpecSet, findings: list[Finding]) -> list[Finding]:
     try:
         return unsilenced(findings, silences(spec, RULES))
     except Unparseable as error:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from ...validators.code.signs import is_test_side
+from ...validators.code.change import is_test_side
 from ...validators.schemas import Component, Requirement
 from ...validators.specset import SpecSet
 from ..engine.writer import change_to

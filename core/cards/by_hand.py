@@ -3,7 +3,7 @@
 import re
 
 from ...agents.contracts.cards import Named, Tests
-from ...validators.code.signs import is_test_side
+from ...validators.code.change import is_test_side
 from ..engine.questions import Option
 from .gate.inspection import STRAY_FOLDERS
 from .job import Job

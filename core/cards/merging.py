@@ -4,7 +4,7 @@ import datetime
 import shlex
 from collections.abc import Sequence
 
-from ...validators.code.signs import is_test_side
+from ...validators.code.change import is_test_side
 from ...validators.specset import SpecSet
 from ..engine.questions import Option
 from .backfill import backfilled, is_code

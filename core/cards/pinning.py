@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pydantic import BaseModel
 
 from ...agents.contracts.cards import COVERAGE, TEST_AUTHOR, CoverageTask, Tests, TestsTask
-from ...validators.code.signs import is_test_side
+from ...validators.code.change import is_test_side
 from ..engine.questions import Option
 from . import by_hand
 from .briefing import diff_of

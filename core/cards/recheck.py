@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from ...validators.code.signs import is_test_side
+from ...validators.code.change import is_test_side
 from .card import Card
 from .gate.bench import Bench, Commands
 from .gate.change import Change

@@ -10,7 +10,7 @@ from ...validators.guard.paths import classify_path
 from ...validators.text import clean
 from .logs import FORMAT, append, now
 from .ruling import Ruling
-from .standing import active_run
+from .run_state import active_run
 
 LONGEST = 1200
 _MOST_FIELDS = 12

@@ -12,7 +12,7 @@ from ...validators.guard.paths import classify_path
 from ..errors import GateworkError
 from .grants import history
 from .places import data_folder, project_behind, project_key, worktree_holding
-from .standing import active_run, tasks_in_progress
+from .run_state import active_run, tasks_in_progress
 
 RUN_WIDE = "destructive-action"
 SWITCH = "RSTACK_ALLOW_DESTRUCTIVE"

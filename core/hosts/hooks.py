@@ -13,7 +13,7 @@ from ..guard.audit import Audit
 from ..guard.logs import as_object
 from ..guard.places import project_behind, worktree_holding
 from ..guard.ruling import Ruling, rule_on_command, rule_on_path
-from ..guard.standing import active_run, has_damaged_pin, tasks_in_progress
+from ..guard.run_state import active_run, has_damaged_pin, tasks_in_progress
 from .roots import prepare
 
 # The host blocks a call on this status, and on no other.

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...validators.artifact import Artifact
+from ...validators.body_copies import TITLE, copies, places, span_of, words_of
 from ...validators.schemas import Meta
-from ...validators.twins import TITLE, copies, places, span_of, words_of
 from ...validators.words import ears_pattern
 from .front_matter import put
 from .markdown import inline, paragraph

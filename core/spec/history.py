@@ -2,10 +2,10 @@
 
 from functools import cached_property
 
+from ...validators.body_copies import words_of
 from ...validators.companions import DRIVERS, NOTES, numbered_notes, open_questions
 from ...validators.kinds import ANY_ID, QUESTION_ID, STAGES, StageName, number_of, prefix_of
 from ...validators.specset import SpecSet
-from ...validators.twins import words_of
 from ..sdlc.companions import RESOLVED
 from ..sdlc.records import Interview, Sidecar, SignOffRecord
 

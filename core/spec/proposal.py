@@ -11,7 +11,7 @@ from ...validators.kinds import STAGES, StageName, stage_of
 from ...validators.rules import check
 from ...validators.schemas import Meta
 from ...validators.specset import SpecSet
-from ..checking import heard
+from ..checking import without_silenced
 from ..engine.files import digest
 from ..engine.writer import Change, change_to, digest_of
 from ..living.baseline_update import sealed_into
@@ -49,7 +49,7 @@ def findings_through(spec: SpecSet, stage: StageName) -> list[Finding]:
     """A stage answers for itself and for those that it rests on."""
     return [
         finding
-        for finding in heard(spec, check(spec))
+        for finding in without_silenced(spec, check(spec))
         if stage_of(finding.path) in STAGES[: STAGES.index(stage) + 1]
     ]
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import get_args
 
 from ..bodies import NFR_HEADINGS, characteristic, scenario_parts
+from ..body_copies import H1, copies, places, span_of
 from ..document import line_of, section, section_span
 from ..findings import Hit, in_body, rule
 from ..older_shapes import older_characteristic
@@ -13,7 +14,6 @@ from ..schemas import Characteristic, Interface, Requirement
 from ..specset import SpecSet
 from ..suggestions import close_to, did_you_mean
 from ..text import comparable
-from ..twins import H1, copies, places, span_of
 
 _CRITERIA = "## Acceptance Criteria"
 _SCENARIO = ("Source of stimulus", "Stimulus", "Environment", "Artifact", "Response")

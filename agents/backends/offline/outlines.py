@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from ....validators.code.signs import is_test_side
+from ....validators.code.change import is_test_side
 from ....validators.text import comparable, one_line
 from ...contracts.adoption import is_quotable
 from ...contracts.interview import Excerpt

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any, cast
 
-from ....validators.code.signs import is_test_side
+from ....validators.code.change import is_test_side
 from . import makefile
 from .change import Change
 

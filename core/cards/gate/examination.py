@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ....validators.code.signs import is_test_side
+from ....validators.code.change import is_test_side
 from ...errors import GateworkError
 from .bench import Bench
 from .canary import canary_faults

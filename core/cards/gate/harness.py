@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
-from ....validators.code.signs import Changed, is_test_side
+from ....validators.code.change import Changed, is_test_side
 from ....validators.code.syntax import is_source
 from ..ownership import compiled, matches
 from . import makefile

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Collection, Iterable
 
-from ....validators.code.signs import is_test_side
+from ....validators.code.change import is_test_side
 from .change import Change
 
 _MOST_CHARACTERS = 100_000

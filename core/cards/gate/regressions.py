@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from ....validators.code.signs import is_test_side
+from ....validators.code.change import is_test_side
 from ....validators.text import count
 from .bench import Bench
 from .change import Change

@@ -3,7 +3,7 @@
 import re
 import sys
 
-from ....validators.code.signs import is_test_side
+from ....validators.code.change import is_test_side
 from .change import Change
 from .verdict import Fault
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ....validators.code.signs import is_test_side
+from ....validators.code.change import is_test_side
 from .bench import Bench
 from .change import Change, Side
 from .commands import is_answer_key

@@ -6,9 +6,9 @@ from markdown_it import MarkdownIt
 from gatework.core.sdlc.front_matter import add, document, get, put
 from gatework.core.sdlc.markdown import carry_over, paragraph, with_lines
 from gatework.core.sdlc.revising import revised
+from gatework.validators.body_copies import words_of
 from gatework.validators.document import parse
 from gatework.validators.text import one_line
-from gatework.validators.twins import words_of
 
 QUICK = settings(max_examples=200, derandomize=True, deadline=None, database=None)
 WORDS = st.text("ab 1.:#-*_`~<>![]{}()'\"\\|&%@=+é図\n", min_size=1).map(one_line).filter(bool)
