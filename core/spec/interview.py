@@ -1,11 +1,12 @@
 """Puts the interviewer's questions to the person, one at a time, and has the result confirmed."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ...agents.contracts.interview import Gap, InterviewPlan
 from ...validators.kinds import STAGE_TITLES
-from ..engine.questions import Back, Choice, Defer, Given, Option, Say
+from ..engine.questions import Back, Choice, Defer, Given, Option, Pick, Say
 from ..engine.run import Run
 from ..sdlc.records import Reply
 from .testimony import Testimony
@@ -13,7 +14,9 @@ from .testimony import Testimony
 _NO_IDEA = re.compile(
     r"(?:(?:I )?do(?: not|n['’]?t) know|(?:I['’]?m )?not sure|no idea|tbd|undecided)(?: yet)?\W*", re.I
 )
-ADDITION = "Is anything wrong or missing?"
+_ADDITION = "Is anything wrong or missing?"
+_CONTEXT, _INHERITED = "context", "Open questions"
+_LEAVE_THEM_OPEN = Pick(option=1)
 
 
 @dataclass(frozen=True)
@@ -25,81 +28,113 @@ class Exchange:
     unattended: bool
     recorded: bool = False
 
+    def as_reply(self) -> Reply:
+        return Reply(
+            area=self.gap.area,
+            question=self.gap.question,
+            answer=self.answer,
+            settles=self.gap.settles,
+            unattended=self.unattended,
+            recorded=self.recorded,
+        )
+
 
 async def hold_interview(run: Run, testimony: Testimony, plan: InterviewPlan) -> list[Exchange]:
-    gaps = sorted(plan.questions, key=lambda gap: not gap.settles)
-    exchanges, additions = await _Interview(run, testimony, plan, gaps).hold()
+    result = await _Interview(run, testimony, plan).hold()
     testimony.product, testimony.areas = plan.product, plan.areas
-    for exchange in exchanges:
-        gap = exchange.gap
-        if exchange.answer:
-            said = {"question": gap.question, "answer": exchange.answer, "settles": gap.settles}
-            testimony.replies.append(
-                Reply(area=gap.area, unattended=exchange.unattended, recorded=exchange.recorded, **said)
-            )
-    for addition in additions:
-        testimony.add_correction(ADDITION, addition)
-    return exchanges
+    testimony.replies += [exchange.as_reply() for exchange in result.exchanges if exchange.answer]
+    for addition in result.additions:
+        testimony.add_correction(_ADDITION, addition)
+    return result.exchanges
 
 
 def area_title(area: str) -> str:
     return area.replace("_", " ").capitalize().replace("Ci ", "CI ").replace("Non f", "Non-f")
 
 
+class _Turn(NamedTuple):
+    key: str
+    question: Choice
+    given: Given
+
+
 @dataclass
+class _Result:
+    """`skipped` counts the inherited questions that were left open together."""
+
+    exchanges: list[Exchange] = field(default_factory=list[Exchange])
+    additions: list[str] = field(default_factory=list[str])
+    skipped: int = 0
+
+
 class _Interview:
-    run: Run
-    testimony: Testimony
-    plan: InterviewPlan
-    gaps: list[Gap]
+    def __init__(self, run: Run, testimony: Testimony, plan: InterviewPlan) -> None:
+        self._run, self._stage, self._plan = run, testimony.stage, plan
+        self._inherited = [gap for gap in plan.questions if gap.settles]
+        self._gaps = self._inherited + [gap for gap in plan.questions if not gap.settles]
+        # A stack: going back pops one, and its question is asked again.
+        self._turns: list[_Turn] = []
 
-    async def hold(self) -> tuple[list[Exchange], list[str]]:
-        """The answers so far are a stack: going back pops one, and its question is asked again."""
-        taken: list[tuple[str, Choice, Given]] = []
+    async def hold(self) -> _Result:
         while True:
-            exchanges, additions = self._gathered(taken)
-            if len(exchanges) < len(self.gaps):
-                key = f"{self.testimony.stage}/interview/question-{len(exchanges) + 1}"
-                question = self._question(len(exchanges))
+            turn = await self._ask(*self._next())
+            if isinstance(turn.given.answer, Back):
+                self._run.take_back(self._turns.pop().key)
+            elif turn.question.topic == _CONTEXT and not isinstance(turn.given.answer, Say):
+                return self._so_far()
             else:
-                key = f"{self.testimony.stage}/interview/confirm-{len(additions) + 1}"
-                question = self._confirmation(exchanges, additions)
-            earlier = self.run.taken_back(key)
-            earlier = None if earlier and question.objection(earlier) else earlier
-            question = question.model_copy(update={"can_go_back": bool(taken), "earlier_answer": earlier})
-            given = await self.run.ask(key, question)
-            if isinstance(given.answer, Back):
-                self.run.take_back(taken.pop()[0])
-            elif question.topic == "context" and not isinstance(given.answer, Say):
-                return exchanges, additions
-            else:
-                taken.append((key, question, given))
+                self._turns.append(turn)
 
-    def _gathered(self, taken: list[tuple[str, Choice, Given]]) -> tuple[list[Exchange], list[str]]:
-        exchanges: list[Exchange] = []
-        additions: list[str] = []
-        for _, question, given in taken:
-            answer, remaining = given.answer, self.gaps[len(exchanges) :]
-            if question.topic == "context":
-                additions.append(question.in_words(answer))
+    def _next(self) -> tuple[str, Choice]:
+        if len(self._inherited) > 1 and not self._turns:
+            return "question-inherited", self._whether_to_reopen()
+        result = self._so_far()
+        if len(result.exchanges) < len(self._gaps):
+            return f"question-{len(result.exchanges) + 1}", self._question(result)
+        return f"confirm-{len(result.additions) + 1}", self._confirmation(result)
+
+    async def _ask(self, name: str, question: Choice) -> _Turn:
+        key = f"{self._stage}/interview/{name}"
+        earlier = self._run.taken_back(key)
+        if earlier and question.objection(earlier):
+            earlier = None
+        question = question.model_copy(update={"can_go_back": bool(self._turns), "earlier_answer": earlier})
+        return _Turn(key, question, await self._run.ask(key, question))
+
+    def _so_far(self) -> _Result:
+        result = _Result()
+        for _, question, given in self._turns:
+            answer, remaining = given.answer, self._gaps[len(result.exchanges) :]
+            if question.topic == _CONTEXT:
+                result.additions.append(question.in_words(answer))
+            elif question.topic == _INHERITED:
+                if answer == _LEAVE_THEM_OPEN:
+                    result.exchanges += [Exchange(gap, "", given.unattended) for gap in self._inherited]
+                    result.skipped = len(self._inherited)
             elif isinstance(answer, Defer):
-                exchanges += (
-                    Exchange(gap, "", given.unattended) for gap in remaining[: None if answer.rest else 1]
-                )
+                deferred = remaining if answer.rest else remaining[:1]
+                result.exchanges += [Exchange(gap, "", given.unattended) for gap in deferred]
             else:
                 words = question.in_words(answer)
-                exchanges.append(
-                    Exchange(
-                        remaining[0],
-                        "" if _NO_IDEA.fullmatch(words) else words,
-                        given.unattended,
-                        given.recorded,
-                    )
-                )
-        return exchanges, additions
+                words = "" if _NO_IDEA.fullmatch(words) else words
+                result.exchanges.append(Exchange(remaining[0], words, given.unattended, given.recorded))
+        return result
 
-    def _question(self, position: int) -> Choice:
-        gap = self.gaps[position]
+    def _whether_to_reopen(self) -> Choice:
+        return Choice(
+            topic=_INHERITED,
+            prompt=f"{len(self._inherited)} questions are still open. Can you settle any of them now?",
+            why="Whatever rests on an open question is marked with its number, until someone settles it.",
+            facts=[(gap.settles, gap.question) for gap in self._inherited],
+            options=[
+                Option(label="Leave them open", consequence="They stay on record under these numbers."),
+                Option(label="Go through them", consequence="You can still leave any of them open."),
+            ],
+        )
+
+    def _question(self, result: _Result) -> Choice:
+        position = len(result.exchanges)
+        gap = self._gaps[position]
         return Choice(
             topic=f"Open question {gap.settles}" if gap.settles else area_title(gap.area),
             prompt=gap.question,
@@ -108,17 +143,17 @@ class _Interview:
             recommended_option=gap.recommended or None,
             takes_words=True,
             can_defer=True,
-            progress=(position + 1, len(self.gaps)),
+            progress=(position + 1 - result.skipped, len(self._gaps) - result.skipped),
         )
 
-    def _confirmation(self, exchanges: list[Exchange], additions: list[str]) -> Choice:
-        facts = [("Product", self.plan.product)]
-        facts += [(area_title(area.area), area.known) for area in self.plan.areas if area.known]
-        facts += [(one.gap.question, one.answer or "Left open.") for one in exchanges]
-        facts += [("You added", addition) for addition in additions]
+    def _confirmation(self, result: _Result) -> Choice:
+        facts = [("Product", self._plan.product)]
+        facts += [(area_title(area.area), area.known) for area in self._plan.areas if area.known]
+        facts += [(exchange.gap.question, exchange.answer or "Left open.") for exchange in result.exchanges]
+        facts += [("You added", addition) for addition in result.additions]
         return Choice(
-            topic="context",
-            prompt=f"{STAGE_TITLES[self.testimony.stage]} will rest on this. {ADDITION}",
+            topic=_CONTEXT,
+            prompt=f"{STAGE_TITLES[self._stage]} will rest on this. {_ADDITION}",
             why="What you type here is quoted to every agent as your own words.",
             facts=facts,
             options=[Option(label="It is right; go on")],

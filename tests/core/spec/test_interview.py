@@ -4,6 +4,7 @@ from gatework.core.sdlc.records import Sidecar
 from tests.support.runs import Person, changed, run, spec_of, text_of
 
 THIN = "Members can borrow books. Members can renew loans."
+LEAVE_OPEN, GO_THROUGH = Pick(option=1), Pick(option=2)
 
 
 async def test_only_the_gaps_are_asked_about(project):
@@ -56,7 +57,7 @@ async def test_the_rest_can_be_deferred_at_once(project):
 
 
 async def test_a_deferred_question_keeps_its_number_until_a_later_stage_settles_it(project):
-    person = Person({"How will you know": [Defer(), Defer(), "No card is lost."]})
+    person = Person({"How will you know": [Defer(), Defer(), "No card is lost."], "still open": GO_THROUGH})
     await run(project, person)
 
     question = "How will you know that it works? (owner: product owner)"
@@ -68,6 +69,29 @@ async def test_a_deferred_question_keeps_its_number_until_a_later_stage_settles_
     )
     assert [one.progress[0] for one in person.choices("How will you know")] == [1, 1, 1]
     assert "Q-1" not in (await Workbench(project).status()).open_questions
+
+
+async def test_several_inherited_questions_are_asked_as_one_and_stay_open(project):
+    await run(project, idea=THIN, through="requirements")
+    inherited, person = (await Workbench(project).status()).open_questions, Person()
+    await run(project, person, brief=None)
+
+    at_design, first_new, *_ = person.choices()
+    assert (dict(at_design.facts), at_design.recommended) == (inherited, LEAVE_OPEN)
+    assert (first_new.topic, first_new.progress) == ("Runtime and stack", (1, 4))
+    assert len(person.choices("still open")) == 2
+    assert not any(one.topic.startswith("Open question Q-") for one in person.choices())
+    assert inherited.items() <= (await Workbench(project).status()).open_questions.items()
+
+
+async def test_one_can_go_back_to_go_through_the_inherited_questions(project):
+    await run(project, idea=THIN, through="requirements")
+    says = {"still open": [LEAVE_OPEN, GO_THROUGH], "Which language": [Back()], "How fast": "In a second."}
+    person = Person(says)
+    await run(project, person, brief=None, through="design")
+
+    assert person.choices("How fast")[0].progress == (2, 8)
+    assert "Q-2" not in (await Workbench(project).status()).open_questions
 
 
 async def test_what_rests_on_a_recommendation_that_nobody_confirmed_says_so(project, recast):
