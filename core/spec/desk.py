@@ -125,6 +125,9 @@ class Desk:
         gone = (self.dropped | self.withdrawn) - self.base.ids
         return gone | {draft.id for draft in self.drafts.values() if draft.falls_with in gone}
 
+    def text_of(self, draft_id: str) -> str | None:
+        return self.drafts[draft_id].text if draft_id in self.drafts else None
+
     def live(self) -> list[Draft]:
         gone = self.gone | self.dropped
         return [draft for draft in self.drafts.values() if draft.id not in gone]

@@ -9,6 +9,8 @@ from ...validators.kinds import StageName
 from ...validators.text import count
 from ..engine.events import Event
 
+FindingState = Literal["open", "resolved", "on_record"]
+
 
 class CriticFinding(BaseModel):
     """`on_record` is a finding that still stood when the person chose to go on."""
@@ -18,7 +20,7 @@ class CriticFinding(BaseModel):
     id: str
     item: str
     severity: Literal["revise", "note"]
-    state: Literal["open", "resolved", "on_record"]
+    state: FindingState
     criterion: str
     problem: str
     fix: str

@@ -13,12 +13,12 @@ from ..errors import GateFailed
 from ..sdlc import front_matter, rewording
 from ..sdlc.artifacts import path_of
 from ..sdlc.records import SignedAs
-from .critique import Findings
+from .critique import Findings, with_findings
 from .desk import Draft
 from .proposal import Proposal, Status, propose
 from .review import SignOff
 from .review_items import review_items
-from .stage import CORRECTION, SentBack, Stage
+from .stage import SentBack, Stage
 
 STRUCTURAL_ROUNDS = 2
 
@@ -114,7 +114,7 @@ class Review:
             ),
             unused=self.stage.unused(),
             open_questions={key: text for stage in stages for key, text in stage.open_questions().items()},
-            critic_findings=[one for part in self.parts for one in part.findings.all],
+            critic_findings=[one for part in self.parts for one in part.findings.at_sign_off],
             rule_findings=proposal.findings,
             turn=self.turn,
         )
@@ -129,8 +129,14 @@ class Review:
         return question.model_copy(update={"items": items, "turn": self.turn})
 
     async def _correct(self, key: str, item_id: str, words: str) -> None:
-        said = self.stage.testimony.add_correction(f"What is wrong with {item_id}?", words)
-        await self.stage.send_back(key, [SentBack(item_id, [CORRECTION + words], [said])])
+        sent = with_findings(item_id, self.findings.against(item_id))
+        sent.add_correction(
+            words, self.stage.testimony.add_correction(f"What is wrong with {item_id}?", words)
+        )
+        before = self.stage.desk.text_of(item_id)
+        await self.stage.send_back(key, [sent])
+        if self.stage.desk.text_of(item_id) != before:
+            await self.findings.settle(key, item_id)
 
     async def _edit(self, key: str, item_id: str, path: str, shown: str, saved: str) -> None:
         saved = saved.rstrip("\n") + "\n"

@@ -40,6 +40,10 @@ class SentBack:
     def prefix(self) -> str:
         return prefix_of(self.item.removeprefix("new:"))
 
+    def add_correction(self, words: str, answer_id: str) -> None:
+        self.problems.append(CORRECTION + words)
+        self.about.append(answer_id)
+
 
 def batches(items: Sequence[T], most: int) -> list[list[T]]:
     """As few as will do, and of even size."""

@@ -3,7 +3,7 @@ import pytest
 from gatework.agents.contracts.common import Critique, Withdrawal
 from gatework.agents.contracts.design import Coverage
 from gatework.agents.contracts.requirements import Citation
-from gatework.core import Pick, Workbench
+from gatework.core import Correct, Drop, Pick, Workbench
 from gatework.core.sdlc.records import Sidecar, SignOffRecord
 from tests.support.runs import Person, changed, remark, run, spec_of
 
@@ -66,6 +66,62 @@ async def test_after_three_rounds_the_person_stops_guides_or_accepts(project, re
         "F-1 FR-002 faithful: It is wrong."
     ]
     assert person.sign_offs("requirements")[0].item("FR-002").doubts == ["F-1 faithful: It is wrong."]
+
+
+def states_at_each_turn(person):
+    return [[one.state for one in turn.critic_findings] for turn in person.sign_offs("requirements")]
+
+
+async def test_a_correction_takes_its_items_notes_along_and_resolves_them(project, recast):
+    specialist = recast("fr-specialist")
+    critic = critic_says(recast, [remark(item, "No case.", severity="note") for item in ("FR-002", "FR-003")])
+    person = Person(requirements=[Correct(item="FR-002", text="It shall wait.")])
+    await run(project, person, through="requirements")
+
+    assert specialist[1].revise[0].problems == [
+        "faithful: No case. Fix: Mend it.",
+        "The owner's correction: It shall wait.",
+    ]
+    assert (states_at_each_turn(person), len(critic)) == ([["open", "open"], ["resolved", "open"]], 1)
+    assert not any("F-1" in doubt for doubt in person.sign_offs("requirements")[1].item("FR-002").doubts)
+    assert SignOffRecord.all_in(spec_of(project))[0].findings_on_record == ["F-2 FR-003 faithful: No case."]
+
+
+async def test_a_note_stands_when_a_correction_changes_nothing(project, recast, obliging):
+    obliging("fr-specialist", "FR")
+    critic_says(recast, [remark("FR-002")], [remark("FR-002", "No case.", severity="note")])
+    person = Person(requirements=[Correct(item="FR-002", text="It shall wait.")])
+    await run(project, person, through="requirements")
+
+    assert states_at_each_turn(person) == [["open"], ["open"]]
+
+
+@pytest.mark.parametrize(("second_look", "state"), [([], "resolved"), ([remark("FR-002")], "on_record")])
+async def test_a_finding_on_record_is_judged_again_after_a_correction(project, recast, second_look, state):
+    def mend_only_for_the_owner(task, reply):
+        if not task.revise:
+            first_draft.append(changed(reply.items[1], id="FR-002"))
+        return reply if reply.items else changed(reply, items=first_draft)
+
+    first_draft = []
+    recast("fr-specialist", mend_only_for_the_owner)
+    critic = critic_says(recast, *[[remark("FR-002")]] * 3, second_look)
+    person = Person(requirements=[Correct(item="FR-002", text="It shall wait.")])
+    await run(project, person, through="requirements")
+
+    assert states_at_each_turn(person) == [["on_record"], [state]]
+    assert ([one.id for one in critic[3].items], [one.id for one in critic[3].previous]) == (
+        ["FR-002"],
+        ["F-1"],
+    )
+
+
+async def test_a_note_goes_and_comes_back_with_its_item(project, recast):
+    critic_says(recast, [remark("FR-002", severity="note")])
+    person = Person(requirements=[Drop(item="FR-002"), Drop(item="FR-002")])
+    await run(project, person, through="requirements")
+
+    assert states_at_each_turn(person) == [["open"], ["resolved"], ["open"]]
 
 
 async def test_a_withdrawn_id_is_not_used_again_and_its_statement_is_shown(project, recast):
