@@ -22,7 +22,7 @@ from gatework.core.engine.questions import Accept
 from gatework.core.engine.writer import Change
 from gatework.core.spec.review import ReviewItem, SignOff
 from gatework.tui.app import GateworkApp
-from gatework.tui.bench_screen import BenchScreen
+from gatework.tui.spec.screen import SpecScreen
 
 from .common import isolate, report
 
@@ -49,7 +49,7 @@ def artifact(number: int) -> ReviewItem:
     )
 
 
-async def ask_for_ever(bench: BenchScreen) -> None:
+async def ask_for_ever(bench: SpecScreen) -> None:
     question = SignOff(
         prompt="Sign?",
         stage="requirements",
@@ -70,7 +70,7 @@ async def ask_for_ever(bench: BenchScreen) -> None:
         question = question.model_copy(update={"items": items})
 
 
-async def stream(bench: BenchScreen, role: str) -> None:
+async def stream(bench: SpecScreen, role: str) -> None:
     bench.take(AgentStarted(step=role, role=role, model="a model"))
     for tokens, word in zip(count(), cycle(f'"description": "{SENTENCE}",'.split())):
         bench.take(AgentStreamed(step=role, role=role, text=f"{word} ", tokens=tokens))
@@ -84,7 +84,7 @@ class Busy(GateworkApp):
         self.run_worker(self._keep_busy())
 
     async def _keep_busy(self) -> None:
-        await self.switch_screen(bench := BenchScreen("A benchmark"))
+        await self.switch_screen(bench := SpecScreen("A benchmark"))
         await asyncio.gather(ask_for_ever(bench), *(stream(bench, role) for role in ROLES))
 
 

@@ -26,12 +26,12 @@ from .keys.table import APP, BY_ID
 from .start_screen import OpeningScreen, StartScreen
 from .text import complain
 from .theming import Theming
-from .too_small import TooSmall, is_too_small
+from .widgets.too_small import TooSmall, is_too_small
 
 if TYPE_CHECKING:
     from ..agents.backends.connect import BackendName
     from .journeys import Journeys
-    from .living.requests import ChangeWanted, DoubtsWanted, QuickWanted, TraceWanted
+    from .requests import ChangeWanted, DoubtsWanted, QuickWanted, TraceWanted
 
 _KEPT = "The run is kept. `gatework` or `gatework resume` goes on from here."
 _REASON_SECONDS = 4

@@ -14,19 +14,19 @@ from ..core.engine.questions import objection_to_words
 from ..core.repairs import Migration
 from ..core.spec.review import ReviewItem, SignOff
 from ..validators.text import count
-from .browser import Rows
-from .diff_keys import DiffKeys
 from .item_view import diff_view
 from .keys.keymap import key
 from .keys.table import DIFF
-from .reader import Reader
 from .text import content
-from .words import Words
+from .widgets.browser import Rows
+from .widgets.diff_keys import DiffKeys
+from .widgets.reader import Reader
+from .widgets.text_box import TextBox
 
 LITERALLY = ("With no model to interpret them, your words replace its own.", "What should it say?")
 
 
-class WordsDialog(ModalScreen[str]):
+class TextDialog(ModalScreen[str]):
     BINDINGS = [Binding("escape", "dismiss", "cancel")]
 
     def __init__(
@@ -39,13 +39,13 @@ class WordsDialog(ModalScreen[str]):
     def compose(self) -> ComposeResult:
         with Vertical(classes="card"):
             yield Static(self._heading)
-            yield Words(self._placeholder)
+            yield TextBox(self._placeholder)
             yield Static("enter send · esc cancel", classes="hint")
 
     def on_mount(self) -> None:
-        self.query_one(Words).insert(self._filled)
+        self.query_one(TextBox).insert(self._filled)
 
-    def on_words_sent(self, sent: Words.Sent) -> None:
+    def on_text_box_sent(self, sent: TextBox.Sent) -> None:
         if (objection := objection_to_words(sent.text)) and (sent.text or not self._may_be_empty):
             self.notify(objection, severity="warning", markup=False)
         else:
@@ -80,11 +80,11 @@ class PickDialog(ModalScreen[int | None]):
         self.dismiss(selected.option_index)
 
 
-def correction_dialog(item: ReviewItem, is_offline: bool, filled: str = "") -> WordsDialog:
+def correction_dialog(item: ReviewItem, is_offline: bool, filled: str = "") -> TextDialog:
     title = f"Correct {item.id} {item.title}"
     if is_offline:
-        return WordsDialog(title, *LITERALLY)
-    return WordsDialog(
+        return TextDialog(title, *LITERALLY)
+    return TextDialog(
         title, "Only this item goes back to its author.", "What is wrong with it?", filled=filled
     )
 

@@ -13,8 +13,8 @@ from .keys.keymap import key, keys_of, spelled
 from .keys.reasons import keys_here
 from .keys.reference import FIXED
 from .keys.table import SECTIONS
-from .reader import Reader
 from .text import Hanging, styled
+from .widgets.reader import Reader
 
 _KEYS_WIDTH = 20
 

@@ -20,23 +20,23 @@ from ..core.spec.brief import Brief
 from ..core.workbench import Workbench
 from ..validators.kinds import ROOT, STAGES
 from .attention import Waiting
-from .bench_screen import BenchScreen
 from .keys.keymap import key
 from .living.adoption import is_adoptable
 from .living.doubts_screen import DoubtsScreen
 from .living.importing import import_dialog, import_of, wants_import
 from .living.request_dialogs import change_dialog, quick_dialog
-from .living.requests import ChangeWanted, DoubtsWanted, QuickWanted
 from .living.result import BUILD, result_of
 from .living.trace_screen import TraceScreen
 from .offer_screen import OfferScreen
 from .pauses import LEAVE, higher_cap, is_capped
+from .project import card_files, release_approval
+from .requests import ChangeWanted, DoubtsWanted, QuickWanted
 from .set_screen import SetScreen
-from .stages import card_files, release_approval
+from .spec.screen import SpecScreen
 from .start_screen import StartScreen
-from .top_bar import TopBar
+from .widgets.top_bar import TopBar
 
-Launch = Callable[[Workbench, BenchScreen], Awaitable[Outcome]]
+Launch = Callable[[Workbench, SpecScreen], Awaitable[Outcome]]
 
 
 @dataclass
@@ -209,7 +209,7 @@ class Journeys:
         return await self._put(Choice(topic="resume", prompt=prompt, facts=facts, options=[resume, other]))
 
     async def _spec(self, launch: Launch) -> None:
-        outcome = await self._run(launch, BenchScreen(self.project.name))
+        outcome = await self._run(launch, SpecScreen(self.project.name))
         await self.home()
         if outcome:
             way_on = (
@@ -224,7 +224,7 @@ class Journeys:
             )
 
     async def _change(self, launch: Launch) -> None:
-        outcome = await self._run(launch, BenchScreen(self.project.name, is_change=True))
+        outcome = await self._run(launch, SpecScreen(self.project.name, is_change=True))
         if (changed := outcome and outcome.changed) and changed.signed_as:
             if await self._put(result_of(changed, has_cards=bool(card_files(self.project)))) == BUILD:
                 await self.cards("build")
@@ -233,7 +233,7 @@ class Journeys:
             self.app.notify(changed.summary)
         await self.home()
 
-    async def _run(self, launch: Launch, bench: BenchScreen) -> Outcome | None:
+    async def _run(self, launch: Launch, bench: SpecScreen) -> Outcome | None:
         """None if the person leaves it unfinished."""
         await self._show(bench)
         self.has_run_open = True
@@ -253,7 +253,7 @@ class Journeys:
             if not await self._tries_again(bench, reason, facts):
                 return None
 
-    async def _tries_again(self, bench: BenchScreen, reason: str, facts: list[tuple[str, str]]) -> bool:
+    async def _tries_again(self, bench: SpecScreen, reason: str, facts: list[tuple[str, str]]) -> bool:
         if is_capped(reason):
             if (cap := await higher_cap(bench.ask, reason)) is not None:
                 self.budget = cap
@@ -281,5 +281,5 @@ class Journeys:
         await asyncio.shield(self.app.switch_screen(screen))
 
 
-def _resume(workbench: Workbench, bench: BenchScreen) -> Awaitable[Outcome]:
+def _resume(workbench: Workbench, bench: SpecScreen) -> Awaitable[Outcome]:
     return workbench.resume(answer=bench.ask, yes=False, wait=True)

@@ -4,9 +4,9 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.screen import Screen
 
-from .choice_view import ChoiceView
-from .key_bar import KeyBar
-from .top_bar import TopBar
+from .widgets.choice_view import ChoiceView
+from .widgets.key_bar import KeyBar
+from .widgets.top_bar import TopBar
 
 
 class OfferScreen(Screen[None]):

@@ -18,19 +18,19 @@ from ..core.workspace.editor import edit_file
 from ..validators.kinds import STAGE_TITLES, STAGES
 from ..validators.text import count, shorten
 from .aside import aside
-from .browser import Browser
 from .dialogs import migration_dialog
 from .editing import outside
-from .findings_pane import FindingsPane
 from .item_view import open_questions
-from .key_bar import KeyBar
 from .keys.keymap import key
 from .keys.reasons import Explaining, unless
 from .keys.table import GO, SET
-from .living.requests import DoubtsWanted, TraceWanted
-from .stages import card_files, finished_stages
+from .project import card_files, finished_stages
+from .requests import DoubtsWanted, TraceWanted
+from .spec.findings_pane import FindingsPane
 from .text import Hanging, content, styled
-from .top_bar import TopBar
+from .widgets.browser import Browser
+from .widgets.key_bar import KeyBar
+from .widgets.top_bar import TopBar
 
 _FIRST_IN_THE_FOOTER = (
     *(SET["fix"], SET["migrate"], GO["doubts"], GO["change"], GO["trace"]),

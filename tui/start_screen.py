@@ -10,14 +10,14 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Static
 
-from .key_bar import KeyBar
 from .keys.keymap import key
 from .keys.reasons import Explaining, unless
 from .keys.table import START
-from .living.requests import QuickWanted
+from .requests import QuickWanted
 from .text import content
-from .top_bar import TopBar
-from .words import Words
+from .widgets.key_bar import KeyBar
+from .widgets.text_box import TextBox
+from .widgets.top_bar import TopBar
 
 _PLAYERS = {
     "offline": "No model will be used: built-in rules sort your own words. Set ANTHROPIC_API_KEY to have models draft.",
@@ -52,7 +52,7 @@ class StartScreen(Explaining, Screen[None]):
     def __init__(self, project: Path) -> None:
         super().__init__()
         self._project = project
-        self._words = Words("An idea in a few sentences, or the path of a brief")
+        self._words = TextBox("An idea in a few sentences, or the path of a brief")
         self._problem, self._player = Static(id="problem"), Static("\n", classes="hint")
         self._other_ways, self._has_code = Static(_IMPORTS, classes="hint"), False
 
@@ -97,7 +97,7 @@ class StartScreen(Explaining, Screen[None]):
     def show_problem(self, problem: str) -> None:
         self._problem.update(content(problem))
 
-    def on_words_sent(self, sent: Words.Sent) -> None:
+    def on_text_box_sent(self, sent: TextBox.Sent) -> None:
         if sent.text:
             self.post_message(self.Started(_as_file(sent.text, self._project) or sent.text))
 

@@ -6,8 +6,8 @@ from rich.cells import cell_len
 from gatework.core.engine.questions import Choice, Option, Pick
 from gatework.core.engine.writer import Change
 from gatework.core.spec.review import ReviewItem, SignOff
-from gatework.tui.bench_screen import BenchScreen
 from gatework.tui.changed_words import abridged, changed_words
+from gatework.tui.spec.screen import SpecScreen
 from tests.tui.driving import workbench
 
 LINES = "".join(f"line {number} of the file\n" for number in range(1, 121))
@@ -26,7 +26,7 @@ def sign_off(*items):
 async def asked(project, question, size):
     async with workbench(project, size=size) as ui:
         await ui.sees("No model will be used")
-        await ui.app.switch_screen(bench := BenchScreen("A test"))
+        await ui.app.switch_screen(bench := SpecScreen("A test"))
         ui.answer = asyncio.create_task(bench.ask(question))
         yield ui
         ui.answer.cancel()

@@ -11,9 +11,9 @@ from gatework.core.settings import Settings
 from gatework.themes.palettes import PALETTES
 from gatework.tui import attention
 from gatework.tui.app import GateworkApp
-from gatework.tui.choice_view import ChoiceView
 from gatework.tui.theme_file import read_palette
 from gatework.tui.theming import themes_folder
+from gatework.tui.widgets.choice_view import ChoiceView
 from tests.support.runs import BRIEF
 from tests.tui.driving import workbench
 

@@ -7,9 +7,9 @@ from textual.app import ComposeResult
 from ...core.cards.events import CardJudged, CardMoved
 from ...core.engine.events import Answered, Notice
 from ...validators.text import shorten
-from ..panes import Pane
-from ..reader import Reader
 from ..text import Hanging, Part, content, styled
+from ..widgets.panes import Pane
+from ..widgets.reader import Reader
 from .activity import Activity, Entry, Shift
 from .evidence_view import MARKS, squeezed
 

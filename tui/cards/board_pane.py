@@ -10,10 +10,10 @@ from textual.widgets import Static
 
 from ...core.cards.reports import CardReport
 from ...validators.text import count, visible
-from ..browser import Rows
-from ..panes import Pane
 from ..text import Part, content, spinner
-from ..top_bar import NARROW_BELOW
+from ..widgets.browser import Rows
+from ..widgets.panes import Pane
+from ..widgets.top_bar import NARROW_BELOW
 from .activity import Activity
 from .evidence_view import lines_met
 

@@ -13,7 +13,7 @@ from ...core.errors import GateworkError
 from ...core.workbench import Workbench
 from ...core.workspace.editor import edit_file
 from ...validators.text import visible
-from ..dialogs import PickDialog, WordsDialog
+from ..dialogs import PickDialog, TextDialog
 from ..editing import outside_meanwhile, shell_in
 from ..keys.keymap import key
 from ..keys.reasons import Explaining, unless
@@ -67,7 +67,7 @@ class CardKeys(Explaining, Vertical):
                 await self._order(self._workbench.steer(card.id, note))
 
         title = f"Steer {card.id} {card.title}"
-        self.app.push_screen(WordsDialog(title, how, "What should they do differently?"), steer)
+        self.app.push_screen(TextDialog(title, how, "What should they do differently?"), steer)
 
     def action_rerun(self) -> None:
         card = self._card

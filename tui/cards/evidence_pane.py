@@ -4,9 +4,9 @@ from textual.app import ComposeResult
 
 from ...core.cards.reports import CardReport, HandBack
 from ..keys.keymap import key
-from ..panes import Pane
-from ..reader import Reader
 from ..text import Part, content, styled
+from ..widgets.panes import Pane
+from ..widgets.reader import Reader
 from . import evidence_view
 
 TABS = ("Evidence", "Findings", "Diff", "Hand-back")

@@ -10,14 +10,14 @@ from ...core.cards.preview import WHOLE_PLAN, Preview, Row
 from ...core.engine.questions import Answer, Correct, Drop, Edit, Sign
 from ...core.workspace.editor import edited
 from ...validators.text import visible
-from ..browser import Listing
 from ..demo_cues import recorded_correction
-from ..dialogs import ReadingDialog, WordsDialog
+from ..dialogs import ReadingDialog, TextDialog
 from ..editing import outside
 from ..keys.keymap import key
 from ..keys.reasons import Explaining, unless
 from ..keys.table import PREVIEW
 from ..text import content
+from ..widgets.browser import Listing
 from . import preview_view
 
 
@@ -99,9 +99,7 @@ class PreviewPane(Explaining, Listing):
             title = f"Correct {card.id} {card.title}" if card else "Correct the whole plan"
             how = "Only this card is drafted again." if card else "Every card here is drafted again."
             self.app.push_screen(
-                WordsDialog(
-                    title, how, "What should change?", filled=recorded_correction(self.preview, item)
-                ),
+                TextDialog(title, how, "What should change?", filled=recorded_correction(self.preview, item)),
                 lambda words: self._decide(Correct(item=item, text=words)) if words else None,
             )
 

@@ -3,10 +3,10 @@
 from textual.message import Message
 
 from ...core.engine.questions import Answer, Choice
-from ..choice_view import ChoiceView
 from ..keys.keymap import key
-from ..panes import Pane
 from ..text import content
+from ..widgets.choice_view import ChoiceView
+from ..widgets.panes import Pane
 from .activity import card_of
 
 

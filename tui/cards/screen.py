@@ -17,19 +17,19 @@ from ...core.engine import events as run
 from ...core.engine.questions import Answer, Choice, Question
 from ...validators.text import visible
 from ..attention import Waiting, waiting_for_the_person
-from ..browser import Rows
 from ..demo_cues import cue, narrate
 from ..dialogs import ReadingDialog
-from ..diff_keys import DIFF_ACTIONS, DiffKeys
-from ..key_bar import KeyBar
 from ..keys.keymap import key
 from ..keys.reasons import unless
 from ..keys.table import BOARD, DIFF, GO, TEXT
-from ..living.requests import DoubtsWanted, TraceWanted
-from ..panes import Pane, PanedScreen, pane_keys
-from ..reader import Reader
-from ..stages import is_signed
+from ..project import is_signed
+from ..requests import DoubtsWanted, TraceWanted
 from ..text import content, styled
+from ..widgets.browser import Rows
+from ..widgets.diff_keys import DIFF_ACTIONS, DiffKeys
+from ..widgets.key_bar import KeyBar
+from ..widgets.panes import Pane, PanedScreen, pane_keys
+from ..widgets.reader import Reader
 from . import standing
 from .activity import Activity, card_of
 from .activity_pane import ActivityPane

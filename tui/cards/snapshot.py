@@ -11,7 +11,7 @@ from ...core.reports import RunStatus
 from ...core.workbench import Workbench
 from ..aside import aside
 from ..keys.reasons import unless
-from ..stages import is_signed, release_approval
+from ..project import is_signed, release_approval
 
 
 @dataclass

@@ -6,7 +6,7 @@ from ...core.cards.reports import HandBack
 from ...core.engine.questions import Choice
 from ...validators.text import count
 from ..keys.keymap import key
-from ..stages import is_signed
+from ..project import is_signed
 from ..text import Part
 from .activity import Activity
 from .questions_pane import asker_of

@@ -10,7 +10,7 @@ from ...core.lifecycle.definition_of_ready import Ready
 from ...core.reports import RunStatus
 from ...core.workbench import Workbench
 from ..cards.evidence_view import Blocks, fact
-from ..dialogs import PickDialog, WordsDialog
+from ..dialogs import PickDialog, TextDialog
 from ..keys.reasons import unless
 from ..keys.table import DECISIONS
 from ..text import content, styled
@@ -74,9 +74,7 @@ class DecisionsPane(RecordPane):
 
     async def _add(self) -> None:
         ask, stages, impacts = self.app.push_screen_wait, list(OUR_STAGES), get_args(Impact)
-        words = WordsDialog(
-            "A new decision", "It stands until someone resolves or waives it.", "The question"
-        )
+        words = TextDialog("A new decision", "It stands until someone resolves or waives it.", "The question")
         if not (question := await ask(words)):
             return
         if (stage := await ask(PickDialog("It is due before", dict.fromkeys(stages, ""), "next"))) is None:
@@ -87,7 +85,7 @@ class DecisionsPane(RecordPane):
 
     async def _decide(self, decision: Decision, waive: bool) -> None:
         verb, prompt = ("Waive", "Why can it go undecided?") if waive else ("Resolve", "What is decided?")
-        dialog = WordsDialog(f"{verb} {decision.decision_id}", decision.question, prompt)
+        dialog = TextDialog(f"{verb} {decision.decision_id}", decision.question, prompt)
         if words := await self.app.push_screen_wait(dialog):
             await self.workbench.decide(decision.decision_id, words, waive=waive)
 

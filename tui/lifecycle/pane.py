@@ -11,12 +11,12 @@ from ...core.engine.lock import Busy
 from ...core.reports import RunStatus
 from ...core.workbench import Workbench
 from ...validators.text import visible
-from ..browser import Listing, Rows
 from ..dialogs import ReadingDialog
 from ..keys.keymap import key
 from ..keys.reasons import Explaining
 from ..pauses import in_words
 from ..text import content, styled
+from ..widgets.browser import Listing, Rows
 
 
 class RecordPane(Explaining, Listing):

@@ -14,7 +14,7 @@ from ...validators.text import count
 from ..cards.evidence_view import MARKS, Blocks, checks, fact, heading, section
 from ..keys.keymap import key
 from ..keys.table import READINESS
-from ..stages import is_signed, release_approval
+from ..project import is_signed, release_approval
 from ..text import Hanging, content, styled
 from .pane import RecordPane, local_time
 

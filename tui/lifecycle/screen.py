@@ -9,14 +9,14 @@ from textual.widgets import Static
 from ...core.reports import RunStatus
 from ...core.workbench import Workbench
 from ..aside import aside
-from ..key_bar import KeyBar
 from ..keys.keymap import key
 from ..keys.reasons import Explaining, unless
 from ..keys.table import GO, GOVERN
-from ..panes import Links, PanedScreen, pane_keys
 from ..pauses import in_words
-from ..stages import finished_stages
+from ..project import finished_stages
 from ..text import Part, content
+from ..widgets.key_bar import KeyBar
+from ..widgets.panes import Links, PanedScreen, pane_keys
 from .approvals_pane import ApprovalsPane
 from .decisions_pane import DecisionsPane
 from .pane import RecordPane

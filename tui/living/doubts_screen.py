@@ -12,24 +12,24 @@ from textual.widgets import Static
 from ...core.living.doubts import Doubt
 from ...core.workbench import Workbench
 from ...validators.text import count, shorten
-from ..browser import Rows
 from ..cards.evidence_view import verdict
 from ..cards.standing import Line, press
 from ..dialogs import ReadingDialog
-from ..diff_keys import DiffKeys
-from ..key_bar import KeyBar
 from ..keys.keymap import key
 from ..keys.reasons import unless
 from ..keys.table import DIFF, DOUBTS, GO, PANE, TEXT
-from ..panes import Pane
 from ..pauses import in_words
-from ..reader import Reader
+from ..requests import ChangeWanted, DoubtsWanted, TraceWanted
 from ..text import content, styled
-from ..top_bar import NARROW_BELOW, TopBar
+from ..widgets.browser import Rows
+from ..widgets.diff_keys import DiffKeys
+from ..widgets.key_bar import KeyBar
+from ..widgets.panes import Pane
+from ..widgets.reader import Reader
+from ..widgets.top_bar import NARROW_BELOW, TopBar
 from . import doubt_view
 from .reading_pane import ReadingPane
 from .request_dialogs import revision_dialog
-from .requests import ChangeWanted, DoubtsWanted, TraceWanted
 from .sign_dialog import SignDoubtsDialog
 
 _OF_THE_SPEC = ("edit", "link")

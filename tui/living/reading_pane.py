@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from rich.console import RenderableType
 from textual.app import ComposeResult
 
-from ..panes import Pane
-from ..reader import Reader
 from ..text import content
+from ..widgets.panes import Pane
+from ..widgets.reader import Reader
 
 
 class ReadingPane(Pane):

@@ -10,7 +10,7 @@ from textual.widgets import Static
 
 from ...core.living.doubts import Doubt
 from ...validators.text import one_line, shorten
-from ..dialogs import WordsDialog
+from ..dialogs import TextDialog
 from ..text import content
 from .doubt_view import WORDINGS, question
 
@@ -52,4 +52,4 @@ class SignDoubtsDialog(ModalScreen[str | None]):
                 said = (f"“{shorten(one_line(note), 130)}”", "italic")
                 self._record.update(content("Your yes goes on record, in your name, with ", said))
 
-        self.app.push_screen(WordsDialog("A note for the record", "Nothing is signed yet.", "Why?"), keep)
+        self.app.push_screen(TextDialog("A note for the record", "Nothing is signed yet.", "Why?"), keep)

@@ -12,17 +12,17 @@ from ...core.spec.review import ReviewItem
 from ...core.workbench import Workbench
 from ...validators.text import count, shorten, visible
 from ..aside import aside
-from ..browser import Listing
-from ..dialogs import WordsDialog
-from ..key_bar import KeyBar
+from ..dialogs import TextDialog
 from ..keys.keymap import key
 from ..keys.reasons import Explaining, unless
 from ..keys.table import GO, TRACE
 from ..pauses import in_words
+from ..requests import DoubtsWanted
 from ..text import Part, content, styled
-from ..top_bar import TopBar
+from ..widgets.browser import Listing
+from ..widgets.key_bar import KeyBar
+from ..widgets.top_bar import TopBar
 from . import trace_view
-from .requests import DoubtsWanted
 from .trace_view import Place
 
 _STEPS_NAMED = 4
@@ -95,7 +95,7 @@ class TraceScreen(Explaining, Screen[None]):
                 self.notify(visible(str(error)), severity="warning", markup=False)
 
         self.app.push_screen(
-            WordsDialog("Trace from", "An artifact, a card, a test or a file.", "FR-001"), find
+            TextDialog("Trace from", "An artifact, a card, a test or a file.", "FR-001"), find
         )
 
     def action_doubts(self) -> None:

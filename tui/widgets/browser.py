@@ -11,12 +11,12 @@ from textual.content import Content
 from textual.strip import Strip
 from textual.widgets import OptionList
 
-from ..core.spec.review import ReviewItem
-from .item_view import item_view, source_view
-from .keys.table import LIST, TEXT
+from ...core.spec.review import ReviewItem
+from ..item_view import item_view, source_view
+from ..keys.table import LIST, TEXT
+from ..text import Hanging, content
 from .panes import Pane
 from .reader import Reader
-from .text import Hanging, content
 
 
 class Rows(OptionList):

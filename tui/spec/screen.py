@@ -4,26 +4,26 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Static
 
-from ..core.engine import events as run
-from ..core.engine.questions import Answer, Choice, Question
-from ..core.spec.events import CriticFinding, Critiqued, StageFinished, StageStarted
-from ..core.spec.review import SignOff
-from ..validators.kinds import StageName
+from ...core.engine import events as run
+from ...core.engine.questions import Answer, Choice, Question
+from ...core.spec.events import CriticFinding, Critiqued, StageFinished, StageStarted
+from ...core.spec.review import SignOff
+from ...validators.kinds import StageName
+from ..attention import waiting_for_the_person
+from ..demo_cues import cue, narrate
+from ..keys.keymap import key
+from ..text import Part, content
+from ..widgets.key_bar import KeyBar
+from ..widgets.panes import Pane, PanedScreen, pane_keys
 from .agents_pane import AgentsPane
-from .attention import waiting_for_the_person
-from .demo_cues import cue, narrate
 from .findings_pane import FindingsPane
 from .interview_pane import InterviewPane
-from .key_bar import KeyBar
-from .keys.keymap import key
-from .panes import Pane, PanedScreen, pane_keys
 from .sign_off_pane import SignOffPane
-from .text import Part, content
 
 _PANE_NAMES = ("Interview", "Agents", "Findings", "Sign-off")
 
 
-class BenchScreen(PanedScreen):
+class SpecScreen(PanedScreen):
     BINDINGS = [*pane_keys(_PANE_NAMES)]
 
     def __init__(self, goal: str, *, is_change: bool = False) -> None:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 from textual.app import ComposeResult
 
-from ..core.engine.events import Answered, Notice
-from ..core.engine.questions import Answer, Choice
-from .choice_view import ChoiceView
-from .panes import Pane
-from .reader import Reader
-from .text import Hanging, content, styled
+from ...core.engine.events import Answered, Notice
+from ...core.engine.questions import Answer, Choice
+from ..text import Hanging, content, styled
+from ..widgets.choice_view import ChoiceView
+from ..widgets.panes import Pane
+from ..widgets.reader import Reader
 
 
 class InterviewPane(Pane):

@@ -6,8 +6,8 @@ from textual.geometry import Size
 from textual.screen import Screen
 from textual.widgets import Static
 
-from .keys.keymap import key
-from .text import content
+from ..keys.keymap import key
+from ..text import content
 
 SMALLEST = Size(60, 16)
 

@@ -8,23 +8,23 @@ from typing import NamedTuple
 
 from rich.console import RenderableType
 
-from ..core.engine.questions import Accept, Answer, Correct, Drop, Edit, KeepDraft, Sign
-from ..core.engine.writer import Change
-from ..core.spec.review import SignOff
-from ..core.workspace.editor import edited
-from ..validators.kinds import STAGE_TITLES
-from ..validators.text import count
-from .browser import Browser
-from .demo_cues import recorded_correction
-from .dialogs import SignDialog, correction_dialog
-from .diff_keys import DiffKeys
-from .editing import outside
-from .item_view import open_questions
-from .keys.keymap import key
-from .keys.reasons import unless
-from .keys.table import DIFF, SIGN_OFF
-from .reader import Reader
-from .text import Hanging, styled
+from ...core.engine.questions import Accept, Answer, Correct, Drop, Edit, KeepDraft, Sign
+from ...core.engine.writer import Change
+from ...core.spec.review import SignOff
+from ...core.workspace.editor import edited
+from ...validators.kinds import STAGE_TITLES
+from ...validators.text import count
+from ..demo_cues import recorded_correction
+from ..dialogs import SignDialog, correction_dialog
+from ..editing import outside
+from ..item_view import open_questions
+from ..keys.keymap import key
+from ..keys.reasons import unless
+from ..keys.table import DIFF, SIGN_OFF
+from ..text import Hanging, styled
+from ..widgets.browser import Browser
+from ..widgets.diff_keys import DiffKeys
+from ..widgets.reader import Reader
 
 
 class SignOffPane(DiffKeys, Browser):

@@ -12,9 +12,9 @@ from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from .diff import Hunk
-from .keys.table import LIST
-from .text import Hanging, highlighted, is_highlighted
+from ..diff import Hunk
+from ..keys.table import LIST
+from ..text import Hanging, highlighted, is_highlighted
 
 SPLIT_FROM = 100
 Stop = Literal["hunk", "match"]

@@ -10,11 +10,11 @@ from weakref import WeakKeyDictionary
 from textual.content import Content
 from textual.widget import Widget
 
-from ..validators.kinds import STAGE_TITLES
-from .text import Part, content
+from ...validators.kinds import STAGE_TITLES
+from ..text import Part, content
 
 if TYPE_CHECKING:
-    from ..core.reports import RunStatus
+    from ...core.reports import RunStatus
 
 NARROW_BELOW = 100
 # Where there is no room for both, the project's name matters more than ours.

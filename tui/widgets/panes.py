@@ -9,10 +9,10 @@ from textual.containers import Vertical
 from textual.screen import Screen
 from textual.widgets import Static
 
-from ..core.engine import events as run
-from .keys.keymap import key
-from .keys.table import PANE
-from .text import content, tokens
+from ...core.engine import events as run
+from ..keys.keymap import key
+from ..keys.table import PANE
+from ..text import content, tokens
 from .top_bar import NARROW_BELOW, TopBar
 
 _ROOMY_FROM = 150

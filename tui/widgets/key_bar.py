@@ -6,9 +6,9 @@ from textual.content import Content
 from textual.style import Style
 from textual.widget import Widget
 
-from .keys.keymap import key
-from .keys.table import APP
-from .text import content
+from ..keys.keymap import key
+from ..keys.table import APP
+from ..text import content
 from .top_bar import NARROW_BELOW
 
 _PARTNERS = {

@@ -9,8 +9,8 @@ from itertools import count
 from textual.app import ComposeResult
 from textual.content import Content
 
-from ..agents.roster import ROSTER, Post
-from ..core.engine.events import (
+from ...agents.roster import ROSTER, Post
+from ...core.engine.events import (
     AgentFinished,
     AgentRejected,
     AgentStarted,
@@ -18,11 +18,11 @@ from ..core.engine.events import (
     AgentWaiting,
     Event,
 )
-from ..validators.kinds import StageName
-from .browser import Rows
-from .panes import Pane
-from .reader import Reader
-from .text import Hanging, content, spinner, styled, tokens
+from ...validators.kinds import StageName
+from ..text import Hanging, content, spinner, styled, tokens
+from ..widgets.browser import Rows
+from ..widgets.panes import Pane
+from ..widgets.reader import Reader
 
 _TAIL, _TICKS_PER_TEXT = 3_000, 3
 # A reply streams as JSON, of which a person wants only the words.

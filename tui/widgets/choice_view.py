@@ -9,13 +9,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
 
-from ..core.engine.questions import Answer, Back, Choice, Defer, Pick, Say
+from ...core.engine.questions import Answer, Back, Choice, Defer, Pick, Say
+from ..keys.reasons import Explaining, unless
+from ..keys.table import LIST, QUESTION
+from ..text import Hanging, styled
 from .browser import Rows
-from .keys.reasons import Explaining, unless
-from .keys.table import LIST, QUESTION
 from .reader import Reader
-from .text import Hanging, styled
-from .words import Words
+from .text_box import TextBox
 
 
 class _Options(Rows):
@@ -27,7 +27,7 @@ class ChoiceView(Explaining, Vertical):
 
     def __init__(self) -> None:
         super().__init__()
-        self.reader, self.rows, self.words = Reader(), _Options(), Words("Or answer in your own words")
+        self.reader, self.rows, self.words = Reader(), _Options(), TextBox("Or answer in your own words")
         self.reader.is_snug = True
         self.question: Choice | None = None
         self._answer: asyncio.Future[Answer] | None = None
@@ -73,7 +73,7 @@ class ChoiceView(Explaining, Vertical):
     def on_resize(self) -> None:
         self.call_after_refresh(self.refresh_bindings)
 
-    def on_words_sent(self, sent: Words.Sent) -> None:
+    def on_text_box_sent(self, sent: TextBox.Sent) -> None:
         sent.stop()
         has_numbers = self.question and self.question.options and not _numbers_its_facts(self.question)
         if len(sent.text) == 1 and sent.text.isdecimal() and has_numbers:

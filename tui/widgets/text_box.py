@@ -8,7 +8,7 @@ from textual.message import Message
 from textual.widgets import TextArea
 
 
-class Words(TextArea):
+class TextBox(TextArea):
     BINDINGS = [
         Binding("enter", "send", "send"),
         Binding("ctrl+j,shift+enter", "new_line", "new line", show=False),

@@ -5,10 +5,10 @@ from textual.binding import Binding
 from textual.screen import ModalScreen
 from textual.widgets import Input
 
-from ..validators.text import visible
-from .keys.keymap import key
-from .keys.reasons import Explaining, unless
-from .keys.table import DIFF
+from ...validators.text import visible
+from ..keys.keymap import key
+from ..keys.reasons import Explaining, unless
+from ..keys.table import DIFF
 from .reader import Reader, Stop
 
 DIFF_ACTIONS = {one.action.partition("(")[0] for one in DIFF}

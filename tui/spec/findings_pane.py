@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from textual.app import ComposeResult
 from textual.message import Message
 
-from ..core.spec.events import CriticFinding
-from ..validators.findings import Finding
-from .browser import Rows
-from .panes import Pane
-from .text import Hanging, content, styled
+from ...core.spec.events import CriticFinding
+from ...validators.findings import Finding
+from ..text import Hanging, content, styled
+from ..widgets.browser import Rows
+from ..widgets.panes import Pane
 
 MOST_SHOWN = 500
 _URGENCY = ("error", "revise", "note", "warn", "info")
