@@ -9,6 +9,9 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInf
 from ...validators.schemas import Confidence
 from ...validators.text import one_line
 
+# Opens a problem that is in the owner's own words.
+CORRECTION = "The owner's correction: "
+
 
 def _filled(text: str) -> str:
     if not text:

@@ -7,7 +7,7 @@ from ...agents.contracts.common import Remark
 from ...validators.text import count
 from ..engine.questions import Choice, Option, Pick, Say
 from .events import CriticFinding, Critiqued, FindingState
-from .stage import SentBack, Stage
+from .stage import SentBack, Stage, is_missing
 
 ROUNDS = 3
 _STOP = Pick(option=2)
@@ -121,7 +121,7 @@ def with_findings(item: str, findings: list[CriticFinding]) -> SentBack:
 
 def _at_fault(findings: Findings) -> list[SentBack]:
     """An item that goes back anyway takes its notes along."""
-    missing = [finding for finding in findings.blocking if finding.item.startswith("new:")]
+    missing = [finding for finding in findings.blocking if is_missing(finding.item)]
     items = dict.fromkeys(finding.item for finding in findings.blocking if finding not in missing)
     return [
         *(with_findings(item, [one for one in findings.open if one.item == item]) for item in items),

@@ -30,7 +30,7 @@ from .diagrams import Diagrams
 from .digests import component_digests, interface_digests, requirement_digests, requirements_among
 from .generators import Generators
 from .history import History
-from .stage import SentBack, Stage, batches
+from .stage import SentBack, Stage, batches, prefix_for, shortfall
 
 REQUIREMENTS_PER_CALL = 70
 CAPABILITIES_PER_CALL = 30
@@ -41,6 +41,7 @@ _AUTHORS = {
     "ADR": decisions.ADR_GENERATOR,
     "DIA": decisions.C4_GENERATOR,
 }
+_UNNEEDED = "Its need is gone or reworded: let it meet one of the capabilities, or withdraw it."
 
 
 class DesignStage(Stage):
@@ -66,11 +67,10 @@ class DesignStage(Stage):
         unserved = functional - self.base.cited_by(Component)
         return [one.id for one in requirements_among(self.base, (self.base.ids - taken_up) | unserved)]
 
-    async def draft(self) -> None:
-        groups = batches(self.work(), REQUIREMENTS_PER_CALL)
+    async def orchestrate(self) -> None:
         tasks = [
             DriverTask(context=self.context(), requirements=requirement_digests(self.history, ids))
-            for ids in groups
+            for ids in batches(self.work(), REQUIREMENTS_PER_CALL)
         ]
         for drivers in await together(
             self.run.dispatch(self.key(f"orchestrator-{number}"), roles.ORCHESTRATOR, task)
@@ -78,8 +78,10 @@ class DesignStage(Stage):
         ):
             self._asrs += {asr.requirement: asr for asr in drivers.asrs}.values()
             self.dependencies += drivers.dependencies
+
+    async def draft(self) -> None:
         # One after another, so that each batch builds on the components of the last.
-        for number, assigned in enumerate(groups, 1):
+        for number, assigned in enumerate(batches(self.work(), REQUIREMENTS_PER_CALL), 1):
             await self._components(f"draft/component-specialist-{number}", assigned, [])
         if not list(self._capabilities):
             self.played_by_code(roles.INTERFACE_SPECIALIST.name, "no component needs another")
@@ -118,7 +120,7 @@ class DesignStage(Stage):
             await self._generators.revise(key, theirs["ADR"], theirs["DIA"])
 
     def author_of(self, item: str) -> str:
-        return _AUTHORS[prefix_of(item.removeprefix("new:"))].name
+        return _AUTHORS[prefix_for(item)].name
 
     def rebase(self, base: SpecSet) -> None:
         super().rebase(base)
@@ -166,8 +168,7 @@ class DesignStage(Stage):
             revise=[self.revision(sent, spec, self._needs_of(sent.item)) for sent in sent_back],
         )
         reply = await self._ask_for_components(self.key(key), task)
-        for withdrawal in reply.withdrawn:
-            self.desk.withdraw(withdrawal.id, withdrawal.reason)
+        self.desk.withdraw_all(reply.withdrawn)
         for item in reply.items:
             draft = self.desk.place(
                 "CMP", item.id, item.title, item.doubts, partial(artifacts.component, item=item)
@@ -181,26 +182,25 @@ class DesignStage(Stage):
 
     async def _interfaces(self, key: str, sent_back: list[SentBack]) -> None:
         for draft in list(self.desk.drafts.values()):
-            if draft.falls_with in self.desk.withdrawn:
+            if draft.provider in self.desk.withdrawn:
                 self.desk.withdraw(draft.id)
         revised = {sent.item: sent for sent in sent_back if sent.item not in self.desk.withdrawn}
-        in_use = {
-            wanted.met_by for wanted in self._capabilities if wanted.component not in self.desk.withdrawn
-        }
         unmet = [one for one in self._wanted() if not one.met_by or one.met_by in self.desk.withdrawn]
-        for draft in self.desk.live():
-            if (
-                prefix_of(draft.id) == "IF"
-                and draft.id not in (*in_use, *self.base.by_id)
-                and (unmet or draft.id in revised or not self._generators)
-            ):
-                problem = "Its need is gone or reworded: let it meet one of the capabilities, or withdraw it."
-                revised.setdefault(draft.id, SentBack(draft.id, [])).problems.append(problem)
-        groups = batches(unmet, CAPABILITIES_PER_CALL) or [[]] * bool(revised)
-        for number, group in enumerate(groups, 1):
-            returned = list(revised.values()) if number == 1 else []
-            theirs = [one for one in self._wanted() if returned and one.met_by in revised]
-            await self._contracts(f"{key}/interface-specialist-{number}", [*theirs, *group], returned)
+        for interface in self._unneeded_interfaces():
+            # At sign-off, one that has lost its need goes back only with other work for its author.
+            if unmet or interface in revised or not self._generators:
+                revised.setdefault(interface, SentBack(interface, [])).problems.append(_UNNEEDED)
+        first, *others = batches(unmet, CAPABILITIES_PER_CALL) or [[]]
+        if first or revised:
+            met = [wanted for wanted in self._wanted() if wanted.met_by in revised]
+            await self._contracts(f"{key}/interface-specialist-1", met + first, list(revised.values()))
+        for number, group in enumerate(others, 2):
+            await self._contracts(f"{key}/interface-specialist-{number}", group, [])
+
+    def _unneeded_interfaces(self) -> list[str]:
+        in_use = {one.met_by for one in self._capabilities if one.component not in self.desk.withdrawn}
+        new = (draft.id for draft in self.desk.live() if draft.id not in self.base.by_id)
+        return [name for name in new if prefix_of(name) == "IF" and name not in in_use]
 
     async def _contracts(self, key: str, wanted: list[Wanted], sent_back: list[SentBack]) -> None:
         spec = self.spec()
@@ -214,13 +214,12 @@ class DesignStage(Stage):
             revise=[self.revision(sent, spec) for sent in sent_back],
         )
         reply = await self._ask_for_interfaces(self.key(key), task)
-        for withdrawal in reply.withdrawn:
-            self.desk.withdraw(withdrawal.id, withdrawal.reason)
+        self.desk.withdraw_all(reply.withdrawn)
         for item in reply.items:
             draft = self.desk.place(
                 "IF", item.id, item.title, item.doubts, partial(artifacts.interface, item=item)
             )
-            draft.falls_with, draft.sources = item.provider, self._sources_of(item)
+            draft.provider, draft.sources = item.provider, self._sources_of(item)
             for capability in item.satisfies:
                 self._capabilities.meet(capability, draft.id)
         for reuse in reply.reuses:
@@ -256,15 +255,7 @@ class DesignStage(Stage):
     def _unmet(self, critique: DesignCritique, spec: SpecSet) -> Iterator[Remark]:
         def remark(item: str, criterion: str, problem: str, about: list[str]) -> Remark:
             fix = f"Give the design a mechanism that meets {', '.join(about)}."
-            return Remark(
-                id="",
-                item=item,
-                severity="revise",
-                criterion=criterion,
-                problem=problem,
-                fix=fix,
-                about=about,
-            )
+            return shortfall(item, criterion, problem, fix, about)
 
         for coverage in critique.asr_coverage:
             if coverage.verdict == "unaddressed":

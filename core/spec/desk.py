@@ -1,12 +1,12 @@
 """A stage's drafts, from the specialist's reply to the sign-off. Nothing here touches the disk."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
-from ...agents.contracts.common import Doubts
+from ...agents.contracts.common import Doubts, Withdrawal
 from ...validators.artifact import Artifact, Broken, parse_artifact
 from ...validators.kinds import prefix_of
 from ...validators.schemas import Meta
@@ -35,14 +35,22 @@ class Draft:
     text: str
     stamp: Stamp
     headings: list[str]
+    # By the ID under which an agent cites each.
     sources: dict[str, Source] = field(default_factory=dict[str, Source])
     links: list[Link] = field(default_factory=list[Link])
-    falls_with: str = ""
+    # An interface cannot stand without its provider.
+    provider: str = ""
     edited: bool = False
 
     @property
     def parsed(self) -> Artifact[Meta] | Broken:
         return parse_artifact(self.path, self.text)
+
+    @property
+    def reason(self) -> str:
+        """Why it needs a look, if it does."""
+        doubt, question_id = self.stamp.doubts.doubt, self.stamp.question_id
+        return f"{doubt} See {question_id}.".lstrip() if question_id else doubt
 
 
 class Desk:
@@ -50,9 +58,10 @@ class Desk:
         self.history, self.testimony, self.date = history, testimony, date
         self.base = history.spec
         self.drafts: dict[str, Draft] = {}
+        # The person drops a draft, and can bring it back. Its author withdraws it for good.
         self.dropped: set[str] = set()
         self.withdrawn: set[str] = set()
-        self.cut: set[Link] = set()
+        self._removed_links: set[Link] = set()
         # Edits to files that are not drafts, as (text shown, text saved), by path.
         self.edits: dict[str, list[tuple[str, str]]] = {}
         # A change also works on what is signed: it retires, clears links, and takes in edits made on disk.
@@ -106,6 +115,10 @@ class Desk:
             if draft_id in self.base.by_id:
                 self.retired[draft_id] = reason
 
+    def withdraw_all(self, withdrawals: Iterable[Withdrawal]) -> None:
+        for withdrawal in withdrawals:
+            self.withdraw(withdrawal.id, withdrawal.reason)
+
     @property
     def reopened(self) -> list[str]:
         return [draft.id for draft in self.live() if draft.id in self.base.by_id]
@@ -123,7 +136,7 @@ class Desk:
     def gone(self) -> set[str]:
         """The new drafts that were withdrawn or dropped, and whatever cannot stand without them."""
         gone = (self.dropped | self.withdrawn) - self.base.ids
-        return gone | {draft.id for draft in self.drafts.values() if draft.falls_with in gone}
+        return gone | {draft.id for draft in self.drafts.values() if draft.provider in gone}
 
     def text_of(self, draft_id: str) -> str | None:
         return self.drafts[draft_id].text if draft_id in self.drafts else None
@@ -142,7 +155,7 @@ class Desk:
             if not isinstance(draft.parsed, Broken):
                 paths[draft.id] = draft.path
                 files[draft.path] = _without(draft.text, gone) if draft.edited else draft.text
-        wanted = sorted({*links, *(link for draft in drafts for link in draft.links)} - self.cut)
+        wanted = sorted({*links, *(link for draft in drafts for link in draft.links)} - self._removed_links)
         for (target, keys), group in groupby(wanted, key=lambda link: (link.target, link.keys)):
             if path := paths.get(target):
                 files[path] = front_matter.add(
@@ -155,28 +168,27 @@ class Desk:
     def _without_old_links(
         self, files: dict[str, str], paths: dict[str, str], wanted: set[Link]
     ) -> dict[str, str]:
-        obsolete = self.unlinked.union(self.retiring)
-        theirs = self.base.in_stage(self.testimony.stage) if obsolete else ()
         stale = {link for name in self.reopened for link in self._signed_links.get(name, ())} - wanted
-        stale |= {
-            Link(one.id, (key,), name)
-            for one in theirs
-            for key in ("traces_from", "depends_on")
-            for name in obsolete.intersection(getattr(one.meta, key, ()))
-            if one.meta.live and one.id not in obsolete
-        }
+        stale.update(self._links_to_obsolete())
         for target, keys, value in sorted(stale):
             if value in (front_matter.get(files[paths[target]], keys) or ()):
                 files[paths[target]] = front_matter.discard(files[paths[target]], keys, value)
         return files
 
+    def _links_to_obsolete(self) -> Iterator[Link]:
+        if not (obsolete := self.unlinked.union(self.retiring)):
+            return
+        for artifact in self.base.in_stage(self.testimony.stage):
+            if artifact.meta.live and artifact.id not in obsolete:
+                for key in ("traces_from", "depends_on"):
+                    names = obsolete.intersection(getattr(artifact.meta, key, ()))
+                    yield from (Link(artifact.id, (key,), name) for name in names)
+
     def note_removed_links(self, draft: Draft, shown: str) -> None:
         """A link that a person deleted is not put back."""
         for keys in _LINK_LISTS:
-            removed = set(front_matter.get(shown, keys) or ()).difference(
-                front_matter.get(draft.text, keys) or ()
-            )
-            self.cut |= {Link(draft.id, keys, value) for value in removed}
+            before, after = (set(front_matter.get(text, keys) or ()) for text in (shown, draft.text))
+            self._removed_links |= {Link(draft.id, keys, value) for value in before - after}
 
 
 def _without(text: str, gone: set[str]) -> str:

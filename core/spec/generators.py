@@ -6,6 +6,7 @@ from functools import partial
 
 import msgspec
 
+from ...agents.contracts.common import CORRECTION
 from ...agents.contracts.decisions import (
     ADR_GENERATOR,
     C4_GENERATOR,
@@ -22,7 +23,7 @@ from ..sdlc.c4_model import Model
 from .desk import Link
 from .diagrams import Diagrams
 from .digests import component_digests, interface_digests, requirement_digests
-from .stage import CORRECTION, SentBack, Stage, batches
+from .stage import SentBack, Stage, batches
 
 CANDIDATES_PER_CALL = 15
 
@@ -44,18 +45,17 @@ class Generators:
     async def revise(self, key: str, decisions: list[SentBack], views: list[SentBack]) -> None:
         if decisions:
             await self._decisions(f"{key}/adr-generator", [], decisions)
-        if views or self._has_homeless_component():
+        if views or self._has_uncontained_component():
             await self._model(f"{key}/c4-generator", views)
 
     def _asked(self) -> Iterator[Candidate]:
-        for one in self._stage.exchanges:
-            if one.answer or not one.gap.settles:
-                question, offered = one.gap.question, one.gap.options
+        for exchange in self._stage.exchanges:
+            if exchange.answer or not exchange.gap.settles:
                 yield Candidate(
-                    question=question,
-                    answer=one.answer,
-                    unattended=one.unattended,
-                    offered=offered,
+                    question=exchange.gap.question,
+                    answer=exchange.answer,
+                    unattended=exchange.unattended,
+                    offered=exchange.gap.options,
                     requirements=[],
                 )
 
@@ -89,8 +89,7 @@ class Generators:
             ],
         )
         reply = await stage.run.dispatch(stage.key(key), ADR_GENERATOR, task)
-        for withdrawal in reply.withdrawn:
-            desk.withdraw(withdrawal.id, withdrawal.reason)
+        desk.withdraw_all(reply.withdrawn)
         for item in reply.items:
             draft = desk.place(
                 "ADR", item.id, item.title, item.doubts, partial(artifacts.decision, item=item)
@@ -114,8 +113,8 @@ class Generators:
         reply = await stage.run.dispatch(stage.key(key), C4_GENERATOR, task)
         self._diagrams.model = msgspec.convert(reply.model_dump(), Model)
 
-    def _has_homeless_component(self) -> bool:
+    def _has_uncontained_component(self) -> bool:
         containers = self._diagrams.model.containers if self._diagrams.model else []
-        housed = {part for container in containers for part in container.components}
+        contained = {part for container in containers for part in container.components}
         components = self._stage.spec().live(Component)
-        return any(one.meta.boundary == "internal" and one.id not in housed for one in components)
+        return any(one.meta.boundary == "internal" and one.id not in contained for one in components)

@@ -19,10 +19,9 @@ from ...validators.text import count
 from ..engine.run import Run, together
 from ..sdlc import artifacts, companions
 from .brief import Brief
-from .desk import Draft
 from .digests import component_digests, interface_digests, requirement_digest, requirements_among
 from .history import History
-from .stage import SentBack, Stage, batches
+from .stage import ReviewBatch, SentBack, Stage, batches, shortfall
 
 REQUIREMENTS_PER_CALL = 30
 REVIEWED_PER_CALL = 30
@@ -43,12 +42,14 @@ class QaStage(Stage):
         taken_up = self.base.cited_by(Strategy) | self.history.considered(self.name)
         return [one.id for one in requirements_among(self.base, self.base.ids - taken_up)]
 
+    async def orchestrate(self) -> None:
+        """A requirement's kind settles whose it is."""
+        self.played_by_code("qa-orchestrator", f"assigned {count(len(self.work()), 'requirement')}")
+
     async def draft(self) -> None:
-        work = self.work()
-        self.played_by_code("qa-orchestrator", f"assigned {count(len(work), 'requirement')}")
         tasks: list[tuple[AnyRole, StrategyTask]] = []
         for role in _SPECIALISTS:
-            theirs = [one for one in work if _specialist_for([one]) is role]
+            theirs = [one for one in self.work() if _specialist_for([one]) is role]
             tasks += [(role, self._task(batch, [])) for batch in batches(theirs, REQUIREMENTS_PER_CALL)]
             if not theirs:
                 self.played_by_code(role.name, "nothing to plan")
@@ -68,10 +69,10 @@ class QaStage(Stage):
     async def critique(self, key: str, changed: set[str], previous: list[Remark]) -> list[Remark]:
         spec = self.spec()
 
-        def review(position: int, drafts: list[Draft]) -> QaReview:
-            ids = {draft.id for draft in drafts}
-            declined = [] if position else self._still_declined(spec)
-            covered = {one for draft in drafts for one in _covers(spec, draft.id)}
+        def task(batch: ReviewBatch) -> QaReview:
+            ids, drafts = batch.ids, batch.drafts
+            declined = self._still_declined(spec) if batch.is_first else []
+            covered = {requirement for draft in drafts for requirement in _covers(spec, draft.id)}
             return QaReview(
                 context=self.context(),
                 components=component_digests(spec),
@@ -84,20 +85,14 @@ class QaStage(Stage):
                     if one.id not in ids
                 ],
                 items=[DesignItem(id=draft.id, text=spec.text(draft.path), hints=[]) for draft in drafts],
-                previous=[one for one in previous if one.item in ids or (":" in one.item and not position)],
+                previous=batch.own(previous),
             )
 
-        groups = batches([draft for draft in self.desk.live() if draft.id in changed], REVIEWED_PER_CALL) or [
-            []
-        ]
-        critiques = await together(
-            self.run.dispatch(self.key(key, f"critic-{position + 1}"), roles.CRITIC, review(position, drafts))
-            for position, drafts in enumerate(groups)
-        )
-        return [*(remark for critique in critiques for remark in critique.findings), *self._uncovered(spec)]
+        remarks = await self._review_in_batches(key, roles.CRITIC, changed, REVIEWED_PER_CALL, task)
+        return [*remarks, *self._uncovered(spec)]
 
     def author_of(self, item: str) -> str:
-        return self._authors.get(item, _SPECIALISTS[0]).name
+        return self._authors.get(item, roles.BEHAVIOURAL_SPECIALIST).name
 
     def companions(self, spec: SpecSet) -> dict[str, str]:
         known = {area: self.testimony.known(area) for area in AREAS[self.name]}
@@ -123,8 +118,7 @@ class QaStage(Stage):
         titles = {artifact.id: artifact.meta.title for artifact in self.base.artifacts}
         for (role, _), reply in zip(tasks, replies, strict=True):
             self._declined |= {declined.requirement: declined for declined in reply.declined}
-            for withdrawal in reply.withdrawn:
-                self.desk.withdraw(withdrawal.id, withdrawal.reason)
+            self.desk.withdraw_all(reply.withdrawn)
             for item in reply.items:
                 render = partial(artifacts.strategy, item=item, titles=titles)
                 self._authors[self.desk.place("TS", item.id, item.title, item.doubts, render).id] = role
@@ -148,21 +142,17 @@ class QaStage(Stage):
     def _uncovered(self, spec: SpecSet) -> Iterator[Remark]:
         """A revision can leave a requirement behind."""
         handled = spec.cited_by(Strategy) | self._declined.keys()
-        for lost in (one for one in self.work() if one not in handled):
-            problem, fix = f"No strategy covers {lost}.", "Cover it, or decline it with the owner's reason."
-            yield Remark(
-                id="",
-                item="new:TS",
-                severity="revise",
-                criterion="coverage",
-                problem=problem,
-                fix=fix,
-                about=[lost],
-            )
+        fix = "Cover it, or decline it with the owner's reason."
+        for requirement in self.work():
+            if requirement not in handled:
+                yield shortfall(
+                    "new:TS", "coverage", f"No strategy covers {requirement}.", fix, [requirement]
+                )
 
 
 def _specialist_for(requirements: list[str]) -> AnyRole:
-    return _SPECIALISTS[any(prefix_of(one) == "NFR" for one in requirements)]
+    has_quality = any(prefix_of(requirement) == "NFR" for requirement in requirements)
+    return roles.QUALITY_SPECIALIST if has_quality else roles.BEHAVIOURAL_SPECIALIST
 
 
 def _covers(spec: SpecSet, strategy: str) -> list[str]:

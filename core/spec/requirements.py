@@ -17,13 +17,14 @@ from ...agents.contracts.requirements import (
     RequirementItem,
     RequirementsReview,
     Reviewed,
+    Sorting,
     SortingTask,
     Term,
     Uncited,
 )
 from ...agents.role import AnyRole
 from ...validators.companions import GLOSSARY, NOTES, glossary_entries
-from ...validators.kinds import prefix_of, reading_order
+from ...validators.kinds import reading_order
 from ...validators.schemas import Requirement
 from ...validators.specset import SpecSet
 from ..engine.run import Run, together
@@ -33,7 +34,7 @@ from ..sdlc.records import Sidecar, Source, Unused
 from .brief import Brief
 from .desk import Draft, Link
 from .history import History
-from .stage import SentBack, Stage, batches
+from .stage import ReviewBatch, SentBack, Stage, batches, prefix_for
 
 STATEMENTS_PER_CALL = 120
 NEEDS_PER_CALL = 15
@@ -45,7 +46,7 @@ _AUTHORS: dict[str, AnyRole] = {
     "CON": roles.CONSTRAINT_SPECIALIST,
     "BR": roles.CONSTRAINT_SPECIALIST,
 }
-_SPECIALISTS = {role.name: role for role in _AUTHORS.values()}.values()
+_SPECIALISTS = (roles.FR_SPECIALIST, roles.NFR_SPECIALIST, roles.CONSTRAINT_SPECIALIST)
 _PREFIXES = {"functional": "FR", "non_functional": "NFR", "constraint": "CON", "business_rule": "BR"}
 _NOTE_HEADINGS = {"out_of_scope": "Out of Scope", "background": "Background"}
 _FIGURE = re.compile(r"(?<![\w-])\d+(?:[.,]\d+)*")
@@ -66,8 +67,18 @@ class RequirementsStage(Stage):
         brief = self.testimony.brief
         return list(self.testimony.passages) if brief and not brief.is_in(self.base) else []
 
+    async def orchestrate(self) -> None:
+        statements = [*self.testimony.statements(self.work()), *self.testimony.new_answers()]
+        for number, batch in enumerate(batches(statements, STATEMENTS_PER_CALL), 1):
+            task = SortingTask(
+                context=self.context(),
+                existing=_summaries(self.base),
+                earlier_needs=[Summary(id=need.id, text=need.summary) for need in self._unwritten.values()],
+                statements=batch,
+            )
+            self._take(await self.run.dispatch(self.key(f"orchestrator-{number}"), roles.ORCHESTRATOR, task))
+
     async def draft(self) -> None:
-        await self._sort()
         for role in _SPECIALISTS:
             needs = [need for need in self._unwritten.values() if _AUTHORS[_PREFIXES[need.category]] is role]
             if not needs:
@@ -84,42 +95,33 @@ class RequirementsStage(Stage):
             await self._write(key, role, [self._task([], batch) for batch in batches(theirs, NEEDS_PER_CALL)])
 
     async def critique(self, key: str, changed: set[str], previous: list[Remark]) -> list[Remark]:
-        spec, context = self.spec(), self.context()
+        spec, uncited = self.spec(), self._uncited()
         hints = self.hints(spec)
-        groups = batches([draft for draft in self.desk.live() if draft.id in changed], REVIEWED_PER_CALL) or [
-            []
-        ]
-        uncited = self._uncited()
 
-        def review(position: int, drafts: list[Draft]) -> RequirementsReview:
-            mine, ids = list(uncited)[position :: len(groups)], {draft.id for draft in drafts}
+        def task(batch: ReviewBatch) -> RequirementsReview:
+            share, ids = list(uncited)[batch.position :: batch.total], batch.ids
+            cited = [statement for draft in batch.drafts for statement in draft.sources]
             return RequirementsReview(
-                context=context,
-                statements=self.testimony.statements(
-                    [*mine, *(one for draft in drafts for one in draft.sources)]
-                ),
-                uncited=[Uncited(id=one, set_aside_as=uncited[one]) for one in mine],
+                context=self.context(),
+                statements=self.testimony.statements([*share, *cited]),
+                uncited=[Uncited(id=statement, set_aside_as=uncited[statement]) for statement in share],
                 others=[summary for summary in _summaries(spec) if summary.id not in ids],
                 items=[
                     Reviewed(
-                        id=one.id,
-                        text=spec.text(one.path),
-                        cites=list(one.sources),
-                        hints=[*hints[one.id], *self._unsourced(one)],
+                        id=draft.id,
+                        text=spec.text(draft.path),
+                        cites=list(draft.sources),
+                        hints=[*hints[draft.id], *self._unsourced_figures(draft)],
                     )
-                    for one in drafts
+                    for draft in batch.drafts
                 ],
-                previous=[one for one in previous if one.item in ids or (":" in one.item and not position)],
+                previous=batch.own(previous),
             )
 
-        critiques = await together(
-            self.run.dispatch(self.key(key, f"critic-{position + 1}"), roles.CRITIC, review(position, drafts))
-            for position, drafts in enumerate(groups)
-        )
-        return [remark for critique in critiques for remark in critique.findings]
+        return await self._review_in_batches(key, roles.CRITIC, changed, REVIEWED_PER_CALL, task)
 
     def author_of(self, item: str) -> str:
-        return _AUTHORS[prefix_of(item.removeprefix("new:"))].name
+        return _AUTHORS[prefix_for(item)].name
 
     def files(self) -> dict[str, str]:
         files, gone = super().files(), self.desk.gone
@@ -143,75 +145,60 @@ class RequirementsStage(Stage):
 
     def complete(self, sidecar: Sidecar) -> Sidecar:
         if (draft := self.desk.drafts.get(sidecar.id)) and draft.id not in self.desk.dropped:
-            cited = self.testimony.statements(draft.sources)
-            sidecar.topic = sidecar.topic if draft.id in self.base.ids else cited[0].section if cited else ""
+            if draft.id not in self.base.ids:
+                cited = self.testimony.statements(draft.sources)
+                sidecar.topic = cited[0].section if cited else ""
             sidecar.inferred = all(source.unattended for source in draft.sources.values())
             sidecar.applies_to = [link.target for link in draft.links if link.target not in self.desk.gone]
         sidecar.sources += map(self.testimony.source, self._repeated.get(sidecar.id, ()))
         return sidecar
 
     def unused(self) -> list[Unused]:
-        sources = {one: self.testimony.source(one) for one in self._uncited()}
+        fates = ((self.testimony.source(statement), fate) for statement, fate in self._uncited().items())
         return [
-            Unused(place=sources[one].place, text=sources[one].quote, fate=fate or "nothing cites it")
-            for one, fate in self._uncited().items()
+            Unused(place=source.place, text=source.quote, fate=fate or "nothing cites it")
+            for source, fate in fates
         ]
 
-    async def _sort(self) -> None:
-        statements = [*self.testimony.statements(self.work()), *self.testimony.new_answers()]
-        for number, batch in enumerate(batches(statements, STATEMENTS_PER_CALL), 1):
-            earlier = [Summary(id=need.id, text=need.summary) for need in self._unwritten.values()]
-            task = SortingTask(
-                context=self.context(),
-                existing=_summaries(self.base),
-                earlier_needs=earlier,
-                statements=batch,
-            )
-            sorting = await self.run.dispatch(self.key(f"orchestrator-{number}"), roles.ORCHESTRATOR, task)
-            for need in sorting.needs:
-                need_id = f"N{len(self._unwritten) + 1}"
-                self._unwritten[need_id] = AssignedNeed(id=need_id, **need.model_dump())
-            for repeat in sorting.repeats:
-                need = self._unwritten.get(repeat.of)
-                (need.statements if need else self._repeated[repeat.of]).extend(repeat.statements)
-            self._notes += sorting.notes
-            self._terms += sorting.terms
-        for note in self._notes:
-            fate = (
-                note.text
-                if note.kind == "unused"
-                else f"kept as {note.kind.replace('_', ' ')} in assumptions.md"
-            )
-            self._set_aside |= dict.fromkeys(note.statements, fate)
-        self.assumptions = [note.text for note in self._notes if note.kind == "assumption"]
-        self.dependencies = [note.text for note in self._notes if note.kind == "dependency"]
+    def _take(self, sorting: Sorting) -> None:
+        for need in sorting.needs:
+            need_id = f"N{len(self._unwritten) + 1}"
+            self._unwritten[need_id] = AssignedNeed(id=need_id, **need.model_dump())
+        for repeat in sorting.repeats:
+            if need := self._unwritten.get(repeat.of):
+                need.statements.extend(repeat.statements)
+            else:
+                self._repeated[repeat.of] += repeat.statements
+        for note in sorting.notes:
+            kept = f"kept as {note.kind.replace('_', ' ')} in assumptions.md"
+            self._set_aside |= dict.fromkeys(note.statements, note.text if note.kind == "unused" else kept)
+        self.assumptions += [note.text for note in sorting.notes if note.kind == "assumption"]
+        self.dependencies += [note.text for note in sorting.notes if note.kind == "dependency"]
+        self._notes += sorting.notes
+        self._terms += sorting.terms
 
     def _task(self, needs: list[AssignedNeed], sent_back: list[SentBack]) -> DraftingTask:
-        spec, drafts = self.spec(), self.desk.drafts
-        cited = {sent.item: drafts[sent.item].sources if sent.item in drafts else {} for sent in sent_back}
-        ids = [one for need in needs for one in need.statements]
-        ids += [one for sent in sent_back for one in (*sent.about, *cited[sent.item])]
-        known = [
-            Term(**entry._asdict())
-            for entry in glossary_entries(self.base.text(GLOSSARY))
-            if entry.definition
-        ]
+        spec = self.spec()
+        ids = [statement for need in needs for statement in need.statements]
+        ids += [statement for sent in sent_back for statement in (*sent.about, *self._cited_by(sent.item))]
+        glossary = glossary_entries(self.base.text(GLOSSARY))
         return DraftingTask(
             context=self.context(),
-            terms=[*known, *self._terms],
+            terms=[Term(**entry._asdict()) for entry in glossary if entry.definition] + self._terms,
             requirements=_summaries(spec),
             other_needs=[need.summary for need in self._unwritten.values() if need not in needs],
             statements=self.testimony.statements(ids),
             needs=needs,
-            revise=[
-                self.revision(
-                    sent,
-                    spec,
-                    "\nIts sources:\n"
-                    + "".join(f"- {one}: {source.quote}\n" for one, source in cited[sent.item].items()),
-                )
-                for sent in sent_back
-            ],
+            revise=[self.revision(sent, spec, self._quoted(sent.item)) for sent in sent_back],
+        )
+
+    def _cited_by(self, item: str) -> dict[str, Source]:
+        return self.desk.drafts[item].sources if item in self.desk.drafts else {}
+
+    def _quoted(self, item: str) -> str:
+        sources = self._cited_by(item).items()
+        return "\nIts sources:\n" + "".join(
+            f"- {statement}: {source.quote}\n" for statement, source in sources
         )
 
     async def _write(self, key: str, role: AnyRole, tasks: Sequence[DraftingTask]) -> None:
@@ -221,10 +208,10 @@ class RequirementsStage(Stage):
         )
         for reply in replies:
             for withdrawal in reply.withdrawn:
-                need, draft = self._unwritten.get(withdrawal.id), self.desk.drafts.get(withdrawal.id)
-                orphans = need.statements if need else draft.sources if draft else ()
+                need = self._unwritten.get(withdrawal.id)
+                orphans = need.statements if need else self._cited_by(withdrawal.id)
                 self._set_aside |= dict.fromkeys(orphans, withdrawal.reason)
-                self.desk.withdraw(withdrawal.id, withdrawal.reason)
+            self.desk.withdraw_all(reply.withdrawn)
             for item in reply.items:
                 self._place(item)
 
@@ -233,7 +220,10 @@ class RequirementsStage(Stage):
         for citation in item.sources:
             quotes[citation.statement].append(citation.quote)
         # Two quotes from one statement give way to the whole of it.
-        return {one: self.testimony.source(one, "" if said[1:] else said[0]) for one, said in quotes.items()}
+        return {
+            statement: self.testimony.source(statement, quoted[0] if len(quoted) == 1 else "")
+            for statement, quoted in quotes.items()
+        }
 
     def _place(self, item: RequirementItem) -> None:
         sources, doubts = self._sources_of(item), item.doubts
@@ -263,12 +253,11 @@ class RequirementsStage(Stage):
         said = [*self.testimony.passages, *(answer.id for answer in self.testimony.new_answers())]
         return {one: dropped.get(one) or self._set_aside.get(one, "") for one in said if one not in cited}
 
-    def _unsourced(self, draft: Draft) -> Iterator[str]:
-        said = " ".join(self.testimony.source(one).quote for one in draft.sources)
+    def _unsourced_figures(self, draft: Draft) -> Iterator[str]:
+        cited = " ".join(self.testimony.source(statement).quote for statement in draft.sources)
         description = re.search(r"^description: (.*)", draft.text, re.MULTILINE)
-        for figure in sorted(
-            set(_FIGURE.findall(description[1] if description else "")) - set(_FIGURE.findall(said))
-        ):
+        figures = set(_FIGURE.findall(description[1] if description else ""))
+        for figure in sorted(figures.difference(_FIGURE.findall(cited))):
             yield f"unsourced-figure: {figure} is in no statement that it cites"
 
 

@@ -113,5 +113,5 @@ def _artifacts(
             text=draft.text,
             actions=["drop"] if by_hand else [],
             state="dropped",
-            doubts=[] if by_hand else [f"it goes with {draft.falls_with}"],
+            doubts=[] if by_hand else [f"it goes with {draft.provider}"],
         )

@@ -3,11 +3,13 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ...validators.artifact import Broken, parse_artifact
 from ...validators.kinds import STAGE_TITLES
 from ...validators.specset import SpecSet
 from ...validators.text import shorten
+from ..engine.journal import Call
 from ..engine.questions import Accept, Choice, Correct, Drop, Edit, Option, Pick, Sign
 from ..errors import GateFailed
 from ..sdlc import front_matter, rewording
@@ -15,6 +17,7 @@ from ..sdlc.artifacts import path_of
 from ..sdlc.records import SignedAs
 from .critique import Findings, with_findings
 from .desk import Draft
+from .events import CriticFinding
 from .proposal import Proposal, Status, propose
 from .review import SignOff
 from .review_items import review_items
@@ -23,12 +26,17 @@ from .stage import SentBack, Stage
 STRUCTURAL_ROUNDS = 2
 
 
+class Signed(NamedTuple):
+    proposal: Proposal
+    signed_as: SignedAs
+    is_played_back: bool
+
+
 @dataclass
 class Review:
     stage: Stage
     findings: Findings
     turn: int = 0
-    is_played_back: bool = False
     # An item stays accepted for as long as its text stays the same.
     accepted: set[tuple[str, str]] = field(default_factory=set[tuple[str, str]])
 
@@ -41,14 +49,33 @@ class Review:
     def title(self) -> str:
         return STAGE_TITLES[self.stage.name]
 
+    @property
+    def standing_findings(self) -> list[CriticFinding]:
+        return [finding for part in self.parts for finding in part.findings.standing]
+
     def propose(self, status: Status) -> Proposal:
         return propose(self.stage, status)
 
     async def rebase(self, base: SpecSet) -> None:
         self.stage.rebase(base)
 
-    async def until_signed(self) -> tuple[Proposal, SignedAs]:
-        proposal = await self._sound_proposal()
+    async def render(self, status: Status = "approved") -> Proposal:
+        return await asyncio.to_thread(self.propose, status)
+
+    async def structural_gate(self, proposal: Proposal) -> Proposal:
+        """A draft that breaks a rule goes back to its author. What is still broken then cannot be signed."""
+        for number in range(1, STRUCTURAL_ROUNDS + 1):
+            if not (faulty := [part.stage for part in self.parts if _faults(part.stage, proposal)]):
+                break
+            for stage in faulty:
+                await stage.revise(f"structure-{self.turn}-{number}", _faults(stage, proposal))
+            proposal = await self.render()
+        return proposal
+
+    async def until_signed(self) -> Signed:
+        return await self.sign_off(await self.structural_gate(await self.render()))
+
+    async def sign_off(self, proposal: Proposal) -> Signed:
         question = await asyncio.to_thread(self._question, proposal)
         while True:
             self.turn += 1
@@ -56,7 +83,6 @@ class Review:
             if proposal.errors and self.stage.run.unattended:
                 raise GateFailed(f"the {self.stage.name} drafts have structural errors", proposal.errors)
             given = await self.stage.run.ask(self.stage.key(key), self._with_marks(question))
-            self.is_played_back = given.recorded
             match given.answer:
                 case Accept(item=item_id):
                     self.accepted ^= {(item.id, item.text) for item in question.items if item.id == item_id}
@@ -64,11 +90,11 @@ class Review:
                 case Correct() | Drop() | Edit():
                     await self.decide(key, question, given.answer)
                 case Sign():
-                    return proposal, "approved"
+                    return Signed(proposal, "approved", given.recorded)
                 case _:
-                    as_drafts = await asyncio.to_thread(self.propose, "draft")
-                    return as_drafts, "unattended" if given.unattended else "draft"
-            proposal = await asyncio.to_thread(self.propose, "approved")
+                    signed_as = "unattended" if given.unattended else "draft"
+                    return Signed(await self.render("draft"), signed_as, given.recorded)
+            proposal = await self.render()
             question = await asyncio.to_thread(self._question, proposal)
 
     async def decide(self, key: str, question: SignOff, decision: Correct | Drop | Edit) -> None:
@@ -84,23 +110,7 @@ class Review:
     def drafted_by(self) -> list[str]:
         stages = tuple(f"{part.stage.name}/" for part in self.parts)
         calls = (call for key, call in self.stage.run.agents.players.items() if key.startswith(stages))
-        return sorted(
-            {
-                "offline rules; no model was used" if one.backend == "offline" else one.model or one.backend
-                for one in calls
-            }
-        ) or ["hand"]
-
-    async def _sound_proposal(self) -> Proposal:
-        """The structural gate: a draft that breaks a rule goes back to its author."""
-        for number in range(1, STRUCTURAL_ROUNDS + 1):
-            proposal = await asyncio.to_thread(self.propose, "approved")
-            faulty = [(part.stage, sent) for part in self.parts if (sent := _faults(part.stage, proposal))]
-            if not faulty:
-                return proposal
-            for stage, sent_back in faulty:
-                await stage.revise(f"structure-{self.turn}-{number}", sent_back)
-        return await asyncio.to_thread(self.propose, "approved")
+        return sorted({_credit(call) for call in calls}) or ["hand"]
 
     def _question(self, proposal: Proposal) -> SignOff:
         stages = [part.stage for part in self.parts]
@@ -109,9 +119,7 @@ class Review:
             stage=self.stage.name,
             digest=proposal.digest,
             drafted_by=self.drafted_by(),
-            items=review_items(
-                stages, proposal, [one for part in self.parts for one in part.findings.standing]
-            ),
+            items=review_items(stages, proposal, self.standing_findings),
             unused=self.stage.unused(),
             open_questions={key: text for stage in stages for key, text in stage.open_questions().items()},
             critic_findings=[one for part in self.parts for one in part.findings.at_sign_off],
@@ -160,7 +168,7 @@ class Review:
         if not isinstance(draft.parsed, Broken):
             if draft.id not in self.stage.desk.base.ids:
                 draft.path = path_of(draft.id, draft.parsed.meta.title)
-            draft.falls_with = getattr(draft.parsed.meta, "provider", "")
+            draft.provider = getattr(draft.parsed.meta, "provider", "")
             if shown:
                 self.stage.desk.note_removed_links(draft, shown)
 
@@ -178,6 +186,10 @@ class Review:
         )
         answer = (await self.stage.run.ask(self.stage.key(key), question)).answer
         return copies[answer.option - 1 if isinstance(answer, Pick) else 0]
+
+
+def _credit(call: Call) -> str:
+    return "offline rules; no model was used" if call.backend == "offline" else call.model or call.backend
 
 
 def _faults(stage: Stage, proposal: Proposal) -> list[SentBack]:

@@ -2,12 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from math import ceil
 from typing import ClassVar, TypeVar
 
-from ...agents.contracts.common import Context, Remark, Revision, Summary
+from ...agents.contracts.common import CORRECTION, Context, Critique, Remark, Revision, Summary
+from ...agents.role import In, Role
 from ...validators.artifact import Artifact
 from ...validators.companions import NOTES
 from ...validators.kinds import QUESTION_ID, StageName, prefix_of
@@ -15,7 +16,7 @@ from ...validators.rules import check
 from ...validators.schemas import Meta
 from ...validators.specset import SpecSet
 from ..engine.events import AgentFinished
-from ..engine.run import Run
+from ..engine.run import Run, together
 from ..sdlc import companions
 from ..sdlc.records import Sidecar, Unused
 from .brief import Brief
@@ -25,7 +26,6 @@ from .interview import Exchange
 from .testimony import Testimony
 
 T = TypeVar("T")
-CORRECTION = "The owner's correction: "
 
 
 @dataclass
@@ -38,17 +38,53 @@ class SentBack:
 
     @property
     def prefix(self) -> str:
-        return prefix_of(self.item.removeprefix("new:"))
+        return prefix_for(self.item)
 
     def add_correction(self, words: str, answer_id: str) -> None:
         self.problems.append(CORRECTION + words)
         self.about.append(answer_id)
 
 
+def is_missing(item: str) -> bool:
+    return item.startswith("new:")
+
+
+def prefix_for(item: str) -> str:
+    return prefix_of(item.removeprefix("new:"))
+
+
+def shortfall(item: str, criterion: str, problem: str, fix: str, about: list[str]) -> Remark:
+    """A finding that code makes beside the critic's."""
+    return Remark(
+        id="", item=item, severity="revise", criterion=criterion, problem=problem, fix=fix, about=about
+    )
+
+
 def batches(items: Sequence[T], most: int) -> list[list[T]]:
     """As few as will do, and of even size."""
     size = ceil(len(items) / ceil(len(items) / most)) if items else 1
     return [list(items[start : start + size]) for start in range(0, len(items), size)]
+
+
+@dataclass(frozen=True)
+class ReviewBatch:
+    """The drafts for one call of a critic. What belongs to no draft goes with the first batch."""
+
+    position: int
+    total: int
+    drafts: list[Draft]
+
+    @property
+    def ids(self) -> set[str]:
+        return {draft.id for draft in self.drafts}
+
+    @property
+    def is_first(self) -> bool:
+        return self.position == 0
+
+    def own(self, remarks: list[Remark]) -> list[Remark]:
+        ids = self.ids
+        return [one for one in remarks if one.item in ids or (is_missing(one.item) and self.is_first)]
 
 
 class Stage(ABC):
@@ -71,8 +107,12 @@ class Stage(ABC):
         """The IDs of the statements or requirements that this stage has yet to take up."""
 
     @abstractmethod
+    async def orchestrate(self) -> None:
+        """Settles what the specialists are to work from."""
+
+    @abstractmethod
     async def draft(self) -> None:
-        """The orchestrator, then the specialists."""
+        """Has the specialists write."""
 
     @abstractmethod
     async def critique(self, key: str, changed: set[str], previous: list[Remark]) -> list[Remark]:
@@ -123,17 +163,11 @@ class Stage(ABC):
 
     def reasons(self) -> dict[str, str]:
         """Why each draft needs a look, if it does."""
-        stamps = (draft.stamp for draft in self.desk.live())
-        return {
-            stamp.id: " ".join(
-                filter(None, (stamp.doubts.doubt, stamp.question_id and f"See {stamp.question_id}."))
-            )
-            for stamp in stamps
-        }
+        return {draft.id: draft.reason for draft in self.desk.live()}
 
     def key(self, *parts: object) -> str:
-        again = [f"attempt-{self.attempt}"] * (self.attempt > 1)
-        return "/".join(map(str, (self.name, *again, *parts)))
+        root = self.name if self.attempt == 1 else f"{self.name}/attempt-{self.attempt}"
+        return "/".join(map(str, (root, *parts)))
 
     def context(self) -> Context:
         return self.testimony.context(self._raised())
@@ -154,13 +188,14 @@ class Stage(ABC):
 
     def revision(self, sent: SentBack, spec: SpecSet, addendum: str = "") -> Revision:
         if draft := self.desk.drafts.get(sent.item):
-            assumed = "".join(f"\n- {one}" for one in draft.stamp.doubts.assumptions)
-            current = spec.text(draft.path) + (assumed and f"\nIts assumptions:{assumed}\n") + addendum
-            return Revision(id=draft.id, current=current, problems=sent.problems)
+            current = spec.text(draft.path)
+            if assumptions := draft.stamp.doubts.assumptions:
+                current += "\nIts assumptions:\n" + "".join(f"- {one}\n" for one in assumptions)
+            return Revision(id=draft.id, current=current + addendum, problems=sent.problems)
         return Revision(id="", current="", problems=sent.problems)
 
-    def played_by_code(self, role: str, summary: str, key: str = "") -> None:
-        self.run.emit(AgentFinished(step=self.key(key or role), role=role, summary=summary))
+    def played_by_code(self, role: str, summary: str) -> None:
+        self.run.emit(AgentFinished(step=self.key(role), role=role, summary=summary))
 
     def signed(self) -> list[Summary]:
         """What already stands, for the interviewer."""
@@ -189,6 +224,24 @@ class Stage(ABC):
 
     def notes_file(self, spec: SpecSet) -> dict[str, str]:
         return {NOTES[self.name]: self.notes(companions.current(spec, NOTES[self.name]))}
+
+    async def _review_in_batches(
+        self,
+        key: str,
+        critic: Role[In, Critique],
+        changed: set[str],
+        most: int,
+        task: Callable[[ReviewBatch], In],
+    ) -> list[Remark]:
+        drafts = [draft for draft in self.desk.live() if draft.id in changed]
+        # With no draft to read, the critic may still find one missing.
+        groups = batches(drafts, most) or [[]]
+        tasks = [task(ReviewBatch(position, len(groups), group)) for position, group in enumerate(groups)]
+        critiques = await together(
+            self.run.dispatch(self.key(key, f"critic-{number}"), critic, one)
+            for number, one in enumerate(tasks, 1)
+        )
+        return [remark for critique in critiques for remark in critique.findings]
 
     def _raised(self) -> list[str]:
         """A question that a specialist asked stays for as long as any draft refers to it."""

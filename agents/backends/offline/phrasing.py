@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from ....validators.ambiguity import vague_words
 from ....validators.text import shorten
 from ....validators.words import VERBS
-from ...contracts.common import Doubts, Revision, Statement
+from ...contracts.common import CORRECTION, Doubts, Revision, Statement
 from ...contracts.requirements import Criterion
 from .headings import cells
 from .reading import OBLIGATION, RANK_COLUMN, STORY
@@ -23,7 +23,6 @@ _CAN = re.compile(
     re.IGNORECASE,
 )
 _ACTION = re.compile(rf"(?:{VERBS})\b")
-_CORRECTION = "The owner's correction"
 
 
 def plain(text: str) -> str:
@@ -125,11 +124,8 @@ def doubts(text: str, gap: str = "") -> Doubts:
 def corrections(revise: Sequence[Revision]) -> Iterator[tuple[Revision, str]]:
     """With no model to interpret a correction, its words replace the item's own."""
     for revision in revise:
-        words = [
-            problem.partition(": ")[2] for problem in revision.problems if problem.startswith(_CORRECTION)
-        ]
-        if words:
-            yield revision, words[-1]
+        if words := [problem for problem in revision.problems if problem.startswith(CORRECTION)]:
+            yield revision, words[-1].removeprefix(CORRECTION)
 
 
 def _steps(text: str) -> Iterator[tuple[str, str]]:

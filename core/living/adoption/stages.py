@@ -20,7 +20,7 @@ from ...sdlc.records import Sidecar, Source
 from ...spec.design import DesignStage
 from ...spec.history import History
 from ...spec.requirements import RequirementsStage
-from ...spec.stage import SentBack
+from ...spec.stage import SentBack, prefix_for
 from ...spec.testimony import Testimony
 from ..baseline import Baseline
 from .reading import Reading
@@ -79,6 +79,9 @@ class AdoptedRequirements(RequirementsStage):
     def work(self) -> list[str]:
         return list(self._code.files)
 
+    async def orchestrate(self) -> None:
+        """One reader takes all the files."""
+
     async def draft(self) -> None:
         reply = await self._read("draft", [])
         known = {
@@ -124,8 +127,7 @@ class AdoptedRequirements(RequirementsStage):
             revise=[self.revision(sent, spec, self._quoted(sent.item)) for sent in sent_back],
         )
         reply = await self.run.dispatch(self.key(key, self.author_of("")), roles.BEHAVIOUR_READER, task)
-        for withdrawal in reply.withdrawn:
-            self.desk.withdraw(withdrawal.id, withdrawal.reason)
+        self.desk.withdraw_all(reply.withdrawn)
         for item in (*reply.functional, *reply.constraints):
             self._place(item)
         return reply
@@ -145,13 +147,16 @@ class AdoptedDesign(DesignStage):
         self._code = FileTestimony(self.name, history, found.reading)
         self.testimony = self.desk.testimony = self._code
 
+    async def orchestrate(self) -> None:
+        """There are no drivers."""
+
     async def draft(self) -> None:
         await self._components("draft/component-reader", self.work(), [])
         await self._interfaces("draft", [])
 
     def author_of(self, item: str) -> str:
         readers = {"CMP": roles.COMPONENT_READER.name, "IF": roles.INTERFACE_READER.name}
-        return readers.get(SentBack(item, []).prefix) or super().author_of(item)
+        return readers.get(prefix_for(item)) or super().author_of(item)
 
     def _sources_of(self, item: Item) -> dict[str, Source]:
         is_found = isinstance(item, roles.FoundComponent | roles.FoundInterface)

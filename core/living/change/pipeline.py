@@ -15,13 +15,13 @@ from ...rstack.checkpoints import take_checkpoint
 from ...rstack.runs import RunFolder
 from ...spec.brief import Brief
 from ...spec.critique import Findings, critique_until_sound
+from ...spec.disk import SpecOnDisk
 from ...spec.events import StageStarted
 from ...spec.history import History
-from ...spec.landing import Landing
 from ...spec.pipeline import today
 from ...spec.proposal import propose
 from ...spec.sign_off import Review
-from ...spec.stage import CORRECTION, SentBack, Stage
+from ...spec.stage import SentBack, Stage
 from ..baseline import Baseline
 from ..doubts import Doubt, doubts
 from .analysis import agreed_analysis, cards_on
@@ -50,8 +50,8 @@ class ChangePipeline:
         self.run.emit(changed)
 
     async def _change(self) -> Changed:
-        date, landing = await self.run.effect("date", str, today), Landing(self.run, self.project, "change")
-        base = (await landing.enter("entry", set())).parsed()
+        date, disk = await self.run.effect("date", str, today), SpecOnDisk(self.run, self.project, "change")
+        base = await disk.entry_gate()
         self.in_doubt = await self.run.effect("change/doubts", list[Doubt], partial(doubts, self.project))
         if self.to_revise:
             self.in_doubt = [one for one in self.in_doubt if one.subject in self.to_revise]
@@ -74,8 +74,9 @@ class ChangePipeline:
 
         review = ChangeReview(stage, findings, downstream=partial(self._downstream, start, date))
         await review.follow_through()
-        proposal, signed_as, written = await landing.when_signed(review)
-        findings = await landing.verify()
+        written = await disk.write(review, await review.until_signed())
+        proposal, signed_as = written.signed.proposal, written.signed.signed_as
+        findings = await disk.verify()
 
         desks = [part.stage.desk for part in review.parts]
         retired = start.newly_retired(proposal.spec)
@@ -91,9 +92,7 @@ class ChangePipeline:
             ),
             reopens=cards_on(proposal.spec, unproved & (revised | retired)),
             findings=findings,
-            commit=""
-            if signed_as == "unattended"
-            else await landing.offer_commit(written, self.folder.manifest.goal),
+            commit=await disk.offer_commit(written, self.folder.manifest.goal),
         )
 
     async def _downstream(self, start: Start, date: str, spec: SpecSet, attempt: int) -> list[Review]:
@@ -128,8 +127,9 @@ class ChangePipeline:
             sent = SentBack(name, [f"{one} has changed; make it fit." for one in parents], parents)
             if self.request:
                 words = " ".join(self.request.text.split())
-                sent.problems.append(CORRECTION + words)
-                sent.about.append(stage.testimony.add_correction(f"What is wrong with {name}?", words))
+                sent.add_correction(
+                    words, stage.testimony.add_correction(f"What is wrong with {name}?", words)
+                )
             sent_back.append(sent)
         return sent_back
 

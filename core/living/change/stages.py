@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from ....agents.contracts.change import Analysis
-from ....agents.contracts.common import Remark
+from ....agents.contracts.common import CORRECTION, Remark
 from ....agents.contracts.design import Capability, DesignCritique
 from ....agents.contracts.requirements import AssignedNeed
 from ....validators.artifact import Artifact
@@ -15,14 +15,14 @@ from ...spec.desk import Draft, Link
 from ...spec.generators import Generators
 from ...spec.qa import QaStage
 from ...spec.requirements import RequirementsStage
-from ...spec.stage import CORRECTION, SentBack
+from ...spec.stage import SentBack
 
 
 class RequirementsChange(RequirementsStage):
     def work(self) -> list[str]:
         return list(self.testimony.passages)
 
-    def played_by_code(self, role: str, summary: str, key: str = "") -> None:
+    def played_by_code(self, role: str, summary: str) -> None:
         """In a change most specialists have nothing to do, which is no news."""
 
     def take_up(self, analysis: Analysis) -> list[SentBack]:
@@ -39,9 +39,6 @@ class RequirementsChange(RequirementsStage):
         bounded = (one for one in self.base.live(Requirement) if artifact.id in one.meta.traces_from)
         draft.links = [Link(one.id, ("traces_from",), artifact.id) for one in bounded]
         return draft
-
-    async def _sort(self) -> None:
-        """The analyst has done that."""
 
     def _sent_back(self, analysis: Analysis) -> Iterator[SentBack]:
         for touch in analysis.touches:
@@ -64,6 +61,7 @@ class DesignChange(DesignStage):
 
     async def draft(self) -> None:
         if any(prefix_of(one) != "FR" for one in self.work()):
+            await self.orchestrate()
             await super().draft()
         elif self.work():
             await self._components("draft/component-specialist-1", self.work(), [])
@@ -114,4 +112,5 @@ class QaChange(QaStage):
 
     async def draft(self) -> None:
         if self.work():
+            await self.orchestrate()
             await super().draft()
