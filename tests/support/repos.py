@@ -2,6 +2,7 @@
 
 import compileall
 import importlib.util
+import re
 import shutil
 import venv
 from pathlib import Path
@@ -13,8 +14,6 @@ from gatework.core import Workbench
 from tests.support.runs import git
 
 _PYTEST = ("pytest", "_pytest", "pluggy", "iniconfig", "packaging", "pygments", "py")
-# A third of a short pytest run goes on collecting garbage that the exit frees anyway.
-_NO_COLLECTING = "import atexit, gc; gc.disable(); gc.collect = lambda *_: 0; atexit.register(gc.freeze)\n"
 
 
 def lean_python(folder):
@@ -29,9 +28,10 @@ def lean_python(folder):
             shutil.copy2(origin, packages)
     for metadata in origin.parent.glob("pluggy-*.dist-info"):
         shutil.copytree(metadata, packages / metadata.name)
-    (packages / "no_collecting.pth").write_text(_NO_COLLECTING)
+    shutil.copy(Path(__file__).with_name("quick_start.py"), packages)
+    (packages / "quick_start.pth").write_text("import quick_start\n")
     # The gate lets no run write bytecode, so whatever is missing would be compiled at every start.
-    compileall.compile_dir(packages / "_pytest", quiet=2)
+    compileall.compile_dir(packages, rx=re.compile(r"pygments/\w+/"), quiet=2)
     script = folder / "bin/pytest"
     script.write_text(f"#!{folder}/bin/python\nimport pytest\nraise SystemExit(pytest.console_main())\n")
     script.chmod(0o755)
