@@ -48,9 +48,17 @@ class Diagrams:
                 files[component.path] = front_matter.put(files[component.path], _BACK_FILL, sorted(wanted))
 
     def _new(self, diagram_id: str, view: c4.View, model: Model) -> str:
-        fields: dict[str, object] = {"id": diagram_id, "type": "diagram", "title": view.title}
-        fields |= {"description": view.description, "level": view.level}
-        fields |= {"container": view.container} if view.container else {}
-        fields |= {"traces_from": view.traces_from, "traces_to": {}, "status": "draft"}
-        fields |= {"confidence": model.confidence, "created_at": self._date}
+        fields: dict[str, object] = {
+            "id": diagram_id,
+            "type": "diagram",
+            "title": view.title,
+            "description": view.description,
+            "level": view.level,
+            **({"container": view.container} if view.container else {}),
+            "traces_from": view.traces_from,
+            "traces_to": {},
+            "status": "draft",
+            "confidence": model.confidence,
+            "created_at": self._date,
+        }
         return front_matter.document(fields, f"# {inline(view.title)}", f"```mermaid\n{view.mermaid}```")

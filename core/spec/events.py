@@ -10,6 +10,7 @@ from ...validators.text import count
 from ..engine.events import Event
 
 FindingState = Literal["open", "resolved", "on_record"]
+_STANDINGS = {"approved": "approved", "draft": "kept as drafts", "unattended": "left as drafts (unattended)"}
 
 
 class CriticFinding(BaseModel):
@@ -59,19 +60,13 @@ class StageFinished(Event):
     def summary(self) -> str:
         if self.signed_as is None:
             return "nothing new to do"
-        standing = {
-            "approved": "approved",
-            "draft": "kept as drafts",
-            "unattended": "left as drafts (unattended)",
-        }
-        parts = (
-            f"{count(len(self.artifacts), 'artifact')} {standing[self.signed_as]}",
-            self.low_confidence and f"{len(self.low_confidence)} of low confidence",
-            self.open_questions and count(self.open_questions, "open question"),
-            self.unused_statements and f"{count(self.unused_statements, 'statement')} not cited",
-            self.commit and f"committed as {self.commit}",
-        )
-        return (
-            ", ".join(part for part in parts if isinstance(part, str) and part)
-            + f". By {', '.join(self.drafted_by)}."
-        )
+        parts = [f"{count(len(self.artifacts), 'artifact')} {_STANDINGS[self.signed_as]}"]
+        if self.low_confidence:
+            parts.append(f"{len(self.low_confidence)} of low confidence")
+        if self.open_questions:
+            parts.append(count(self.open_questions, "open question"))
+        if self.unused_statements:
+            parts.append(f"{count(self.unused_statements, 'statement')} not cited")
+        if self.commit:
+            parts.append(f"committed as {self.commit}")
+        return f"{', '.join(parts)}. By {', '.join(self.drafted_by)}."

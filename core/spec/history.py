@@ -25,37 +25,28 @@ class History:
         return self.interviews[0].product if self.interviews else ""
 
     def considered(self, stage: StageName) -> set[str]:
-        return {
-            one
-            for record in self.sign_offs
-            if record.stage in (stage, "change", "renumber")
-            for one in record.considered
-        }
+        records = (record for record in self.sign_offs if record.stage in (stage, "change", "renumber"))
+        return {requirement for record in records for requirement in record.considered}
+
+    def last_question(self) -> int:
+        notes = "\n".join(map(self.spec.text, NOTES.values()))
+        return max(map(number_of, QUESTION_ID.findall(notes)), default=0)
 
     def last_number(self, prefix: str) -> int:
         """IDs are never reused, so those of deleted and dropped artifacts count."""
-        if prefix == "Q":
-            return max(
-                (
-                    number_of(one)
-                    for path in NOTES.values()
-                    for one in QUESTION_ID.findall(self.spec.text(path))
-                ),
-                default=0,
-            )
         recorded = (one for record in self.sign_offs for one in (*record.artifacts, *record.retired))
         used = (one for one in (*self.spec.ids, *recorded) if ANY_ID.fullmatch(one))
         return max((number_of(one) for one in used if prefix_of(one) == prefix), default=0)
 
     def open_questions(self, stage: StageName) -> dict[str, str]:
         """Those of this stage and the ones before it that nobody has settled since."""
-        notes = [self.spec.text(NOTES[one]) for one in STAGES]
+        notes = {name: self.spec.text(NOTES[name]) for name in STAGES}
         asked = {
             key: words_of(text)
-            for one in notes[: STAGES.index(stage) + 1]
-            for key, text in open_questions(one).items()
+            for name in STAGES[: STAGES.index(stage) + 1]
+            for key, text in open_questions(notes[name]).items()
         }
         # Groundwork records a question that design settled only as a trade-off.
-        traded = set(QUESTION_ID.findall(self.spec.text(DRIVERS))) - open_questions(notes[1]).keys()
-        settled = traded.union(*(numbered_notes(one, RESOLVED) for one in notes))
+        traded = set(QUESTION_ID.findall(self.spec.text(DRIVERS))) - open_questions(notes["design"]).keys()
+        settled = traded.union(*(numbered_notes(text, RESOLVED) for text in notes.values()))
         return {key: asked[key] for key in sorted(asked.keys() - settled, key=number_of)}

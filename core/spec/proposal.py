@@ -55,27 +55,13 @@ def findings_through(spec: SpecSet, stage: StageName) -> list[Finding]:
 
 
 def propose(stage: Stage, status: Status) -> Proposal:
-    base, files, reopened = stage.desk.base, stage.files(), stage.desk.reopened
-    files |= stage.companions(SpecSet(files))
-    for path, edits in stage.desk.edits.items():
-        for shown, saved in edits if path in files else ():
-            files[path] = carry_over(shown, saved, files[path])
-    for artifact in SpecSet(files).artifacts:
-        is_drafted = artifact.id not in base.ids or artifact.id in reopened
-        if is_drafted and artifact.meta.status in {"draft", "approved"} - {status}:
-            files[artifact.path] = front_matter.put(artifact.text, ["status"], status)
-
+    base, reopened = stage.desk.base, stage.desk.reopened
+    files = _drafted_files(stage, status)
     spec = SpecSet(files)
-    files[index_path(stage.name)] = index(
-        spec, stage.name, {one: why for one, why in stage.reasons().items() if why}
-    )
-    product, earlier = stage.history.product or stage.testimony.product, base.text(DEFINITION_OF_DONE)
-    files[DEFINITION_OF_DONE] = definition_of_done(spec, product, stage.desk.date, earlier)
+    files |= _derived_files(stage, spec)
     for artifact in spec.in_stage(stage.name):
         files |= _sidecar(stage, artifact)
-    if stage.testimony.areas or stage.testimony.replies:
-        interview, number = stage.testimony.as_interview().text(), len(stage.history.interviews) + 1
-        files[Interview.path(f"{number:02}-{stage.name}-{digest(interview)[:8]}")] = interview
+    files |= _interview_record(stage)
     rewritten = (
         Cleared(kind="link", subject=name, cause=parent, was="")
         for name in reopened
@@ -94,6 +80,39 @@ def between(base: SpecSet, files: dict[str, str], through: StageName) -> Proposa
         if path not in base.files or files.get(path) != base.text(path)
     }
     return Proposal(through, spec, changes, [one for one in spec.artifacts if one.id not in base.ids])
+
+
+def _drafted_files(stage: Stage, status: Status) -> dict[str, str]:
+    """The set with the drafts and their companions in it, as the person has edited them."""
+    files, desk = stage.files(), stage.desk
+    files |= stage.companions(SpecSet(files))
+    for path in desk.edits.keys() & files.keys():
+        for shown, saved in desk.edits[path]:
+            files[path] = carry_over(shown, saved, files[path])
+    untouched = desk.base.ids.difference(desk.reopened)
+    for artifact in SpecSet(files).artifacts:
+        if artifact.id not in untouched and artifact.meta.status in {"draft", "approved"} - {status}:
+            files[artifact.path] = front_matter.put(artifact.text, ["status"], status)
+    return files
+
+
+def _derived_files(stage: Stage, spec: SpecSet) -> dict[str, str]:
+    reasons = {name: why for name, why in stage.reasons().items() if why}
+    product, earlier = (
+        stage.history.product or stage.testimony.product,
+        stage.desk.base.text(DEFINITION_OF_DONE),
+    )
+    return {
+        index_path(stage.name): index(spec, stage.name, reasons),
+        DEFINITION_OF_DONE: definition_of_done(spec, product, stage.desk.date, earlier),
+    }
+
+
+def _interview_record(stage: Stage) -> dict[str, str]:
+    if not (stage.testimony.areas or stage.testimony.replies):
+        return {}
+    text, number = stage.testimony.as_interview().text(), len(stage.history.interviews) + 1
+    return {Interview.path(f"{number:02}-{stage.name}-{digest(text)[:8]}"): text}
 
 
 def _sidecar(stage: Stage, artifact: Artifact[Meta]) -> dict[str, str]:

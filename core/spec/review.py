@@ -79,9 +79,8 @@ class SignOff(Question):
                 if answer.digest != self.digest:
                     return "that digest is not of the diff on show"
                 if errors := self.errors:
-                    return (
-                        f"{count(len(errors), 'structural error')} must be mended first: {errors[0].message}"
-                    )
+                    number = count(len(errors), "structural error")
+                    return f"{number} must be mended first: {errors[0].message}"
                 return None
             case Accept() | Correct() | Edit() | Drop():
                 item = self.item(answer.item)
@@ -97,14 +96,12 @@ def _objection_for(item: ReviewItem, answer: Accept | Correct | Edit | Drop) -> 
     if item.state == "dropped":
         if isinstance(answer, Drop) and "drop" in item.actions:
             return None
-        return f"{item.id} is dropped; " + (
-            "drop it again to bring it back" if item.actions else item.doubts[0]
-        )
+        advice = "drop it again to bring it back" if item.actions else item.doubts[0]
+        return f"{item.id} is dropped; {advice}"
     if not isinstance(answer, Accept) and answer.kind not in item.actions:
-        can = (
-            f"you can only {' or '.join(item.actions)} it" if item.actions else "change what it is made from"
-        )
-        return f"{item.id} is no draft of an agent's: {can}"
+        actions = " or ".join(item.actions)
+        advice = f"you can only {actions} it" if actions else "change what it is made from"
+        return f"{item.id} is no draft of an agent's: {advice}"
     if isinstance(answer, Edit) and len(answer.text) > LONGEST_EDIT:
         return f"an edited file holds at most {LONGEST_EDIT // 1024} KiB"
     return objection_to_words(answer.text) if isinstance(answer, Correct) else None

@@ -19,7 +19,7 @@ from .critique import Findings, with_findings
 from .desk import Draft
 from .events import CriticFinding
 from .proposal import Proposal, Status, propose
-from .review import SignOff
+from .review import ReviewItem, SignOff
 from .review_items import review_items
 from .stage import SentBack, Stage
 
@@ -105,11 +105,11 @@ class Review:
                 await self._correct(key, item_id, text)
             case Edit(item=item_id, text=text):
                 item = next(item for item in question.items if item.id == item_id)
-                await self._edit(key, item_id, item.path, item.text, text)
+                await self._edit(key, item, text)
 
     def drafted_by(self) -> list[str]:
         stages = tuple(f"{part.stage.name}/" for part in self.parts)
-        calls = (call for key, call in self.stage.run.agents.players.items() if key.startswith(stages))
+        calls = (call for key, call in self.stage.run.agents.accepted_calls.items() if key.startswith(stages))
         return sorted({_credit(call) for call in calls}) or ["hand"]
 
     def _question(self, proposal: Proposal) -> SignOff:
@@ -146,7 +146,8 @@ class Review:
         if self.stage.desk.text_of(item_id) != before:
             await self.findings.settle(key, item_id)
 
-    async def _edit(self, key: str, item_id: str, path: str, shown: str, saved: str) -> None:
+    async def _edit(self, key: str, item: ReviewItem, saved: str) -> None:
+        item_id, path, shown = item.id, item.path, item.text
         saved = saved.rstrip("\n") + "\n"
         before, after = parse_artifact(path, shown), parse_artifact(path, saved)
         if not isinstance(after, Broken) and after.id != item_id:
@@ -156,7 +157,7 @@ class Review:
             saved = front_matter.put(saved, ["id"], item_id)
         if not isinstance(before, Broken) and not isinstance(after, Broken):
             for change in rewording.rewordings(before, after):
-                words = await self._settled(f"{key}/{change.field}", item_id, change)
+                words = await self._copy_that_holds(f"{key}/{change.field}", item_id, change)
                 saved = rewording.reworded(after, saved, change.field, words)
         if draft := self.stage.desk.drafts.get(item_id):
             self._replace_text(draft, saved, shown if not isinstance(before, Broken) else "")
@@ -172,7 +173,7 @@ class Review:
             if shown:
                 self.stage.desk.note_removed_links(draft, shown)
 
-    async def _settled(self, key: str, item_id: str, change: rewording.Rewording) -> str:
+    async def _copy_that_holds(self, key: str, item_id: str, change: rewording.Rewording) -> str:
         copies = [copy for copy in (change.in_front_matter, change.in_body) if copy]
         if len(copies) == 1:
             return copies[0]

@@ -17,6 +17,8 @@ from ..errors import GateworkError
 LONGEST_STATEMENT = 2_000
 LONGEST_HEADING = 200
 DEEPEST_NESTING = 50
+# A paragraph such as "Non-goals:" heads the list below it, one level under any real heading.
+_LABEL_LEVEL = 7
 
 # People indent lists and prose freely, so only a fence makes code.
 _MARKDOWN = (
@@ -55,23 +57,31 @@ class _Piece:
     last: int
     lead_in_line: int = 0
 
+    @property
+    def lines(self) -> str:
+        start = self.lead_in_line or self.first
+        return f"{start}-{self.last}" if self.last > start else str(start)
+
+    def parts(self) -> list[str]:
+        """Its text in lengths that a statement can hold, without any that has no word."""
+        is_long = len(self.text) > LONGEST_STATEMENT
+        parts = textwrap.wrap(self.text, LONGEST_STATEMENT) if is_long else [self.text]
+        return [part for part in parts if any(character.isalnum() for character in part)]
+
+    def under(self, label: str) -> "_Piece":
+        return replace(self, section=f"{self.section} › {label}" if self.section else label)
+
 
 def passages(text: str) -> list[Passage]:
     on_line = Counter[int]()
-    found: list[Passage] = []
+    result: list[Passage] = []
     for piece in _with_scenarios_joined(_Reader().document(_tree(text))):
-        for part in (
-            textwrap.wrap(piece.text, LONGEST_STATEMENT) if piece.text[LONGEST_STATEMENT:] else [piece.text]
-        ):
-            if any(character.isalnum() for character in part):
-                on_line[piece.first] += 1
-                name = f"L{piece.first}" + (f".{on_line[piece.first]}" if on_line[piece.first] > 1 else "")
-                start = piece.lead_in_line or piece.first
-                lines = str(start) + (f"-{piece.last}" if piece.last > start else "")
-                found.append(
-                    Passage(Statement(id=name, section=piece.section, text=part, form=piece.form), lines)
-                )
-    return found
+        for part in piece.parts():
+            on_line[piece.first] += 1
+            name = f"L{piece.first}" + (f".{on_line[piece.first]}" if on_line[piece.first] > 1 else "")
+            statement = Statement(id=name, section=piece.section, text=part, form=piece.form)
+            result.append(Passage(statement, piece.lines))
+    return result
 
 
 def first_heading(text: str) -> str:
@@ -95,21 +105,27 @@ class _Reader:
     def document(self, root: SyntaxTreeNode) -> Iterator[_Piece]:
         lead_in: _Piece | None = None
         for node in root.children:
-            following = node.next_sibling
             if node.type == "heading":
                 yield from self._enter(node)
             elif node.type == "paragraph":
-                self._headings.pop(7, None)
-                pieces = list(self._block(node))
-                if pieces and following and following.type.endswith(("list", "table")):
-                    if following.type != "table" and _CLAUSE.fullmatch(pieces[-1].text):
-                        lead_in = pieces.pop()
-                    elif _LEAD_IN.fullmatch(label := node.children[0].content) and not _OBLIGES.search(label):
-                        self._headings[7], pieces = one_line(label).strip("*_:： "), []
+                pieces, lead_in = self._paragraph(node)
                 yield from pieces
             else:
                 yield from (_continued(lead_in, piece) if lead_in else piece for piece in self._block(node))
                 lead_in = None
+
+    def _paragraph(self, node: SyntaxTreeNode) -> tuple[list[_Piece], _Piece | None]:
+        """Also gives its last clause, if each item of the list below completes that."""
+        self._headings.pop(_LABEL_LEVEL, None)
+        pieces, below = list(self._block(node)), node.next_sibling
+        if not (pieces and below and below.type.endswith(("list", "table"))):
+            return pieces, None
+        if below.type != "table" and _CLAUSE.fullmatch(pieces[-1].text):
+            return pieces[:-1], pieces[-1]
+        if _is_label(text := node.children[0].content):
+            self._headings[_LABEL_LEVEL] = one_line(text).strip("*_:： ")
+            return [], None
+        return pieces, None
 
     def _enter(self, heading: SyntaxTreeNode) -> Iterator[_Piece]:
         """A heading is a statement too, if it would otherwise be lost."""
@@ -151,11 +167,8 @@ class _Reader:
         elif is_opening and (_STEP.match(item.text) or all(len(part.text.split()) <= 3 for part in parts)):
             listed = "; ".join(one_line(part.text) for part in parts)
             yield replace(item, text=f"{item.text} {listed}", last=parts[-1].last)
-        elif is_opening and _LEAD_IN.fullmatch(item.text) and not _OBLIGES.search(item.text):
-            label = item.text.strip("*_: ")
-            yield from (
-                replace(part, section=f"{part.section} › {label}".removeprefix(" › ")) for part in parts
-            )
+        elif is_opening and _is_label(item.text):
+            yield from (part.under(item.text.strip("*_: ")) for part in parts)
         else:
             yield item
             yield from parts
@@ -164,21 +177,12 @@ class _Reader:
         header, *rows = [row for group in node.children for row in group.children]
         columns = shorten(_cells(header), LONGEST_HEADING)
         for row in rows or [header]:
-            piece = self._piece(row, _cells(row), "row")
-            yield replace(piece, section=f"{piece.section} › columns: {columns}".removeprefix(" › "))
+            yield self._piece(row, _cells(row), "row").under(f"columns: {columns}")
 
     def _prose(self, node: SyntaxTreeNode, text: str) -> Iterator[_Piece]:
-        whole, lines = self._piece(node, "", "prose"), [line.strip() for line in text.split("\n")]
-        is_one_per_line = not any(
-            line[:1].islower() or _UNFINISHED.search(line) or _TYPED_BULLET.match(line) for line in lines
-        )
-        groups: list[list[str]] = []
-        for line in lines:
-            if is_one_per_line or not groups or _TYPED_BULLET.match(line):
-                groups.append([])
-            groups[-1].append(line)
+        whole = self._piece(node, "", "prose")
         first = whole.first
-        for group in groups:
+        for group in _line_groups(text):
             joined = "\n".join(group)
             if _TYPED_BULLET.match(joined):
                 yield _Piece(whole.section, _without_bullet(joined), "item", first, first + len(group) - 1)
@@ -196,6 +200,23 @@ class _Reader:
         return _Piece(" › ".join(self._headings.values()), one_line(text), form, start + 1, end)
 
 
+def _is_label(text: str) -> bool:
+    return bool(_LEAD_IN.fullmatch(text)) and not _OBLIGES.search(text)
+
+
+def _line_groups(text: str) -> list[list[str]]:
+    """The lines that belong together. Some people write one statement to a line, with no full stop."""
+    lines = [line.strip() for line in text.split("\n")]
+    if not any(line[:1].islower() or _UNFINISHED.search(line) or _TYPED_BULLET.match(line) for line in lines):
+        return [[line] for line in lines]
+    groups: list[list[str]] = []
+    for line in lines:
+        if not groups or _TYPED_BULLET.match(line):
+            groups.append([])
+        groups[-1].append(line)
+    return groups
+
+
 def _continued(lead_in: _Piece, piece: _Piece) -> _Piece:
     return replace(piece, text=f"{lead_in.text.removesuffix(':')} {piece.text}", lead_in_line=lead_in.first)
 
@@ -204,18 +225,27 @@ def _with_scenarios_joined(pieces: Iterator[_Piece]) -> list[_Piece]:
     """Given, When and Then on lines of their own make one statement."""
     joined: list[_Piece] = []
     for piece in pieces:
-        before, step = joined[-1] if joined else None, _STEP.match(piece.text)
-        opener = before and before.section == piece.section and _STEP.match(before.text)
-        if before and step and opener and opener[1].lower() in ("given", "when"):
-            awaits_when = opener[1].lower() == "given" and not _THEN.search(before.text)
-            if step[1].lower() in ("then", "and", "but") or (step[1].lower() == "when" and awaits_when):
-                joined[-1] = replace(
-                    before, text=f"{before.text} {piece.text}", form="scenario", last=piece.last
-                )
-                continue
-        is_whole = step and step[1].lower() == "given" and _THEN.search(piece.text)
-        joined.append(replace(piece, form="scenario") if is_whole else piece)
+        if joined and _is_next_step(joined[-1], piece):
+            start = joined.pop()
+            joined.append(replace(start, text=f"{start.text} {piece.text}", form="scenario", last=piece.last))
+        elif _keyword(piece) == "given" and _THEN.search(piece.text):
+            joined.append(replace(piece, form="scenario"))
+        else:
+            joined.append(piece)
     return joined
+
+
+def _is_next_step(start: _Piece, piece: _Piece) -> bool:
+    if start.section != piece.section or _keyword(start) not in ("given", "when"):
+        return False
+    if _keyword(piece) == "when":
+        return _keyword(start) == "given" and not _THEN.search(start.text)
+    return _keyword(piece) in ("then", "and", "but")
+
+
+def _keyword(piece: _Piece) -> str:
+    step = _STEP.match(piece.text)
+    return step[1].lower() if step else ""
 
 
 def _sentences(text: str) -> Iterator[tuple[int, int]]:

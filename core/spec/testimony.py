@@ -25,7 +25,7 @@ class Testimony:
         self._recalled: dict[str, Source] = {}
         self.inherited = history.open_questions(stage)
         self.raised: dict[str, str] = {}
-        self._last_question = history.last_number("Q")
+        self._last_question = history.last_question()
 
     def add_correction(self, question: str, words: str) -> str:
         """Gives the ID under which an agent can cite it."""
@@ -34,9 +34,10 @@ class Testimony:
 
     def recall(self, source: Source) -> str:
         """Gives the ID under which an agent can cite again what a signed artifact rests on."""
-        name = next(
-            (one for one, known in self._recalled.items() if known == source), f"P{len(self._recalled) + 1}"
-        )
+        for name, known in self._recalled.items():
+            if known == source:
+                return name
+        name = f"P{len(self._recalled) + 1}"
         self._recalled[name] = source
         return name
 
@@ -50,18 +51,17 @@ class Testimony:
         return key
 
     def resolved(self) -> dict[str, str]:
-        return {
-            reply.settles: f"{self.inherited[reply.settles]} → {reply.answer}"
-            + " (recommended; unconfirmed)" * reply.unattended
-            for reply in self.replies
-            if reply.settles
-        }
+        resolved: dict[str, str] = {}
+        for reply in self.replies:
+            if reply.settles:
+                caveat = " (recommended; unconfirmed)" if reply.unattended else ""
+                resolved[reply.settles] = f"{self.inherited[reply.settles]} → {reply.answer}{caveat}"
+        return resolved
 
     def still_open(self, raised: Iterable[str]) -> dict[str, str]:
         settled = {reply.settles for reply in self.replies}
-        return {key: text for key, text in self.inherited.items() if key not in settled} | {
-            key: self.raised[key] for key in raised if key in self.raised
-        }
+        inherited = {key: text for key, text in self.inherited.items() if key not in settled}
+        return inherited | {key: self.raised[key] for key in raised if key in self.raised}
 
     def answers(self) -> list[Statement]:
         """Those of earlier interviews first."""
@@ -103,19 +103,22 @@ class Testimony:
 
     def known(self, area: str) -> str:
         """What the interviewer found on an area, then the answers. Any after the first need their questions."""
-        found = [one.known for one in (*self._earlier_areas, *self.areas) if one.area == area and one.known]
         replies = [one for one in (*self._earlier, *self.replies) if one.area == area and not one.settles]
-        answers = [f"{one.question} {one.answer}" if at else one.answer for at, one in enumerate(replies)]
-        return ". ".join(part.rstrip(".") for part in (*found[-1:], *answers))
+        parts = [known.known for known in self._latest_areas() if known.area == area]
+        parts += [reply.answer for reply in replies[:1]]
+        parts += [f"{reply.question} {reply.answer}" for reply in replies[1:]]
+        return ". ".join(part.rstrip(".") for part in parts)
 
     def context(self, raised: Iterable[str]) -> Context:
-        latest = {area.area: area for area in (*self._earlier_areas, *self.areas) if area.known}
         return Context(
             product=self.product,
-            areas=list(latest.values()),
+            areas=self._latest_areas(),
             answers=self.answers(),
             open_questions=[Summary(id=key, text=text) for key, text in self.still_open(raised).items()],
         )
 
     def as_interview(self) -> Interview:
         return Interview(stage=self.stage, product=self.product, areas=self.areas, answers=self.replies)
+
+    def _latest_areas(self) -> list[Area]:
+        return list({area.area: area for area in (*self._earlier_areas, *self.areas) if area.known}.values())

@@ -162,7 +162,7 @@ def _notes(history: History, earlier: Mapping[str, Feature], features: Sequence[
     now = {**earlier, **{one.key: one for one in features}}
     old, new = (dict.fromkeys(note for one in side.values() for note in one.notes) for side in (earlier, now))
     gained, lost = [one for one in new if one not in old], [one for one in old if one not in new]
-    return companions_with(history.spec, gained, lost, history.last_number("Q"))
+    return companions_with(history.spec, gained, lost, history.last_question())
 
 
 def _interview(history: History, readings: Sequence[Reading], sources: Sources) -> dict[str, str]:
