@@ -29,7 +29,7 @@ class Role(Generic[In, Out]):
     name: str
     input: type[In]
     output: type[Out]
-    check: Callable[[In, Out], Iterable[str]]
+    check: Callable[[In, Out], Iterable[str]] = lambda task, reply: ()
     folder: str = "."
     # Stands in for the prompt file's text, once a project has had its say.
     briefing: str = ""
@@ -54,8 +54,11 @@ class Role(Generic[In, Out]):
         )
         return self.briefing or "\n\n".join(part.strip() for part in (self._prompt.body, *shared))
 
-    def told(self, instructions: str) -> Self:
-        """The same contract under other instructions."""
+    @property
+    def reply_schema(self) -> dict[str, Any]:
+        return _schema_of(self.output)
+
+    def with_instructions(self, instructions: str) -> Self:
         return replace(self, briefing=instructions)
 
     def accept(self, task: In, reply: str) -> Out:
@@ -70,6 +73,11 @@ class Role(Generic[In, Out]):
 
 
 AnyRole = Role[Any, Any]
+
+
+@cache
+def _schema_of(shape: type[BaseModel]) -> dict[str, Any]:
+    return shape.model_json_schema()
 
 
 @cache

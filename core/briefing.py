@@ -29,6 +29,6 @@ class Briefing:
         ]
         if not settled:
             return role
-        return role.told(
+        return role.with_instructions(
             "\n\n".join([role.instructions, _DECISIONS, quoted("decisions", settled[-MOST_DECISIONS:])])
         )

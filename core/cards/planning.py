@@ -226,7 +226,7 @@ class Planning:
     def _row(self, card: Card, place: Place | None) -> Row:
         agents, casting = self.run.agents, cast(card, self.settings)
         slots: list[tuple[AnyRole, Slot]] = [(role, casting.slots[role.name]) for role in ROLES]
-        models = [agents.model_for(*pair) if agents.is_paid else agents.backend_name for pair in slots]
+        models = [agents.player(*pair).name if agents.is_paid else agents.backend_name for pair in slots]
         calls = [
             agents.meter.priced(Call(role=role.name, backend="", model=model), likely_usage(card, role))
             for role, model in zip(ROLES, models, strict=True)

@@ -92,7 +92,7 @@ async def _hear(job: Job, role: Role[ReviewTask, Out], duty: str) -> tuple[Out, 
     assert isinstance(reply, QaReport | Review)
     judged = [_as_gathered(extra, reply.extra_checks) for extra in extras]
     unmet = [_blocker(f"Not met: {one.id}. {one.evidence}") for one in judged if one.result == "unmet"]
-    player = site.run.agents.players[f"{job.key}/{role.name}"]
+    player = site.run.agents.accepted_calls[f"{job.key}/{role.name}"]
     by = (
         "nobody: no model was used" if site.is_by_hand else f"{role.name} on {player.model or player.backend}"
     )

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Generator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import Self
 
@@ -34,7 +34,8 @@ class Demo:
         """In `project`, which must be empty, or else in a new folder under the working directory."""
         if recording is None and not RECORDING.exists():
             raise GateworkError(f"the demo's recording is missing from this install ({RECORDING})")
-        recorded = Recording.read(recording := (recording or RECORDING).resolve())
+        recording = (recording or RECORDING).resolve()
+        recorded = Recording.read(recording)
         if not recorded.brief:
             raise GateworkError(f"{recording} has no brief, and a demo starts from one")
         demo = cls((project or _new_folder()).resolve(), recording, recorded.credit)
@@ -90,5 +91,5 @@ def own_python_first() -> Generator[None]:
 
 
 def _new_folder() -> Path:
-    folders = (Path(_FOLDER + f"-{number}" * (number > 1)) for number in count(1))
-    return next(one for one in folders if not os.path.lexists(one))
+    names = chain([_FOLDER], (f"{_FOLDER}-{number}" for number in count(2)))
+    return Path(next(name for name in names if not os.path.lexists(name)))

@@ -43,13 +43,15 @@ class Dispatcher:
     patient: bool
     # Whether any role works with tools that are not ours, and so outside our sandbox.
     has_own_tools: bool
-    # Who gave each accepted reply. A run may be resumed on another back end.
-    players: dict[str, Call] = field(default_factory=dict[str, Call])
+    # The call that gave each accepted reply, by key. A run may be resumed on another back end.
+    accepted_calls: dict[str, Call] = field(default_factory=dict[str, Call])
 
     def __post_init__(self) -> None:
         self._backends: dict[BackendName, Backend] = {}
         self._connecting = asyncio.Lock()
-        self._slots = defaultdict[str, asyncio.Semaphore](lambda: asyncio.Semaphore(CALLS_AT_ONCE_PER_ROLE))
+        self._calls_at_once = defaultdict[str, asyncio.Semaphore](
+            lambda: asyncio.Semaphore(CALLS_AT_ONCE_PER_ROLE)
+        )
 
     @property
     def is_paid(self) -> bool:
@@ -60,9 +62,6 @@ class Dispatcher:
             return self.player_for(role.post, slot)
         except BackendError as error:
             raise Paused(str(error)) from None
-
-    def model_for(self, role: AnyRole, slot: Slot) -> str:
-        return self.player(role, slot).name
 
     async def dispatch(
         self, key: str, role: Role[In, Out], task: In, workplace: Workplace | None, slot: Slot | None
@@ -76,14 +75,15 @@ class Dispatcher:
             return await ToolLoop(self, key, workplace, player).run(role, task, request, ATTEMPTS)
         input_hash = digest(task.model_dump_json())
         steps = [key, *(f"{key}/attempt-{number}" for number in range(2, ATTEMPTS + 1))]
+        problems: list[str] = []
         for step in steps:
             turn, call = await self.turn(step, input_hash, request, player)
             try:
                 return self.accepted(key, step, role, task, turn, call)
             except UnfitReply as unfit:
-                rejected = Turn(text=turn.text[:LONGEST_SENT_BACK], problems=unfit.problems)
-                request = replace(request, rejected=rejected)
-        return self.give_up(steps, role, player, request.rejected.problems if request.rejected else [])
+                problems = unfit.problems
+            request = replace(request, rejected=Turn(text=turn.text[:LONGEST_SENT_BACK], problems=problems))
+        return self.give_up(steps, role, player, problems)
 
     async def turn(self, step: str, input_hash: str, request: Request, player: Player) -> tuple[Turn, Call]:
         record = self.journal.result(step, input_hash)
@@ -92,7 +92,7 @@ class Dispatcher:
         elif record is None:
             call = Call(role=request.role.name, backend=player.backend, model=player.name, slot=request.slot)
             at_most = partial(self._at_most, call, request, player)
-            async with self._slots[request.role.name], self.meter.reserve(at_most) as reserved:
+            async with self._calls_at_once[request.role.name], self.meter.reserve(at_most) as reserved:
                 allowed = replace(request, allowance=reserved.usd or 0)
                 record = await self._call(step, input_hash, allowed, player, _Watch(self, step, call))
         assert record.call, "every turn is journalled with its call"
@@ -106,7 +106,7 @@ class Dispatcher:
         except UnfitReply as unfit:
             self.emit(AgentRejected(step=step, role=role.name, problems=unfit.problems))
             raise
-        self.players[key] = call
+        self.accepted_calls[key] = call
         self.emit(AgentFinished(step=step, role=role.name, seconds=call.seconds, tokens=call.usage.tokens))
         return output
 

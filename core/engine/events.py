@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import ClassVar, Literal
@@ -10,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_snake
 
 from ...validators.text import cost, dollars
-from .files import FORMAT
+from .files import FORMAT, whole_lines
 
 Status = Literal["done", "waiting", "paused", "failed"]
 
@@ -90,9 +91,8 @@ class Metered(Event):
 
     @property
     def summary(self) -> str:
-        return cost(self.usd, self.unpriced_tokens) + (
-            "" if self.unpriced_tokens else f" of {dollars(self.cap)}"
-        )
+        spent = cost(self.usd, self.unpriced_tokens)
+        return spent if self.unpriced_tokens else f"{spent} of {dollars(self.cap)}"
 
 
 class Asked(Event):
@@ -130,20 +130,24 @@ class EventLog:
 
     def __init__(self, path: Path, listener: Listener | None) -> None:
         self._path, self._listener = path, listener
-        text = path.read_text(encoding="utf-8", errors="replace") if path.exists() else ""
-        self._seen = {line.partition(", ")[2] for line in text.split("\n")}
-        if text and not text.endswith("\n"):
-            path.write_text("".join(text.rpartition("\n")[:2]), encoding="utf-8")
+        whole = whole_lines(path)
+        self._seen = {_untimed(line) for line in whole.decode(errors="replace").split("\n")}
+        if path.exists() and path.stat().st_size > len(whole):
+            os.truncate(path, len(whole))
 
     def emit(self, event: Event) -> None:
         if event.logged != "never":
             entry = {"ts": timestamp(), "type": to_snake(type(event).__name__), "format": FORMAT}
             line = json.dumps(entry | event.model_dump(mode="json"), ensure_ascii=False)
-            untimed = line.partition(", ")[2]
-            if event.logged == "once" and untimed in self._seen:
+            if event.logged == "once" and _untimed(line) in self._seen:
                 event = event.model_copy(update={"replayed": True})
             else:
                 with self._path.open("a", encoding="utf-8") as file:
                     file.write(line + "\n")
         if self._listener:
             self._listener(event)
+
+
+def _untimed(line: str) -> str:
+    """The time is a line's first field."""
+    return line.partition(", ")[2]

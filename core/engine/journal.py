@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from ...agents.backends.base import Usage
 from ...validators.problems import describe_all
 from ..errors import GateworkError
-from .files import Versioned
+from .files import Versioned, whole_lines
 
 
 class Call(BaseModel):
@@ -41,8 +41,7 @@ class Journal:
         self._steps: dict[str, dict[str, Record]] = {}
         self._intents: set[tuple[str, str]] = set()
         self.superseded: dict[str, Record] = {}
-        # A line with no end was torn by a crash, so nobody acted on it.
-        whole = b"".join((path.read_bytes() if path.exists() else b"").rpartition(b"\n")[:2])
+        whole = whole_lines(path)
         self._size = len(whole)
         records: list[Record] = []
         for number, line in enumerate(whole.splitlines(), 1):
@@ -63,7 +62,7 @@ class Journal:
 
     def steps(self) -> list[Record]:
         """The latest result of each step in force, in the order in which they were first taken."""
-        return [next(reversed(results.values())) for results in self._steps.values()]
+        return [_latest(results) for results in self._steps.values()]
 
     def was_begun(self, key: str, input_hash: str) -> bool:
         return (key, input_hash) in self._intents
@@ -83,7 +82,8 @@ class Journal:
         except OSError as error:
             raise OSError(error.errno, error.strerror, str(self._path)) from error
         self._size, self.length = self._size + len(line), self.length + 1
-        self.calls += [record.call] if record.call else []
+        if record.call:
+            self.calls.append(record.call)
         # Read back, so that a first run sees exactly what a resumed one would.
         return self._index(Record.model_validate_json(line))
 
@@ -93,16 +93,22 @@ class Journal:
         elif record.kind == "intent":
             self._intents.add((record.key, record.input))
         elif record.kind == "supersede" and (undone := self._steps.pop(record.key, None)):
-            *_, self.superseded[record.key] = undone.values()
+            self.superseded[record.key] = _latest(undone)
         return record
 
 
+def _latest(results: dict[str, Record]) -> Record:
+    return next(reversed(results.values()))
+
+
 def _in_force(records: list[Record]) -> list[Record]:
-    kept, at = list[Record](), len(records)
-    while at > 0:
-        if (record := records[at - 1]).kind == "rewind":
-            at = min(record.result, at - 1)
+    """Walks back from the end, jumping over whatever a rewind undid."""
+    kept: list[Record] = []
+    remaining = len(records)
+    while remaining > 0:
+        remaining -= 1
+        if (record := records[remaining]).kind == "rewind":
+            remaining = min(record.result, remaining)
         else:
             kept.append(record)
-            at -= 1
     return kept[::-1]

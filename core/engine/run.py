@@ -4,7 +4,8 @@ import asyncio
 import inspect
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
-from typing import NoReturn, Protocol, TypeVar
+from functools import cache
+from typing import Any, NoReturn, Protocol, TypeVar
 
 from pydantic import BaseModel, TypeAdapter
 
@@ -68,15 +69,16 @@ class Run:
         else:
             slip = Slip(step=key, input=input_hash, kind="question", content={})
             given = await self._answer(slip, question)
-            if not isinstance(given.answer, Back):
-                self.journal.append(Record(kind="step", key=key, input=input_hash, result=given))
-                if self.prompter:
-                    self.prompter.hear(key, given.answer)
+            if isinstance(given.answer, Back):
+                self.inbox.close(slip)
+                return given
+            self.journal.append(Record(kind="step", key=key, input=input_hash, result=given))
+            if self.prompter:
+                self.prompter.hear(key, given.answer)
             self.inbox.close(slip)
-        if not isinstance(given.answer, Back):
-            said = shorten(question.in_words(given.answer), 300)
-            marks = given.model_dump(include={"unattended", "recorded"})
-            self.emit(Answered(step=key, question=question.prompt, answer=said, **marks))
+        words = shorten(question.in_words(given.answer), 300)
+        marks = given.model_dump(include={"unattended", "recorded"})
+        self.emit(Answered(step=key, question=question.prompt, answer=words, **marks))
         return given
 
     def take_back(self, key: str) -> None:
@@ -107,10 +109,11 @@ class Run:
                     self.journal.append(Record(kind="intent", key=key))
                 result = await act()
             record = self.journal.append(Record(kind="step", key=key, result=result))
-        return TypeAdapter(returns).validate_python(record.result)
+        return _adapter(returns).validate_python(record.result)
 
     async def _answer(self, slip: Slip, question: Question) -> Given:
-        if cue := self.prompter.cue(slip.step, question) if self.prompter else None:
+        cue = self.prompter.cue(slip.step, question) if self.prompter else None
+        if cue:
             question = question.suggesting(cue.answer)
         if posted := await self.inbox.reply(slip):
             given = Given.model_validate_json(posted)
@@ -123,7 +126,7 @@ class Run:
             self.emit(Asked(step=slip.step, question=question.prompt))
             if self.answerer is None:
                 raise Waiting
-            given = await _first(_call(self.answerer, question), self._posted(slip))
+            given = await _first(_ask(self.answerer, question), self._posted(slip))
         if objection := question.objection(given.answer):
             self.inbox.close(slip)
             raise GateworkError(f"that does not answer “{question.prompt}”: {objection}")
@@ -137,11 +140,17 @@ async def together(branches: Iterable[Awaitable[T]]) -> list[T]:
     """Lets every branch go as far as it can, so that one that stops never costs a sibling its work."""
     outcomes = await asyncio.gather(*branches, return_exceptions=True)
     if stops := [outcome for outcome in outcomes if isinstance(outcome, BaseException)]:
+        # The gravest wins: an error, then a pause, then a wait.
         raise min(stops, key=lambda stop: (isinstance(stop, Waiting), isinstance(stop, Paused)))
     return [outcome for outcome in outcomes if not isinstance(outcome, BaseException)]
 
 
-async def _call(answerer: Answerer, question: Question) -> Given:
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+async def _ask(answerer: Answerer, question: Question) -> Given:
     answer = answerer(question)
     return Given(answer=await answer if inspect.isawaitable(answer) else answer)
 

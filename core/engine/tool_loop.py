@@ -48,7 +48,8 @@ class ToolLoop:
             try:
                 return self.agents.accepted(self.key, step, role, task, turn, call)
             except UnfitReply as unfit:
-                if not (attempts := attempts - 1):
+                attempts -= 1
+                if not attempts:
                     self.agents.give_up(steps[-1:], role, self.player, unfit.problems)
                 if turn.blocks and not turn.calls:
                     history.append(Exchange(turn, [], unfit.problems))

@@ -14,6 +14,8 @@ from ..access import PENDING_WRITE
 from ..errors import GateworkError
 from .files import Versioned, digest, replace
 
+_BYTE_ORDER_MARK = "\ufeff"
+
 
 class Change(BaseModel):
     """One file before and after. None is a file that is not there."""
@@ -35,9 +37,10 @@ class Change(BaseModel):
 def change_to(path: str, original: str | None, text: str | None) -> Change:
     """A file keeps the line ends and byte-order mark that its owner's editor gave it."""
     if original and text is not None:
-        text = "\ufeff" * original.startswith("\ufeff") + (
-            text.replace("\n", "\r\n") if "\r\n" in original else text
-        )
+        if "\r\n" in original:
+            text = text.replace("\n", "\r\n")
+        if original.startswith(_BYTE_ORDER_MARK):
+            text = _BYTE_ORDER_MARK + text
     return Change(path=path, before=original, after=text)
 
 
@@ -60,12 +63,13 @@ class Writer:
     """Its caller holds the project lock."""
 
     def __init__(self, project: Path) -> None:
-        self._project = project
+        self._project, self._root = project, project.resolve() / ROOT
         self._pending = project / PENDING_WRITE
         self._last = self._pending.with_name("last-transaction.json")
 
     def write(self, transaction_id: str, changes: Sequence[Change]) -> None:
         writes = [_Write(path=one.path, old_hash=_hash(one.before), text=one.after) for one in changes]
+        # Whatever would stop the transaction refuses it now, before any of it is recorded.
         for write in writes:
             self._is_due(write)
         _Transaction(id=transaction_id, writes=writes).write(self._pending)
@@ -92,17 +96,17 @@ class Writer:
 
     def _is_due(self, write: _Write) -> bool:
         path = self._project / write.path
-        if not path.resolve().is_relative_to(self._project.resolve() / ROOT):
+        if not path.resolve().is_relative_to(self._root):
             raise GateworkError(
                 f"{write.path} leads outside the project's {ROOT}, by a link or by .., so it is not written"
             )
-        found = hashlib.sha256(path.read_bytes()).hexdigest() if path.exists() else None
-        if found not in (None, write.old_hash, _hash(write.text)):
+        on_disk = hashlib.sha256(path.read_bytes()).hexdigest() if path.exists() else None
+        if on_disk not in (None, write.old_hash, _hash(write.text)):
             raise GateworkError(
                 f"{write.path} changed in the middle of a write, and was left alone; "
                 "move it aside and run `gatework resume`"
             )
-        return found != _hash(write.text)
+        return on_disk != _hash(write.text)
 
 
 def _hash(text: str | None) -> str | None:

@@ -1,6 +1,5 @@
 """The person's side of a recording: what they answered next, at the point that a run has reached."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..engine.journal import Journal
@@ -31,14 +30,8 @@ class Answers:
         """A sign-off takes several answers, of which the last closes it. One may have come out of turn."""
         if key in _NEVER_RECORDED:
             return None
-        stem, earlier = stem_of(key), list[Answer]()
-        for other, given in given_in(self.journal).items():
-            if other == key:
-                break
-            earlier += [given.answer] * (stem_of(other) == stem)
-        closed = sum(map(_closes, earlier))
-        made = _since_the_last_closed(earlier)
-        for recorded in (one for one in self.recording.answers if one.step == stem):
+        closed, made = self._progress(key)
+        for recorded in self._recorded_at(key):
             if closed:
                 closed -= _closes(recorded.answer)
             elif _gist(recorded.answer) in made:
@@ -51,8 +44,26 @@ class Answers:
         """Whether this tells the agents something that the recorded ones were never told."""
         if isinstance(answer, Accept | Sign | KeepDraft) or key.endswith(_TOLD_TO_NO_AGENT):
             return False
-        recorded = [one.answer for one in self.recording.answers if one.step == stem_of(key)]
-        return answer not in recorded and bool(recorded or not _closes(answer))
+        recorded = [one.answer for one in self._recorded_at(key)]
+        return answer not in recorded if recorded else not _closes(answer)
+
+    def _recorded_at(self, key: str) -> list[RecordedAnswer]:
+        stem = stem_of(key)
+        return [recorded for recorded in self.recording.answers if recorded.step == stem]
+
+    def _progress(self, key: str) -> tuple[int, list[tuple[str, str]]]:
+        """How often this run has closed the same question before, and the decisions that it has made since."""
+        closed, made = 0, list[tuple[str, str]]()
+        for earlier, given in given_in(self.journal).items():
+            if earlier == key:
+                break
+            if stem_of(earlier) != stem_of(key):
+                continue
+            if _closes(given.answer):
+                closed, made = closed + 1, []
+            else:
+                made.append(_gist(given.answer))
+        return closed, made
 
 
 def _closes(answer: Answer) -> bool:
@@ -61,10 +72,3 @@ def _closes(answer: Answer) -> bool:
 
 def _gist(answer: Answer) -> tuple[str, str]:
     return answer.kind, getattr(answer, "item", "")
-
-
-def _since_the_last_closed(answers: Iterable[Answer]) -> list[tuple[str, str]]:
-    made: list[tuple[str, str]] = []
-    for answer in answers:
-        made = [] if _closes(answer) else [*made, _gist(answer)]
-    return made

@@ -65,8 +65,8 @@ class Recording(Versioned):
     @property
     def credit(self) -> str:
         """Stands wherever a model's name would."""
-        is_staged = any(one.staged for one in self.replies)
-        return f"a recording, written by {self.written_by}" + " and staged in places" * is_staged
+        staged = " and staged in places" if any(reply.staged for reply in self.replies) else ""
+        return f"a recording, written by {self.written_by}{staged}"
 
     @classmethod
     def read(cls, path: Path) -> Self:

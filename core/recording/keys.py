@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 # Each leaves out a digest, or a count of turns.
-_PASSING = (
+_VOLATILE = (
     (r"^(plan|quick)/[0-9a-f]{6,}/", r"\1/"),
     (r"^([^/]+)/\d+-([a-z]+)/", r"\1/\2/"),
     (r"/sign-off/turn-\d+", "/sign-off"),
@@ -17,8 +17,8 @@ _PASSING = (
 
 def stem_of(key: str) -> str:
     """`C1/3-build/builder` gives `C1/build/builder`."""
-    for passing, kept in _PASSING:
-        key = re.sub(passing, kept, key)
+    for pattern, kept in _VOLATILE:
+        key = re.sub(pattern, kept, key)
     return key
 
 
@@ -31,6 +31,7 @@ def names_of(keys: Iterable[str]) -> dict[str, str]:
     """The second dispatch with the same stem is `stem#2`."""
     seen, names = Counter[str](), dict[str, str]()
     for key in dict.fromkeys(keys):
-        seen[stem := stem_of(key)] += 1
+        stem = stem_of(key)
+        seen[stem] += 1
         names[key] = stem if seen[stem] == 1 else f"{stem}#{seen[stem]}"
     return names

@@ -67,13 +67,13 @@ def _author(call: Call) -> str:
 
 
 def _answers(journal: Journal, events: list[dict[str, Any]], scrubber: Scrubber) -> Iterator[RecordedAnswer]:
-    told = {event.get("step"): event for event in events if event.get("type") == "answered"}
+    answered = {event.get("step"): event for event in events if event.get("type") == "answered"}
     for key, given in given_in(journal).items():
         if isinstance(answer := given.answer, Accept):
             continue
         if isinstance(answer, Sign | KeepDraft):
             answer = type(answer)(digest="")
-        event = told.get(key, {})
+        event = answered.get(key, {})
         yield RecordedAnswer(
             step=stem_of(key),
             question=scrubber.data(event.get("question", "")),
@@ -101,8 +101,9 @@ class _Replies:
         replies: list[RecordedReply] = []
         for key, name in names_of(kept).items():
             step, commit = kept[key]
-            said = self.scrubber.data(json.loads(Turn.model_validate(step.result).text))
-            replies.append(reply := RecordedReply(step=name, reply=said))
+            content = self.scrubber.data(json.loads(Turn.model_validate(step.result).text))
+            reply = RecordedReply(step=name, reply=content)
+            replies.append(reply)
             if commit:
                 await self._add_files(reply, commit)
         return replies
@@ -123,7 +124,8 @@ class _Replies:
         touched, entries = self.touched[reply.step.partition("/")[0]], await repository.files(commit)
         changed = await repository.changed(f"{commit}^", commit)
         reply.files = dict.fromkeys(sorted({*touched, *changed}))
-        touched.update(changed if "/build/" in reply.step else ())
+        if "/build/" in reply.step:
+            touched.update(changed)
         for path in sorted(reply.files.keys() & entries.keys()):
             if entries[path].mode in (LINK, SUBMODULE):
                 raise GateworkError(f"{reply.step} left {path}, and only plain files can be recorded")
@@ -132,7 +134,8 @@ class _Replies:
                 reply.files[path] = self.scrubber.text(content.decode())
             except UnicodeDecodeError:
                 reply.files[path] = content
-            reply.executable += [path] * entries[path].mode.endswith("755")
+            if entries[path].mode.endswith("755"):
+                reply.executable.append(path)
 
 
 def _writes(step: Record) -> bool:

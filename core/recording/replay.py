@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,8 +21,9 @@ from .answers import Answers, given_in
 from .file import RecordedAnswer, RecordedReply, Recording
 from .keys import dispatch_of, names_of
 
+_REVERSIBLE = re.compile(rf"(?:{'|'.join(STAGES)}|plan/[^/]+)/")
 _FRAGMENT_SECONDS = 0.04
-_FRAGMENTS = range(20, 60)
+_FEWEST_FRAGMENTS, _MOST_FRAGMENTS = 20, 60
 _SHORTEST_FRAGMENT = 60
 
 
@@ -44,6 +46,7 @@ class Replay:
 
     async def turn(self, request: Request, progress: Progress) -> Turn:
         recorded, workplace = self._reply_to(request), request.workplace
+        worktree = workplace.folder if workplace and "write" in workplace.tools else None
         text = json.dumps(recorded.reply, ensure_ascii=False)
         try:
             request.role.accept(request.task, text)
@@ -51,11 +54,11 @@ class Replay:
             self._stop(
                 request, f"the recorded reply to {recorded.step} does not fit ({shorten(str(unfit), 160)})"
             )
-        if workplace and "write" in workplace.tools and recorded.files is None:
+        if worktree and recorded.files is None:
             self._stop(request, f"the recording lacks the files of {recorded.step}")
         self._narrate(request.key, recorded)
-        if workplace and "write" in workplace.tools:
-            _leave_files(recorded, workplace.folder, progress)
+        if worktree:
+            _leave_files(recorded, worktree, progress)
         if self.is_watched:
             await _stream(text, progress)
         return Turn(text=text)
@@ -81,8 +84,8 @@ class Replay:
     def _reply_to(self, request: Request) -> RecordedReply:
         earlier = (dispatch_of(step.key) for step in self.journal.steps() if step.call)
         name = self._as_recorded(names_of([*earlier, request.key])[request.key], request)
-        found = next((one for one in self.recording.replies if one.step == name), None)
-        return found or self._stop(request, f"the recording has no reply for {name}")
+        recorded = next((reply for reply in self.recording.replies if reply.step == name), None)
+        return recorded or self._stop(request, f"the recording has no reply for {name}")
 
     def _as_recorded(self, name: str, request: Request) -> str:
         """A card goes by its title, as IDs move up when one is dropped."""
@@ -96,13 +99,11 @@ class Replay:
 
     def _stop(self, request: Request, why: str) -> NoReturn:
         """While a stage or a plan is unwritten, the answers that led away from the recording are taken back."""
-        scope = request.key.split("/")[: 1 + request.key.startswith("plan/")]
+        scope = _REVERSIBLE.match(request.key)
         strayed = [
             key
             for key, given in given_in(self.journal).items()
-            if scope[0] in (*STAGES, "plan")
-            and key.startswith("/".join([*scope, ""]))
-            and self._answers.departs(key, given.answer)
+            if scope and key.startswith(scope[0]) and self._answers.departs(key, given.answer)
         ]
         self.journal.supersede(strayed)
         again = "What you answered differently is asked again when you resume; or go" if strayed else "Go"
@@ -133,7 +134,7 @@ def _leave_files(recorded: RecordedReply, folder: Path, progress: Progress) -> N
 
 
 async def _stream(text: str, progress: Progress) -> None:
-    fragments = min(max(len(text) // _SHORTEST_FRAGMENT, _FRAGMENTS.start), _FRAGMENTS.stop)
+    fragments = min(max(len(text) // _SHORTEST_FRAGMENT, _FEWEST_FRAGMENTS), _MOST_FRAGMENTS)
     size = len(text) // fragments + 1
     for start in range(0, len(text), size):
         progress.text(text[start : start + size])

@@ -14,6 +14,14 @@ Origin = Literal["package", "project"]
 ROUTING_KEYS = {"roles", "domains", "keywords", "always"}
 
 
+def short_name(name: str) -> str:
+    return slug(name, 64)
+
+
+def asset_id(kind: Kind, name: str) -> str:
+    return f"{kind}.{short_name(name)}"
+
+
 def _as_list(value: object) -> object:
     return value.split(",") if isinstance(value, str) else value or []
 
@@ -45,7 +53,9 @@ class Front(BaseModel):
     def replacing(self, earlier: "Front") -> "Front":
         """A role keeps its ground rules and a skill its routing, unless the replacement gives its own."""
         given = self.model_fields_set
-        kept = ({"description", "includes"} - given) | (set[str]() if given & ROUTING_KEYS else ROUTING_KEYS)
+        kept = {"description", "includes"} - given
+        if given.isdisjoint(ROUTING_KEYS):
+            kept |= ROUTING_KEYS
         return self.model_copy(update=earlier.model_dump(include=kept))
 
 
@@ -98,13 +108,13 @@ class Asset:
     plugin: str = ""
     replaces: str = ""
 
-    @property
+    @cached_property
     def name(self) -> str:
-        return slug(self.front.name, 64)
+        return short_name(self.front.name)
 
-    @property
+    @cached_property
     def id(self) -> str:
-        return f"{self.kind}.{self.name}"
+        return asset_id(self.kind, self.front.name)
 
     @cached_property
     def domains(self) -> list[str]:

@@ -46,9 +46,9 @@ class Briefer:
         if specialists := list(self._specialists(role, subject, own)):
             parts += [_SPECIALISTS, *specialists]
         if learnings := self._memory.relevant_to(subject):
-            told = [one.model_dump(include={"learning", "source", "unattended"}) for one in learnings]
-            parts += [_LEARNINGS, quoted("learnings", told)]
-        return role if parts == [role.instructions] else role.told("\n\n".join(parts))
+            shown = [one.model_dump(include={"learning", "source", "unattended"}) for one in learnings]
+            parts += [_LEARNINGS, quoted("learnings", shown)]
+        return role if parts == [role.instructions] else role.with_instructions("\n\n".join(parts))
 
     @cached_property
     def registry(self) -> Registry:
@@ -80,9 +80,10 @@ class Briefer:
         if isinstance(task, Errand):
             return task.task
         if isinstance(card := getattr(task, "context", None), Assignment):
-            said = [card.title, card.objective, *(line.text for line in card.dod), *card.steering]
+            aims = [card.title, card.objective, *(line.text for line in card.dod), *card.steering]
             places = [*card.files_owned, *card.pinned_tests, *card.acceptance, card.setup]
-            return "\n".join([*said, *places, "high-risk card" * self._is_high_risk(card.id)])
+            risk = "high-risk card" if self._is_high_risk(card.id) else ""
+            return "\n".join([*aims, *places, risk])
         return "\n".join(_texts(task.model_dump(mode="json")))[:_SUBJECT_CHARACTERS]
 
     def _is_high_risk(self, card_id: str) -> bool:

@@ -16,13 +16,15 @@ from ...agents.role import PROMPTS
 from ...validators.document import Document, Unparseable, parse
 from ...validators.problems import describe_all
 from ...validators.suggestions import close_to, did_you_mean
-from ...validators.text import clean, one_line, slug, unix
-from .assets import ROUTING_KEYS, Asset, Front, Kind, Manifest, Origin, Problem
+from ...validators.text import clean, one_line, unix
+from .assets import ROUTING_KEYS, Asset, Front, Kind, Manifest, Origin, Problem, short_name
 
 LARGEST_ASSET = 64 * 1024
 PACKAGE = PROMPTS.parent.resolve()
 
 _FILES: dict[Kind, str] = {"agent": "*.md", "prompt": "*.md", "skill": "skill.md", "plugin": "plugin.json"}
+# A manifest's key for each kind of member is also the name of its usual folder.
+_MEMBER_KEYS: dict[Kind, str] = {"agent": "agents", "skill": "skills", "prompt": "commands"}
 _AGENT_NAME = re.compile(r"[a-z0-9][a-z0-9.-]*")
 
 
@@ -48,7 +50,7 @@ class Reader:
     def _asset(self, path: Path, kind: Kind, plugin: Manifest | None) -> Asset:
         text = _text_of(path)
         document = parse(text) if text.lstrip().startswith("---") else Document({}, text)
-        for repeat in (one for one in document.repeats if one.differs):
+        if repeat := next((one for one in document.repeats if one.differs), None):
             raise Unparseable(f"'{repeat.key}' is given twice, with different values", repeat.line)
         inherited = plugin.model_dump(include=ROUTING_KEYS, exclude_unset=True) if plugin else {}
         front = Front.model_validate(inherited | document.fields)
@@ -62,9 +64,8 @@ class Reader:
             raise Unparseable("it has no description", fix="give one in front matter, between lines of ---")
         if not (body := clean(document.body).strip()):
             raise Unparseable("it has no instructions", fix="write them below the front matter")
-        return Asset(
-            kind, self._shown(path), self.origin, front, body, slug(plugin.name, 64) if plugin else ""
-        )
+        owner = short_name(plugin.name) if plugin else ""
+        return Asset(kind, self._shown(path), self.origin, front, text=body, plugin=owner)
 
     def _plugin(self, path: Path) -> Iterator[Asset]:
         root = path.parent.parent if path.parent.name == ".claude-plugin" else path.parent
@@ -72,23 +73,26 @@ class Reader:
             manifest = Manifest.model_validate(json.loads(_text_of(path)))
             manifest = manifest.model_copy(update={"name": self._completed(manifest, root.name).name})
             yield Asset("plugin", self._shown(path), self.origin, manifest)
-            members: dict[Kind, tuple[list[str] | None, str]] = {
-                "agent": (manifest.agents, "agents"),
-                "skill": (manifest.skills, "skills"),
-                "prompt": (manifest.commands, "commands"),
-            }
-            for kind, (listed, usual) in members.items():
-                for name in [usual] if listed is None else listed:
-                    place = Path(os.path.normpath(root / name.strip()))
-                    if listed and not (place.is_relative_to(root) and os.path.lexists(place)):
-                        self._leave_out(path, f"it lists '{name}', which is not in the plugin's folder")
-                    else:
-                        yield from self._all(place, kind, manifest)
+            yield from self._members(path, root, manifest)
+
+    def _members(self, path: Path, root: Path, manifest: Manifest) -> Iterator[Asset]:
+        for kind, key in _MEMBER_KEYS.items():
+            listed: list[str] | None = getattr(manifest, key)
+            if listed is None:
+                yield from self._all(root / key, kind, manifest)
+            for name in listed or ():
+                place = Path(os.path.normpath(root / name.strip()))
+                if place.is_relative_to(root) and os.path.lexists(place):
+                    yield from self._all(place, kind, manifest)
+                else:
+                    self._leave_out(path, f"it lists '{name}', which is not in the plugin's folder")
 
     def _completed(self, front: Front, usual_name: str) -> Front:
-        if not slug(name := front.name or one_line(usual_name), 64):
+        name = front.name or one_line(usual_name)
+        if not short_name(name):
             raise Unparseable("its name has no Latin letter or digit", fix="give it a `name` that has")
-        for role in (one for one in front.roles if one not in ROLES and self.origin == "project"):
+        role = next((one for one in front.roles if one not in ROLES), None)
+        if role and self.origin == "project":
             hint = did_you_mean(close_to(role, ROLES)) or "`gatework list agents` names them"
             raise Unparseable(f"there is no role '{role}'", fix=hint)
         return front.model_copy(update={"name": name})

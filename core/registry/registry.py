@@ -9,13 +9,14 @@ from functools import cache
 from pathlib import Path
 from typing import Self
 
-from ...validators.text import slug
+import msgspec
+
 from ..engine import files
 from ..engine.events import timestamp
 from ..errors import GateworkError, disk_errors_explained
-from .assets import Asset, Item, Kind, Problem
+from .assets import Asset, Item, Kind, Problem, asset_id
 from .reading import PACKAGE, Reader
-from .routing import audience, fit
+from .routing import Fit, audience, fit
 from .terms import Terms
 
 # The later wins.
@@ -57,9 +58,8 @@ class Registry:
 
     def agent(self, name: str) -> Asset | None:
         """By its name or its ID."""
-        return self.assets.get(f"agent.{slug(name, 64)}") or (
-            self.assets.get(name) if name.startswith("agent.") else None
-        )
+        by_id = self.assets.get(name) if name.startswith("agent.") else None
+        return self.assets.get(asset_id("agent", name)) or by_id
 
     def prompts(self, names: Iterable[str]) -> list[Asset]:
         return [self.assets[one] for one in map(_prompt_id, names) if one in self.assets]
@@ -67,9 +67,12 @@ class Registry:
     def routed(self, role_name: str, text: str) -> list[Item]:
         """What fits this role on this task, each with its `why`: the best fit first, and the project's before ours."""
         task = Terms(text)
-        fits = [(found, one) for one in self.assets.values() if (found := fit(one, role_name, task))]
-        fits.sort(key=lambda pair: (-pair[0].rank, pair[1].origin != "project"))
-        return [asset.item.model_copy(update={"why": found.why}) for found, asset in fits]
+        fitting: list[tuple[Fit, Asset]] = []
+        for asset in sorted(self.assets.values(), key=lambda asset: asset.origin != "project"):
+            if reason := fit(asset, role_name, task):
+                fitting.append((reason, asset))
+        fitting.sort(key=lambda pair: pair[0].rank)
+        return [asset.item.model_copy(update={"why": reason.why}) for reason, asset in fitting]
 
     def write(self) -> None:
         """RStack has no kind for prompts, so its files leave them out."""
@@ -78,23 +81,22 @@ class Registry:
             raise GateworkError(".rstack/registry is a link that leaves the project; remove it")
         assets = [asset for asset in self.assets.values() if asset.kind != "prompt"]
         entries = [asset.item.model_dump(exclude={"why"}) for asset in assets]
-        documents = {
+        documents: dict[str, object] = {
             "registry": entries,
-            **{
-                f"{kind}s": [one for one in entries if one["kind"] == kind]
-                for kind in ("agent", "skill", "plugin")
-            },
             "routing": {
                 "format": files.FORMAT,
                 "generated_at": timestamp(),
                 "routes": [*map(_route, assets)],
             },
         }
+        for kind in ("agent", "skill", "plugin"):
+            documents[f"{kind}s"] = [entry for entry in entries if entry["kind"] == kind]
         with disk_errors_explained():
             # The paths of our own assets are this machine's.
             _refresh(folder / ".gitignore", "*\n")
             for name, document in documents.items():
-                _refresh(folder / f"{name}.json", json.dumps(document, indent=2) + "\n")
+                # json's own indenting is ten times slower, and every run ends here.
+                _refresh(folder / f"{name}.json", msgspec.json.format(json.dumps(document)) + "\n")
 
 
 @cache
@@ -123,7 +125,7 @@ def _refresh(path: Path, text: str) -> None:
 
 
 def _prompt_id(name: str) -> str:
-    return f"prompt.{slug(name.rpartition('/')[2], 64)}"
+    return asset_id("prompt", name.rpartition("/")[2])
 
 
 def _route(asset: Asset) -> Mapping[str, object]:

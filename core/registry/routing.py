@@ -1,5 +1,6 @@
 """Whether an asset is for a role on a task, and why."""
 
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from ...agents.registry import ROLES
@@ -11,10 +12,18 @@ from .terms import Terms
 _ENOUGH_OF_A_DESCRIPTION = 3
 
 
-class Fit(NamedTuple):
-    """What an author said outright has a higher `rank` than what is inferred."""
+class Rank(IntEnum):
+    """What an author said outright comes before what is inferred."""
 
-    rank: int
+    ALWAYS = auto()
+    KEYWORD = auto()
+    NAME = auto()
+    DOMAIN = auto()
+    DESCRIPTION = auto()
+
+
+class Fit(NamedTuple):
+    rank: Rank
     why: str
 
 
@@ -24,14 +33,13 @@ def fit(asset: Asset, role_name: str, task: Terms) -> Fit | None:
     if names.isdisjoint(audience(asset)):
         return None
     if front.always or (front.roles and not (front.keywords or front.domains)):
-        return Fit(4, f"it is always given to {role_name}")
+        return Fit(Rank.ALWAYS, f"it is always given to {role_name}")
     if front.keywords:
-        return _mentioned(3, task.mentions(front.keywords))
+        return _mentioned(Rank.KEYWORD, task.mentions(front.keywords))
     if front.domains:
         return _by_domain(asset, task)
-    return (
-        _mentioned(2, task.mentions([front.name])) or _by_domain(asset, task) or _by_description(asset, task)
-    )
+    by_name = _mentioned(Rank.NAME, task.mentions([front.name]))
+    return by_name or _by_domain(asset, task) or _by_description(asset, task)
 
 
 def audience(asset: Asset) -> list[str]:
@@ -43,16 +51,18 @@ def audience(asset: Asset) -> list[str]:
     return list(dict.fromkeys(role for one in asset.domains for role in domain(one).roles) or CARD_WORK)
 
 
-def _mentioned(rank: int, words: list[str], because: str = "") -> Fit | None:
+def _mentioned(rank: Rank, words: list[str], because: str = "") -> Fit | None:
     listed = ", ".join(f"“{word}”" for word in words[:3])
     return Fit(rank, f"{because}the task mentions {listed}") if words else None
 
 
 def _by_domain(asset: Asset, task: Terms) -> Fit | None:
-    fits = (_mentioned(1, domain(one).signs_in(task), f"its domain is {one}, and ") for one in asset.domains)
-    return next(filter(None, fits), None)
+    for name in asset.domains:
+        if signs := domain(name).signs_in(task):
+            return _mentioned(Rank.DOMAIN, signs, f"its domain is {name}, and ")
+    return None
 
 
 def _by_description(asset: Asset, task: Terms) -> Fit | None:
     shared = Terms(f"{asset.front.name} {asset.front.description}").shared_with(task)
-    return _mentioned(0, shared) if len(shared) >= _ENOUGH_OF_A_DESCRIPTION else None
+    return _mentioned(Rank.DESCRIPTION, shared) if len(shared) >= _ENOUGH_OF_A_DESCRIPTION else None

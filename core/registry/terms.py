@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from unicodedata import normalize
 
 # Splits snake_case and camelCase. In scripts with no spaces, two characters stand for a word.
@@ -29,16 +29,24 @@ _COMMON_STEMS = frozenset(map(_stem, _COMMON.split()))
 
 
 class Terms:
-    """`telling` holds each stem that says something, with a word that it came from."""
+    """Nothing is worked out until it is asked for, since most roles have no asset to match a task with."""
 
     def __init__(self, text: str) -> None:
-        words = _words(text)
-        self._sequence = _in_a_row(words)
-        self.telling = {_stem(word): word for word in words if _is_telling(word)}
+        self._text = text
+
+    @cached_property
+    def telling(self) -> dict[str, str]:
+        """Each stem that says something, with a word that it came from."""
+        return {_stem(word): word for word in _words(self._text) if _is_telling(word)}
+
+    @cached_property
+    def _sequence(self) -> str:
+        return _in_a_row(_words(self._text))
 
     def mentions(self, phrases: Iterable[str]) -> list[str]:
         """The phrases whose words stand here in a row."""
-        return [one for one in phrases if (words := _words(one)) and _in_a_row(words) in self._sequence]
+        words = {phrase: _words(phrase) for phrase in phrases}
+        return [phrase for phrase in words if words[phrase] and _in_a_row(words[phrase]) in self._sequence]
 
     def shared_with(self, other: "Terms") -> list[str]:
         return [word for stem, word in self.telling.items() if stem in other.telling]
