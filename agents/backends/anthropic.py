@@ -2,12 +2,14 @@
 
 import asyncio
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, cast
 
 import anthropic
 import httpx2
 from anthropic.types import Message, MessageParam, TextBlockParam, ToolParam, ToolResultBlockParam
 from anthropic.types import Usage as ApiUsage
+from pydantic import BaseModel
 
 from ...validators.text import one_line
 from ..tools import TOOLS, ToolCall
@@ -70,9 +72,7 @@ class AnthropicBackend:
             system=[_cached(request.role.instructions)],
             messages=list(_messages(request)),
             **_tool_options(request),
-            output_config={
-                "format": {"type": "json_schema", "schema": anthropic.transform_schema(request.role.output)}
-            },
+            output_config={"format": {"type": "json_schema", "schema": _schema(request.role.output)}},
         ) as stream:
             async for event in stream:
                 begun.set()
@@ -88,12 +88,17 @@ class AnthropicBackend:
         return None
 
 
+@cache
+def _schema(shape: type[BaseModel]) -> dict[str, Any]:
+    return anthropic.transform_schema(shape)
+
+
 def _tool_options(request: Request) -> dict[str, Any]:
     tools: list[ToolParam] = [
         {
             "name": name,
             "description": TOOLS[name].__doc__ or "",
-            "input_schema": anthropic.transform_schema(TOOLS[name]),
+            "input_schema": _schema(TOOLS[name]),
             "strict": True,
         }
         for name in request.tools
@@ -153,11 +158,11 @@ def _turn_of(message: Message | None, has_tools: bool) -> Turn:
     if not has_tools:
         return Turn(text=text)
     uses = (block for block in message.content if block.type == "tool_use")
-    said = (block for block in message.content if block.type != "text" or block.text.strip())
+    kept = (block for block in message.content if block.type != "text" or block.text.strip())
     return Turn(
         text=text,
         calls=[ToolCall(id=use.id, name=use.name, input=use.input) for use in uses],
-        blocks=[block.model_dump(mode="json", include=_SENT_BACK, exclude_none=True) for block in said],
+        blocks=[block.model_dump(mode="json", include=_SENT_BACK, exclude_none=True) for block in kept],
     )
 
 
@@ -170,8 +175,8 @@ def _reason(error: Exception) -> str:
         return f"the Anthropic client failed: {error}"
     body: Any = error.body
     match body:
-        case {"error": {"message": str(said)}}:
-            detail = f"{error.type or error.status_code}: {said}"
+        case {"error": {"message": str(message)}}:
+            detail = f"{error.type or error.status_code}: {message}"
         case _:
             detail = f"HTTP {error.status_code}: {error.message}"
     detail += retry_note(error.response)

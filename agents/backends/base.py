@@ -69,9 +69,9 @@ class Request:
 
     @property
     def rough_tokens(self) -> int:
-        said = (f"{one.turn.blocks}{one.results}" for one in self.history)
+        history = "".join(f"{exchange.turn.blocks}{exchange.results}" for exchange in self.history)
         rejected = self.rejected.text if self.rejected else ""
-        return rough_tokens("".join([self.role.instructions, self.task.model_dump_json(), rejected, *said]))
+        return rough_tokens(self.role.instructions + self.task.model_dump_json() + rejected + history)
 
 
 class Progress(Protocol):

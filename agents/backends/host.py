@@ -10,8 +10,6 @@ from ..role import AnyRole
 from ..tools import Workplace
 
 _FENCED = re.compile(r"\s*```(?:json)?[ \t]*\r?\n(.*)\n```\s*", re.DOTALL)
-
-
 _IN_A_WORKTREE = (
     "## Your worktree\n\nWork with your own tools in {folder}, and nowhere else. Paths are relative to it. "
     "If it has a .venv/bin or node_modules/.bin, put that first on PATH. "
@@ -49,7 +47,7 @@ def packet_for(step: str, role: AnyRole, task: BaseModel, workplace: Workplace |
         instructions=instructions,
         worktree=str(workplace.folder) if workplace else "",
         input=task.model_dump(mode="json"),
-        reply_schema=role.output.model_json_schema(),
+        reply_schema=role.reply_schema,
     )
 
 

@@ -62,7 +62,7 @@ class OpenAIBackend:
         was_unfit = bool(request.history and request.history[-1].problems)
         is_at_work = bool(request.tools) and request.may_call and not was_unfit
         is_held = self._options.structured_output and not is_at_work
-        schema: Any = {"name": "reply", "strict": True, "schema": request.role.output.model_json_schema()}
+        schema: Any = {"name": "reply", "strict": True, "schema": request.role.reply_schema}
         tools = [openai.pydantic_function_tool(TOOLS[name], name=name) for name in request.tools]
         return await self._client.chat.completions.create(
             model=request.model,
@@ -83,12 +83,12 @@ class OpenAIBackend:
             return f"returned an error: {error}"
         body: Any = error.body
         match body:
-            case {"message": str(said)} | str(said):
+            case {"message": str(message)} | str(message):
                 pass
             case _:
-                said = error.message
+                message = error.message
         advice = _ADVICE.get(error.status_code, "returned an error").format(key=self._endpoint.key_source)
-        return f"{advice} (HTTP {error.status_code}: {said}{retry_note(error.response)})"
+        return f"{advice} (HTTP {error.status_code}: {message}{retry_note(error.response)})"
 
 
 @dataclass
@@ -116,7 +116,7 @@ class _Reply:
     finish_reason: str | None = None
     is_counted: bool = False
     calls: list[_PartialCall] = field(default_factory=list[_PartialCall])
-    places: dict[int, _PartialCall] = field(default_factory=dict[int, _PartialCall])
+    by_index: dict[int, _PartialCall] = field(default_factory=dict[int, _PartialCall])
 
     def take(self, chunk: ChatCompletionChunk) -> None:
         for choice in chunk.choices or ():
@@ -133,8 +133,8 @@ class _Reply:
             self.is_counted = True
             self.progress.usage(_usage(chunk.usage))
         elif not self.is_counted:
-            said = self.text + "".join(call.arguments for call in self.calls)
-            self.progress.usage(Usage(input=self.rough_input, output=rough_tokens(said)))
+            so_far = self.text + "".join(call.arguments for call in self.calls)
+            self.progress.usage(Usage(input=self.rough_input, output=rough_tokens(so_far)))
 
     def turn(self) -> Turn:
         if self.refusal or self.finish_reason == "content_filter":
@@ -148,25 +148,23 @@ class _Reply:
         calls = [call.whole() for call in self.calls]
         message: dict[str, Any] = {"role": "assistant", "content": self.text}
         if calls:
-            message["tool_calls"] = [
-                {
-                    "id": one.id,
-                    "type": "function",
-                    "function": {"name": one.name, "arguments": json.dumps(one.input)},
-                }
-                for one in calls
-            ]
+            message["tool_calls"] = [_as_sent(call) for call in calls]
         return Turn(text=reply_in(self.text), calls=calls, blocks=[message])
 
     def _take_call(self, fragment: ChoiceDeltaToolCall) -> None:
         # Some servers give no IDs, and some give every call the same index.
-        call = self.places.get(fragment.index)
+        call = self.by_index.get(fragment.index)
         if call is None or (fragment.id and fragment.id != call.id):
-            call = self.places[fragment.index] = _PartialCall(fragment.id or f"call_{len(self.calls)}")
+            call = self.by_index[fragment.index] = _PartialCall(fragment.id or f"call_{len(self.calls)}")
             self.calls.append(call)
         if function := fragment.function:
             call.name = function.name or call.name
             call.arguments += function.arguments or ""
+
+
+def _as_sent(call: ToolCall) -> dict[str, Any]:
+    function = {"name": call.name, "arguments": json.dumps(call.input)}
+    return {"id": call.id, "type": "function", "function": function}
 
 
 def _messages(request: Request) -> Iterator[ChatCompletionMessageParam]:
@@ -175,11 +173,8 @@ def _messages(request: Request) -> Iterator[ChatCompletionMessageParam]:
     for turn, results, problems in request.history:
         yield from cast("list[ChatCompletionMessageParam]", turn.blocks)
         for call, result in zip(turn.calls, results, strict=True):
-            yield {
-                "role": "tool",
-                "tool_call_id": call.id,
-                "content": "Failed: " * result.failed + result.text,
-            }
+            content = f"Failed: {result.text}" if result.failed else result.text
+            yield {"role": "tool", "tool_call_id": call.id, "content": content}
         if problems:
             yield {"role": "user", "content": complaint(problems)}
 

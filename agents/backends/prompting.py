@@ -15,7 +15,7 @@ _MOST_STARTS = 200
 
 
 def reply_schema(request: Request) -> str:
-    return quoted("reply_schema", request.role.output.model_json_schema())
+    return quoted("reply_schema", request.role.reply_schema)
 
 
 def task_text(request: Request) -> str:
@@ -35,7 +35,8 @@ def reply_in(text: str) -> str:
     """The last JSON object, without the fence or the chat around it. With none, the text, to be sent back."""
     reply = text = text.strip()
     end, decoder = 0, json.JSONDecoder()
-    for start in (match.end() - 1 for match in deque(_OBJECT_STARTS.finditer(text), _MOST_STARTS)):
+    for match in deque(_OBJECT_STARTS.finditer(text), maxlen=_MOST_STARTS):
+        start = match.end() - 1
         if start >= end:
             with suppress(ValueError, RecursionError):
                 _, end = decoder.raw_decode(text, start)

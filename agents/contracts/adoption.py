@@ -104,7 +104,7 @@ def _check_behaviour(task: BehaviourTask, reply: Behaviour) -> Iterator[str]:
         yield from unknown(bound.applies_to, boundable, "applies_to (IDs of existing FRs only)")
     if not (task.revise or reply.functional):
         yield "give at least one functional requirement"
-    yield from check_revised(task.revise, items, (one.id for one in reply.withdrawn))
+    yield from check_revised(task.revise, items, reply.withdrawn)
 
 
 def _check_components(task: FoundComponentTask, reply: FoundComponents) -> Iterator[str]:

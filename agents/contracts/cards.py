@@ -1,13 +1,13 @@
 """The roles that take one card from plan to review."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from ...validators.patterns import path_fault
 from ..role import Role
-from .common import Ids, MaybeText, Shape, Summary, Text, unknown
+from .common import Ids, MaybeText, Shape, Summary, Text, one_each
 from .interview import Excerpt
 
 
@@ -139,8 +139,9 @@ class Finding(Shape):
     fix: MaybeText
 
     def __str__(self) -> str:
-        place = f"{self.path}:{self.line}: " if self.line else self.path and f"{self.path}: "
-        return f"{place}[{self.kind}] {self.problem} {self.fix}".strip()
+        place = f"{self.path}:{self.line}" if self.line else self.path
+        finding = f"[{self.kind}] {self.problem} {self.fix}".strip()
+        return f"{place}: {finding}" if place else finding
 
 
 class Judged(Shape):
@@ -189,19 +190,15 @@ class Rulings(Shape):
     rulings: list[Ruling]
 
 
-def one_each(given: Iterable[str], wanted: Iterable[str], where: str) -> Iterator[str]:
-    given, wanted = list(given), list(wanted)
-    yield from unknown(given, wanted, where)
-    yield from (f"{where}: give {one} exactly once" for one in wanted if given.count(one) != 1)
-
-
-def _check_doubts(doubts: list[Doubt]) -> Iterator[str]:
-    return (f"'{one.question}' needs two to four options" for one in doubts if not 2 <= len(one.options) <= 4)
+def _check_doubts(task: Shape, reply: Plan | Delta) -> Iterator[str]:
+    for doubt in reply.doubts:
+        if not 2 <= len(doubt.options) <= 4:
+            yield f"'{doubt.question}' needs two to four options"
 
 
 def _check_plan(task: PlanTask, plan: Plan) -> Iterator[str]:
     yield from one_each((one.id for one in plan.checks), (line.id for line in task.context.dod), "checks")
-    yield from _check_doubts(plan.doubts)
+    yield from _check_doubts(task, plan)
 
 
 def _check_tests(task: TestsTask, tests: Tests) -> Iterator[str]:
@@ -230,12 +227,10 @@ def _check_rulings(task: RulingTask, reply: Rulings) -> Iterator[str]:
 
 PLANNER = Role("planner", PlanTask, Plan, _check_plan, "cards")
 TEST_AUTHOR = Role("test-author", TestsTask, Tests, _check_tests, "cards")
-COVERAGE = Role("planner-coverage", CoverageTask, Coverage, lambda task, reply: (), "cards")
-BUILDER = Role("builder", BuildTask, Built, lambda task, reply: (), "cards")
-DOCUMENTER = Role("documenter", BuildTask, Built, lambda task, reply: (), "cards")
-REPLANNER = Role(
-    "planner-replan", ReplanTask, Delta, lambda task, reply: _check_doubts(reply.doubts), "cards"
-)
+COVERAGE = Role("planner-coverage", CoverageTask, Coverage, folder="cards")
+BUILDER = Role("builder", BuildTask, Built, folder="cards")
+DOCUMENTER = Role("documenter", BuildTask, Built, folder="cards")
+REPLANNER = Role("planner-replan", ReplanTask, Delta, _check_doubts, "cards")
 QA = Role("qa", ReviewTask, QaReport, _check_qa, "cards")
 REVIEWER = Role("reviewer", ReviewTask, Review, _check_review, "cards")
 RULING = Role("reviewer-ruling", RulingTask, Rulings, _check_rulings, "cards")

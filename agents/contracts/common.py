@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache
 from typing import Annotated, Literal, get_args, get_origin
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, field_validator
@@ -34,10 +35,18 @@ class Shape(BaseModel):
     @classmethod
     def _enum_in_any_case(cls, value: object, info: ValidationInfo) -> object:
         # Structured output does not promise the capitalisation of an enum.
-        annotation = cls.model_fields[info.field_name or ""].annotation
-        if isinstance(value, str) and get_origin(annotation) is Literal:
-            return next((choice for choice in get_args(annotation) if choice.lower() == value.lower()), value)
-        return value
+        choices = _choices(cls, info.field_name)
+        return choices.get(value.lower(), value) if choices and isinstance(value, str) else value
+
+
+@cache
+def _choices(shape: type[Shape], field: str) -> dict[str, str]:
+    annotation = shape.model_fields[field].annotation
+    return (
+        {choice.lower(): choice for choice in get_args(annotation)}
+        if get_origin(annotation) is Literal
+        else {}
+    )
 
 
 class Statement(Shape):
@@ -121,12 +130,18 @@ def unknown(ids: Iterable[str], known: Collection[str], where: str) -> Iterator[
     return (f"{where}: '{one}' is not one of the IDs allowed there" for one in ids if one not in known)
 
 
+def one_each(given: Iterable[str], wanted: Iterable[str], where: str) -> Iterator[str]:
+    given, wanted = list(given), list(wanted)
+    yield from unknown(given, wanted, where)
+    yield from (f"{where}: give {one} exactly once" for one in wanted if given.count(one) != 1)
+
+
 def check_revised(
-    revise: Sequence[Revision], items: Sequence[Item], withdrawn: Iterable[str]
+    revise: Sequence[Revision], items: Sequence[Item], withdrawn: Iterable[Withdrawal]
 ) -> Iterator[str]:
     """Each item sent back is returned or withdrawn, once, and no other is touched."""
     sent = {revision.id for revision in revise if revision.id}
-    returned = Counter([*(item.id for item in items if item.id), *withdrawn])
+    returned = Counter([*(item.id for item in items if item.id), *(one.id for one in withdrawn)])
     for item_id, times in returned.items():
         if item_id not in sent:
             yield f"'{item_id}' was not sent for revision; a new item has the id ''"

@@ -119,7 +119,7 @@ def _check_decisions(task: DecisionTask, reply: Decisions) -> Iterator[str]:
             yield f"'{item.title}' lists an option twice"
         if item.chosen_option and (item.chosen_option not in options or len(options) < 2):
             yield f"'{item.title}': chosen_option must equal one of two or more options"
-    yield from check_revised(task.revise, reply.items, (withdrawal.id for withdrawal in reply.withdrawn))
+    yield from check_revised(task.revise, reply.items, reply.withdrawn)
 
 
 def _check_model(task: C4Task, model: C4Model) -> Iterator[str]:

@@ -31,7 +31,7 @@ class Account(Shape):
 
 
 def _delegate(name: str) -> Role[Errand, Account]:
-    return Role(name, Errand, Account, lambda task, reply: (), "delegation")
+    return Role(name, Errand, Account, folder="delegation")
 
 
 BUILDER = _delegate("delegated-builder")

@@ -190,30 +190,29 @@ def _check_drivers(task: DriverTask, drivers: Drivers) -> Iterator[str]:
 def _check_components(task: ComponentTask, reply: Components) -> Iterator[str]:
     served = [requirement for entry in (*reply.items, *reply.extends) for requirement in entry.serves]
     yield from unknown(served, {requirement.id for requirement in task.requirements}, "serves")
-    yield from unknown((e.component for e in reply.extends), {c.id for c in task.components}, "extends")
+    components = {component.id for component in task.components}
+    yield from unknown((extension.component for extension in reply.extends), components, "extends")
     if lost := [one for one in task.assigned if one.startswith("FR-") and one not in served]:
         yield f"no component serves {', '.join(lost)}"
-    yield from check_revised(task.revise, reply.items, (withdrawal.id for withdrawal in reply.withdrawn))
+    yield from check_revised(task.revise, reply.items, reply.withdrawn)
 
 
 def _check_interfaces(task: InterfaceTask, reply: Interfaces) -> Iterator[str]:
     wanted = {capability.id: capability for capability in task.capabilities}
-    met = Counter(
-        [*(one for item in reply.items for one in item.satisfies), *(r.capability for r in reply.reuses)]
-    )
+    met = Counter(capability for item in reply.items for capability in item.satisfies)
+    met.update(reuse.capability for reuse in reply.reuses)
     yield from unknown(met, wanted, "satisfies")
     for capability in wanted:
         if met[capability] != 1:
             yield f"{capability} is met {met[capability]} times; exactly one interface must meet it"
-    withdrawn = [withdrawal.id for withdrawal in reply.withdrawn]
-    reusable = {interface.id for interface in task.interfaces}.difference(withdrawn)
+    reusable = {interface.id for interface in task.interfaces} - {one.id for one in reply.withdrawn}
     yield from unknown((reuse.interface for reuse in reply.reuses), reusable, "reuses.interface")
     for item in reply.items:
         yield from unknown([item.provider], {component.id for component in task.components}, "provider")
         yield from unknown(item.serves, {requirement.id for requirement in task.requirements}, "serves")
         if any(one in wanted and wanted[one].component == item.provider for one in item.satisfies):
             yield f"'{item.title}': {item.provider} cannot provide what it needs itself"
-    yield from check_revised(task.revise, reply.items, withdrawn)
+    yield from check_revised(task.revise, reply.items, reply.withdrawn)
 
 
 def _check_critique(task: DesignReview, critique: DesignCritique) -> Iterator[str]:

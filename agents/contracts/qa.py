@@ -107,7 +107,7 @@ def _check_planned(task: StrategyTask, reply: Planned[StrategyItem]) -> Iterator
     handled = {*declined, *(one for item in reply.items for one in item.covers)}
     if lost := [one for one in task.assigned if one not in handled]:
         yield f"neither covered nor declined: {', '.join(lost)}"
-    yield from check_revised(task.revise, reply.items, (withdrawal.id for withdrawal in reply.withdrawn))
+    yield from check_revised(task.revise, reply.items, reply.withdrawn)
 
 
 def _check_critique(task: QaReview, critique: Critique) -> Iterator[str]:

@@ -54,11 +54,12 @@ class QuickCard(Shape):
 
 def _check(task: QuickTask, card: QuickCard) -> Iterator[str]:
     if card.verdict != "fits":
-        yield from ["give the reason for that verdict"] * (not card.reason)
+        if not card.reason:
+            yield "give the reason for that verdict"
         return
     if not (card.files_owned and 0 < len(card.dod) <= MOST_LINES):
         yield f"the card needs files_owned, and one to {MOST_LINES} DoD lines"
-    yield from (f"files_owned: {fault}" for one in card.files_owned if (fault := pattern_fault(one)))
+    yield from (f"files_owned: {fault}" for fault in map(pattern_fault, card.files_owned) if fault)
     if any(line.proof == "tests" for line in card.dod) and not card.acceptance:
         yield "the card needs an acceptance command that runs its tests"
     for number, line in enumerate(card.dod, 1):

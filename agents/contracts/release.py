@@ -7,8 +7,8 @@ from pydantic import Field
 
 from ...validators.patterns import path_fault
 from ..role import Role
-from .cards import Finding, Judged, one_each
-from .common import MaybeText, Shape, Summary, Text
+from .cards import Finding, Judged
+from .common import MaybeText, Shape, Summary, Text, one_each
 
 
 class SecurityTask(Shape):

@@ -28,6 +28,7 @@ from .common import (
 )
 
 Category = Literal["functional", "non_functional", "constraint", "business_rule"]
+NoteKind = Literal["assumption", "dependency", "out_of_scope", "background", "unused"]
 
 
 class SortingTask(Shape):
@@ -50,7 +51,7 @@ class Repeat(Shape):
 
 
 class Note(Shape):
-    kind: Literal["assumption", "dependency", "out_of_scope", "background", "unused"]
+    kind: NoteKind
     text: Text
     statements: Ids
 
@@ -178,18 +179,21 @@ def _check_sorting(task: SortingTask, sorting: Sorting) -> Iterator[str]:
 
 
 def _check_drafted(task: DraftingTask, drafted: Drafted[RequirementItem]) -> Iterator[str]:
-    said = {statement.id: statement.text for statement in (*task.statements, *task.context.answers)}
+    texts = {statement.id: statement.text for statement in (*task.statements, *task.context.answers)}
     cited = [citation for item in drafted.items for citation in item.sources]
-    yield from unknown((citation.statement for citation in cited), said, "sources.statement")
+    yield from unknown((citation.statement for citation in cited), texts, "sources.statement")
     for citation in cited:
-        quote, original = comparable(citation.quote), said.get(citation.statement)
+        quote, original = comparable(citation.quote), texts.get(citation.statement)
         if original is not None and not (quote and quote in comparable(original)):
             yield f"'{citation.quote}' is not in {citation.statement}: copy one unbroken run of its words"
     withdrawn = {withdrawal.id for withdrawal in drafted.withdrawn}
     for need in task.needs:
         if need.id not in withdrawn and not any(citation.statement in need.statements for citation in cited):
             yield f"no item cites a statement of {need.id}: write one, or withdraw the need with a reason"
-    yield from check_revised(task.revise, drafted.items, withdrawn - {need.id for need in task.needs})
+    needs = {need.id for need in task.needs}
+    yield from check_revised(
+        task.revise, drafted.items, (one for one in drafted.withdrawn if one.id not in needs)
+    )
 
 
 def _check_bounds(task: DraftingTask, drafted: Bounds) -> Iterator[str]:

@@ -106,28 +106,20 @@ def _check(task: SplitTask, split: Split) -> Iterator[str]:
     yield from unknown(left_out, criteria.keys() | {one.id for one in task.requirements}, "left_out")
     traced = {trace for card in split.cards for line in card.dod for trace in line.traces}
     for criterion, demand in criteria.items():
-        if (
-            demand.priority == "must"
-            and criterion not in traced
-            and left_out.isdisjoint([criterion, demand.id])
-        ):
+        is_placed = criterion in traced or criterion in left_out or demand.id in left_out
+        if demand.priority == "must" and not is_placed:
             yield f"{criterion} is a must, and is neither traced by a DoD line nor left out"
     if task.redo and not split.cards:
         yield "give at least one card in place of the one to redo"
-    if (
-        task.project_is_empty
-        and split.cards
-        and [card for card in split.cards if card.skeleton] != split.cards[:1]
-    ):
+    skeletons = [card for card in split.cards if card.skeleton]
+    if task.project_is_empty and skeletons != split.cards[:1]:
         yield "the project is empty, so the first card, and no other, is the skeleton"
 
 
 def _card_faults(card: DraftCard, traceable: set[str]) -> Iterator[str]:
     if not (card.files_owned and card.dod):
         yield f"{card.key} needs files_owned and at least one DoD line"
-    yield from (
-        f"{card.key}.files_owned: {fault}" for one in card.files_owned if (fault := pattern_fault(one))
-    )
+    yield from (f"{card.key}.files_owned: {fault}" for fault in map(pattern_fault, card.files_owned) if fault)
     has_tests = any(line.proof == "tests" for line in card.dod)
     if has_tests and not card.acceptance:
         yield f"{card.key} needs an acceptance command that runs its tests"

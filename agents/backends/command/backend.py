@@ -21,6 +21,7 @@ FLOOD = 16 * 1024 * 1024
 _POLL_SECONDS = 0.1
 _HELP_SECONDS = 30
 _QUOTED = 300
+_TAIL = 3_000
 # A prompt is too long for an argument, and a reply must not be cut, or mixed with standard error.
 _REDIRECTED = ("/bin/sh", "-c", 'in=$1 out=$2; shift 2; exec "$@" <"$in" >>"$out"', "gatework")
 # Our own secrets, and what would aim the CLI's git at the user's checkout.
@@ -96,16 +97,17 @@ class CommandBackend:
         dialect = self._program.dialect
         if self._newer_flags is None and dialect.newer_flags:
             argv = [str(self._program.path), *dialect.help_arguments]
-            told = await self._launch(argv, folder, self._environment, _HELP_SECONDS)
-            if not told.ok:
-                raise self._failure(f"{told.ending} when asked for its help", told.output)
-            self._newer_flags = [flag for flag in dialect.newer_flags if flag in told.output]
+            ended = await self._launch(argv, folder, self._environment, _HELP_SECONDS)
+            if not ended.ok:
+                raise self._failure(f"{ended.ending} when asked for its help", ended.output)
+            self._newer_flags = [flag for flag in dialect.newer_flags if flag in ended.output]
         return self._newer_flags or []
 
-    def _failure(self, what: str, said: str = "") -> BackendError:
-        said = one_line(redacted(said))
-        quotation = said if len(said) <= _QUOTED else f"{said[: _QUOTED // 2]} … {said[-_QUOTED // 2 :]}"
-        return BackendError(f"the command `{self._program.name}` {what}" + (quotation and f": {quotation}"))
+    def _failure(self, what: str, output: str = "") -> BackendError:
+        reason, output = f"the command `{self._program.name}` {what}", one_line(redacted(output))
+        if len(output) > _QUOTED:
+            output = f"{output[: _QUOTED // 2]} … {output[-_QUOTED // 2 :]}"
+        return BackendError(f"{reason}: {output}" if output else reason)
 
 
 class _Transcript:
@@ -125,7 +127,7 @@ class _Transcript:
             end = len(data) if is_over else data.rfind(b"\n") + 1
             lines, self._unfinished = data[:end].decode(errors="replace"), data[end:]
             if lines:
-                self.tail = (self.tail + lines)[-10 * _QUOTED :]
+                self.tail = (self.tail + lines)[-_TAIL:]
                 self._estimate += Usage(output=rough_tokens(lines))
                 cli.read(lines)
         if (reading := (cli.usage or self._estimate, cli.usd)) != self._metered:

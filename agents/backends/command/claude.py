@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..base import Progress, Usage
-from .dialect import JsonLines, Step, number
+from .dialect import JsonLines, Step, token_count
 
 _TOOLS = {"read": "Read", "search": "Grep,Glob", "edit": "Edit", "write": "Write", "run": "Bash"}
 _ERRORS = {
@@ -71,18 +71,18 @@ class Claude(JsonLines):
             self.usage = _usage(counts)
         if isinstance(usd := result.get("total_cost_usd"), int | float) and usd > 0:
             self.usd = usd
-        subtype, said = str(result.get("subtype")), str(result.get("result") or "")
+        subtype, text = str(result.get("subtype")), str(result.get("result") or "")
         if subtype != "success" or result.get("is_error"):
-            self.error = _ERRORS.get(subtype) or said or str(result.get("errors") or subtype)
+            self.error = _ERRORS.get(subtype) or text or str(result.get("errors") or subtype)
         else:
             structured = result.get("structured_output")
-            self.reply = said if structured is None else json.dumps(structured, ensure_ascii=False)
+            self.reply = text if structured is None else json.dumps(structured, ensure_ascii=False)
 
 
 def _usage(counts: Any) -> Usage:
     return Usage(
-        input=number(counts, "input_tokens"),
-        output=number(counts, "output_tokens"),
-        cache_write=number(counts, "cache_creation_input_tokens"),
-        cache_read=number(counts, "cache_read_input_tokens"),
+        input=token_count(counts, "input_tokens"),
+        output=token_count(counts, "output_tokens"),
+        cache_write=token_count(counts, "cache_creation_input_tokens"),
+        cache_read=token_count(counts, "cache_read_input_tokens"),
     )

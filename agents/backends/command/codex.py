@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..base import Usage
-from .dialect import JsonLines, number
+from .dialect import JsonLines, token_count
 
 
 class Codex(JsonLines):
@@ -31,15 +31,16 @@ class Codex(JsonLines):
                 for change in changes:
                     self.progress.tool("edit", change)
             case {"type": "turn.completed", "usage": counts}:
-                cached = number(counts, "cached_input_tokens")
-                fresh = max(number(counts, "input_tokens") - cached, 0)
-                self.usage = Usage(input=fresh, cache_read=cached, output=number(counts, "output_tokens"))
+                cached = token_count(counts, "cached_input_tokens")
+                fresh = max(token_count(counts, "input_tokens") - cached, 0)
+                self.usage = Usage(
+                    input=fresh, cache_read=cached, output=token_count(counts, "output_tokens")
+                )
                 # An error that the turn outlived was a reconnection.
                 self.reply, self.error = self._last_message or "", None
-            case {"type": "turn.failed", "error": {"message": str(said)}} | {
-                "type": "error",
-                "message": str(said),
-            }:
-                self.error = said
+            case {"type": "turn.failed", "error": {"message": str(message)}}:
+                self.error = message
+            case {"type": "error", "message": str(message)}:
+                self.error = message
             case _:
                 pass

@@ -72,7 +72,7 @@ class JsonLines(Dialect):
         return ["--model", self.step.model] if self.step.model else []
 
 
-def number(counts: Any, *path: str) -> int:
+def token_count(counts: Any, *path: str) -> int:
     """The count under these keys, or 0 if there is none."""
     for key in path:
         counts = counts.get(key) if hasattr(counts, "get") else None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..base import Usage
-from .dialect import JsonLines, number
+from .dialect import JsonLines, token_count
 
 
 class Opencode(JsonLines):
@@ -19,14 +19,12 @@ class Opencode(JsonLines):
         return ["run", "--format", "json", "--title", "gatework", *self.model_flag(), *extra]
 
     def environment(self) -> dict[str, str]:
+        rights = dict.fromkeys(("*", "edit", "bash", "external_directory"), "deny")
+        if self.step.tools:
+            rights |= dict.fromkeys(("read", "glob", "grep", "list"), "allow")
         # A shell could write anywhere, so a read-only role has none.
-        allowed = ["read", "glob", "grep", "list"] * bool(self.step.tools) + [
-            "edit",
-            "bash",
-        ] * self.step.may_write
-        rights = dict.fromkeys(("*", "edit", "bash", "external_directory"), "deny") | dict.fromkeys(
-            allowed, "allow"
-        )
+        if self.step.may_write:
+            rights |= dict.fromkeys(("edit", "bash"), "allow")
         return {
             "OPENCODE_CONFIG_CONTENT": json.dumps({"permission": rights}),
             "OPENCODE_DISABLE_PROJECT_CONFIG": "1",
@@ -45,17 +43,17 @@ class Opencode(JsonLines):
                 self._count(counts, part.get("cost"))
                 if part.get("reason") == "tool-calls":
                     self.reply = None
-            case {"type": "error", "error": {"data": {"message": said}} | {"message": said} | said}:
-                self.error = str(said)
+            case {"type": "error", "error": {"data": {"message": error}} | {"message": error} | error}:
+                self.error = str(error)
             case _:
                 pass
 
     def _count(self, counts: Any, usd: object) -> None:
         self.usage = (self.usage or Usage()) + Usage(
-            input=number(counts, "input"),
-            output=number(counts, "output") + number(counts, "reasoning"),
-            cache_write=number(counts, "cache", "write"),
-            cache_read=number(counts, "cache", "read"),
+            input=token_count(counts, "input"),
+            output=token_count(counts, "output") + token_count(counts, "reasoning"),
+            cache_write=token_count(counts, "cache", "write"),
+            cache_read=token_count(counts, "cache", "read"),
         )
         # It also says 0 of a model whose price it does not know.
         if isinstance(usd, int | float) and usd > 0:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePosixPath
 
 from ....validators.text import count, shorten
@@ -18,7 +18,7 @@ from ...contracts.adoption import (
     FoundInterfaceTask,
 )
 from ...contracts.common import Doubts, Revision
-from ...contracts.design import Capability, OperationItem, Reuse
+from ...contracts.design import Capability, ComponentDigest, OperationItem, Reuse
 from ...contracts.interview import Excerpt
 from ...contracts.requirements import Citation, Criterion, DraftingTask, Functional
 from . import requirements
@@ -35,17 +35,15 @@ _NAME = re.compile(r"""(?m)^\s*"?name"?\s*[=:]\s*["']?([\w@][\w./-]*)["']?,?$"""
 def behaviour(task: BehaviourTask) -> Behaviour:
     readme = next((one for one in task.files if one.path.lower().startswith("readme")), None)
     code = modules(task.files)
-    manifests = (
-        one.text for one in task.files if one is not readme and "/" not in one.path and one not in code
-    )
-    names = (found[1] for text in manifests if (found := _NAME.search(text)) and found[1] != "name")
+    manifests = (one for one in task.files if one is not readme and "/" not in one.path and one not in code)
+    purpose = purpose_in(readme) if readme else ""
     suffixes = (PurePosixPath(one.path).suffix for one in code)
     return Behaviour(
-        product=shorten(next(names, "") or task.context.product or "The project", 100),
-        purpose=sentence(purpose) if readme and (purpose := purpose_in(readme)) else "",
+        product=shorten(_project_name(manifests) or task.context.product or "The project", 100),
+        purpose=sentence(purpose) if purpose else "",
         users="",
         stack=", ".join(dict.fromkeys(_LANGUAGES[one] for one in suffixes if one in _LANGUAGES)),
-        functional=_corrected(task) if task.revise else _found(task, readme),
+        functional=_corrected(task) if task.revise else _discovered(task, readme),
         constraints=[],
         withdrawn=[],
     )
@@ -55,11 +53,9 @@ def components(task: FoundComponentTask) -> FoundComponents:
     """One for each module that a requirement was drawn from."""
     code = {one.path: one for one in modules(task.files) if opening_of(one)}
     served = defaultdict[str, list[str]](list)
-    for one in (one for one in task.requirements if one.id in task.assigned and one.id.startswith("FR-")):
-        tested = PurePosixPath(one.topic).stem.removeprefix("test_")
-        namesake = (path for path in code if PurePosixPath(path).stem == tested)
-        largest = max(code, key=lambda path: len(code[path].text))
-        served[one.topic if one.topic in code else next(namesake, largest)].append(one.id)
+    for requirement in task.requirements:
+        if requirement.id in task.assigned and requirement.id.startswith("FR-"):
+            served[_module_for(requirement.topic, code)].append(requirement.id)
     items = [_component("", code[path], ids, [code[one] for one in served]) for path, ids in served.items()]
     for revision, words in corrections(task.revise):
         old = next(one for one in task.components if one.id == revision.id)
@@ -81,78 +77,92 @@ def interfaces(task: FoundInterfaceTask) -> FoundInterfaces:
         if known and known not in corrected:
             reuses += (Reuse(capability=one, interface=known) for one in wanted)
         elif wanted or known:
-            file = files[provider.title]
-            names = public_names(file)[:_MOST_OPERATIONS]
-            described = {one.name: sentence(one.said or "It has no docstring") for one in names}
-            items.append(
-                FoundInterface(
-                    id=known,
-                    title=shorten(f"Public names of {provider.title}", 100),
-                    description=sentence(
-                        corrected.get(known, f"What other modules import from `{file.path}`")
-                    ),
-                    provider=provider.id,
-                    satisfies=wanted,
-                    serves=provider.serves,
-                    operations=[
-                        OperationItem(name=name, summary=summary, interaction="synchronous")
-                        for name, summary in (described or {"import": "Loads the module."}).items()
-                    ],
-                    interaction="Synchronous is assumed.",
-                    error_modes=["Its errors were not analysed."],
-                    rationale="Another module imports this one.",
-                    sources=_sources_of(file),
-                    doubts=_drawn_from("the module's imports"),
-                )
-            )
+            items.append(_interface(known, provider, files[provider.title], wanted, corrected.get(known)))
     return FoundInterfaces(items=items, reuses=reuses, withdrawn=[])
 
 
-def _found(task: BehaviourTask, readme: Excerpt | None) -> list[Functional]:
+def _project_name(manifests: Iterable[Excerpt]) -> str:
+    matches = (_NAME.search(manifest.text) for manifest in manifests)
+    return next((match[1] for match in matches if match and match[1] != "name"), "")
+
+
+def _module_for(source: str, code: dict[str, Excerpt]) -> str:
+    """The file itself, the module that it is named as a test of, or else the largest."""
+    if source in code:
+        return source
+    tested = PurePosixPath(source).stem.removeprefix("test_")
+    namesakes = (path for path in code if PurePosixPath(path).stem == tested)
+    return next(namesakes, max(code, key=lambda path: len(code[path].text)))
+
+
+def _interface(
+    item_id: str, provider: ComponentDigest, file: Excerpt, satisfies: list[str], correction: str | None
+) -> FoundInterface:
+    claims = public_names(file)[:_MOST_OPERATIONS]
+    described = {claim.name: sentence(claim.summary or "It has no docstring") for claim in claims}
+    return FoundInterface(
+        id=item_id,
+        title=shorten(f"Public names of {provider.title}", 100),
+        description=sentence(correction or f"What other modules import from `{file.path}`"),
+        provider=provider.id,
+        satisfies=satisfies,
+        serves=provider.serves,
+        operations=[
+            OperationItem(name=name, summary=summary, interaction="synchronous")
+            for name, summary in (described or {"import": "Loads the module."}).items()
+        ],
+        interaction="Synchronous is assumed.",
+        error_modes=["Its errors were not analysed."],
+        rationale="Another module imports this one.",
+        sources=_sources_of(file),
+        doubts=_drawn_from("the module's imports"),
+    )
+
+
+def _discovered(task: BehaviourTask, readme: Excerpt | None) -> list[Functional]:
     failing = {re.sub(r"\[.*", "", one).rpartition("::")[2] for one in task.failing_tests}
     tests = [test for file in task.files for test in tests_in(file) if test.name not in failing]
     names = {one.name: one for file in reversed(modules(task.files)) for one in public_names(file)}
     tested = defaultdict[str, list[Claim]](list)
     for test in tests:
         # Of `camelize` and `camelize_all`, the longer is the one that `test_camelize_all` is about.
-        about = (name for name in names if f" {_words(name)} " in f" {_words(test.said)} ")
+        about = (name for name in names if f" {_words(name)} " in f" {_words(test.summary)} ")
         tested[max(about, key=len, default=test.citation.statement)].append(test)
     ordered = (one for file in modules(task.files) for one in public_names(file) if names[one.name] == one)
-    found = [_of_name(one, tested[one.name]) for one in ordered if one.said or tested[one.name]]
-    found += (_of_tests(path, theirs) for path, theirs in tested.items() if path not in names)
-    found += (_of_feature(one) for one in (features_in(readme) if readme else ()))
+    candidates = [_of_name(one, tested[one.name]) for one in ordered if one.summary or tested[one.name]]
+    candidates += (_of_tests(path, theirs) for path, theirs in tested.items() if path not in names)
+    candidates += (_of_feature(one) for one in (features_in(readme) if readme else ()))
     # The names that are tested are the surest, so they are the last to go.
-    kept = sorted(found, key=lambda one: len(one.sources) == 1)[:MOST_REQUIREMENTS]
-    return [one for one in found if one in kept] or list(_of_layout(task.files))[:MOST_REQUIREMENTS]
+    kept = sorted(candidates, key=lambda one: len(one.sources) == 1)[:MOST_REQUIREMENTS]
+    return [one for one in candidates if one in kept] or list(_of_layout(task.files))[:MOST_REQUIREMENTS]
 
 
 def _of_name(claim: Claim, tests: Sequence[Claim]) -> Functional:
     name = f"`{claim.name}`"
-    if not claim.said:
+    if not claim.summary:
         return _requirement(
             claim.name, f"provide {name}, as its tests describe it", "test names", claim, tests
         )
-    origin = "a docstring" + " and test names" * bool(tests)
-    return _requirement(claim.name, f"provide {name}: “{claim.said}”", origin, claim, tests)
+    origin = "a docstring and test names" if tests else "a docstring"
+    return _requirement(claim.name, f"provide {name}: “{claim.summary}”", origin, claim, tests)
 
 
 def _of_tests(path: str, tests: Sequence[Claim]) -> Functional:
-    cases = "; ".join(one.said for one in tests[:_MOST_TESTS_CITED]) + "; …" * (
-        len(tests) > _MOST_TESTS_CITED
-    )
-    duty = f"behave as {count(len(tests), 'test')} in `{path}` describe{'s' * (len(tests) == 1)}: “{cases}”"
+    cases = _abridged([test.summary for test in tests], _MOST_TESTS_CITED, "; ")
+    verb = "describes" if len(tests) == 1 else "describe"
+    duty = f"behave as {count(len(tests), 'test')} in `{path}` {verb}: “{cases}”"
     return _requirement(f"What {PurePosixPath(path).name} tests", duty, "test names", None, tests)
 
 
 def _of_feature(claim: Claim) -> Functional:
-    return _requirement(claim.said, f"offer this feature: “{claim.said}”", "the README", claim, [])
+    return _requirement(claim.summary, f"offer this feature: “{claim.summary}”", "the README", claim, [])
 
 
 def _of_layout(files: Sequence[Excerpt]) -> Iterator[Functional]:
     for file in modules(files):
         for citation in _sources_of(file)[:1]:
             names = ", ".join(f"`{one.name}`" for one in public_names(file)[:_MOST_OPERATIONS])
-            duty = f"provide the module `{file.path}`" + f", with {names}" * bool(names)
+            duty = f"provide the module `{file.path}`" + (f", with {names}" if names else "")
             claim = Claim(file.path, "", citation)
             yield _requirement(module_name(file.path), duty, "the module layout", claim, [])
 
@@ -163,7 +173,7 @@ def _requirement(
     cited = tests[:_MOST_TESTS_CITED]
     criteria = [
         Criterion(
-            name=one.said,
+            name=one.summary,
             given=[],
             when=[f"`{one.name}` in {one.citation.statement} runs"],
             then=["it passes"],
@@ -176,16 +186,21 @@ def _requirement(
         title=shorten(title, 70),
         description=f"The system shall {duty}.",
         rationale=f"Drawn from {origin} by rule; no model read the code.",
-        fit_criterion=f"{', '.join(f'`{one.name}`' for one in cited)} pass{'es' * (len(cited) == 1)}."
-        if cited
-        else "A test shows it. None was matched to it by name.",
+        fit_criterion=_fit_criterion(cited),
         sources=[one.citation for one in (claim, *cited) if one],
         tier="solution",
         priority="must" if cited else "should",
         verification_method="test",
         acceptance_criteria=criteria or [stated],
-        doubts=_drawn_from(origin, is_sure=bool(claim and claim.said and cited)),
+        doubts=_drawn_from(origin, is_sure=bool(claim and claim.summary and cited)),
     )
+
+
+def _fit_criterion(tests: Sequence[Claim]) -> str:
+    if not tests:
+        return "A test shows it. None was matched to it by name."
+    names = ", ".join(f"`{test.name}`" for test in tests)
+    return f"{names} passes." if len(tests) == 1 else f"{names} pass."
 
 
 def _corrected(task: BehaviourTask) -> list[Functional]:
@@ -218,7 +233,7 @@ def _component(item_id: str, file: Excerpt, serves: list[str], others: Sequence[
     imported = {one.lower() for one in re.findall(r"\w+", imports)}
     used = (module_name(one.path) for one in others if one.path != file.path)
     names = [f"`{one.name}`" for one in public_names(file)]
-    listed = ", ".join(names[:_MOST_OPERATIONS]) + ", …" * (len(names) > _MOST_OPERATIONS)
+    listed = _abridged(names, _MOST_OPERATIONS, ", ")
     return FoundComponent(
         id=item_id,
         title=module_name(file.path)[-100:],
@@ -245,6 +260,10 @@ def _sources_of(file: Excerpt) -> list[Citation]:
 def _drawn_from(origin: str, *, is_sure: bool = False) -> Doubts:
     doubt = "" if is_sure else f"It rests on {origin} alone."
     return Doubts(confidence="low" if doubt else "medium", doubt=doubt, question="", assumptions=[])
+
+
+def _abridged(parts: list[str], most: int, separator: str) -> str:
+    return separator.join([*parts[:most], "…"] if len(parts) > most else parts)
 
 
 def _words(name: str) -> str:

@@ -1,7 +1,5 @@
 """The card roles with no model. The person writes the tests and the code, and these judge nothing."""
 
-from itertools import groupby
-
 from ....validators.text import shorten
 from ...contracts.cards import Coverage, CoverageTask, Judged, Plan, PlanTask, QaReport, Review, ReviewTask
 from ...contracts.common import Summary
@@ -14,20 +12,21 @@ _UNJUDGED = "no model was used"
 
 def split(task: SplitTask) -> Split:
     """Requirements in their own order, a few to a card. Rules cannot tell which files a card needs."""
-    places: list[int] = []
+    most, groups = 1 if task.redo else LINES_PER_CARD, list[list[Demand]]()
     lines = 0
     for demand in task.requirements:
-        is_full = bool(lines) and lines + len(demand.criteria) > (1 if task.redo else LINES_PER_CARD)
-        places.append((places[-1] if places else 0) + is_full)
-        lines = len(demand.criteria) + (0 if is_full else lines)
-    groups = groupby(zip(places, task.requirements, strict=True), lambda pair: pair[0])
-    cards = [_card(task, place, [demand for _, demand in group]) for place, group in groups]
+        if not groups or (lines and lines + len(demand.criteria) > most):
+            groups.append([])
+            lines = 0
+        groups[-1].append(demand)
+        lines += len(demand.criteria)
+    cards = [_card(task, place, demands) for place, demands in enumerate(groups)]
     return Split(setup=task.setup, cards=cards, left_out=[])
 
 
 def _card(task: SplitTask, place: int, demands: list[Demand]) -> DraftCard:
     is_skeleton = task.project_is_empty and not place
-    more = f", and {len(demands) - 1} more" * (len(demands) > 1)
+    more = f", and {len(demands) - 1} more" if len(demands) > 1 else ""
     return DraftCard(
         key=f"part-{place}",
         title=shorten(demands[0].title, 80) + more,

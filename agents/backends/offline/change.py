@@ -2,14 +2,15 @@
 
 import re
 from difflib import SequenceMatcher
+from typing import Literal
 
 from ....validators.kinds import REQUIREMENT_ID
 from ....validators.text import comparable
 from ...contracts.change import Analysis, ChangeTask, LinkRuling, LinkRulings, LinkTask, Touch
 from ...contracts.common import Statement
 from ...contracts.requirements import Need, Repeat
-from .phrasing import said, shall_sentence, title_of
-from .reading import sort_statement
+from .classifying import sort_statement
+from .phrasing import shall_sentence, title_of, words_of
 
 ALIKE = 0.8
 _RETIRE = re.compile(
@@ -29,23 +30,23 @@ def analyse(task: ChangeTask) -> Analysis:
     existing = {one.id: comparable(one.text) for one in task.requirements}
     touches, needs, repeats = dict[str, Touch](), list[Need](), list[Repeat]()
     for statement in task.statements:
-        words, ids = comparable(shall_sentence(said(statement))), [statement.id]
+        words, ids = comparable(shall_sentence(words_of(statement))), [statement.id]
         if retiring := _RETIRE.match(statement.text):
             named = (one for one in REQUIREMENT_ID.findall(retiring[0]) if one in existing)
             touches |= {one: _touch(one, "retire", statement) for one in named}
         elif (first := REQUIREMENT_ID.search(statement.text)) and first[0] in existing:
             touches[first[0]] = _touch(first[0], "revise", statement)
-        elif same := next(
-            (one for one, text in existing.items() if text in (words, comparable(statement.text))), None
-        ):
+        elif same := _named(existing, words, comparable(statement.text)):
             repeats.append(Repeat(of=same, statements=ids))
         elif twin := _twin(words, existing):
-            touches[twin] = _touch(twin, "revise", statement).model_copy(update={"contradicted": True})
+            touches[twin] = _touch(twin, "revise", statement, contradicted=True)
         else:
             kind = sort_statement(statement, structured=False)
             category = kind if kind in ("non_functional", "constraint", "business_rule") else "functional"
             needs.append(
-                Need(summary=title_of(said(statement)), category=category, tier="solution", statements=ids)
+                Need(
+                    summary=title_of(words_of(statement)), category=category, tier="solution", statements=ids
+                )
             )
     reading = (
         "No model was used, so only a named ID or nearly the same words count as touching a requirement."
@@ -60,9 +61,16 @@ def rule_on_links(task: LinkTask) -> LinkRulings:
     )
 
 
-def _touch(name: str, action: str, statement: Statement) -> Touch:
-    fields = {"id": name, "action": action, "contradicted": False, "what": statement.text}
-    return Touch.model_validate(fields | {"statements": [statement.id]})
+def _touch(
+    name: str, action: Literal["revise", "retire"], statement: Statement, *, contradicted: bool = False
+) -> Touch:
+    return Touch(
+        id=name, action=action, contradicted=contradicted, what=statement.text, statements=[statement.id]
+    )
+
+
+def _named(existing: dict[str, str], *wordings: str) -> str | None:
+    return next((name for name, text in existing.items() if text in wordings), None)
 
 
 def _twin(words: str, existing: dict[str, str]) -> str | None:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 
 from ....validators.document import parse
+from ....validators.schemas import Boundary
 from ....validators.text import shorten, slug
 from ...contracts.common import Context, Doubts
 from ...contracts.decisions import (
@@ -47,12 +48,8 @@ _GENERIC_HEADING = re.compile(
 
 def answer_on(area: str, context: Context) -> str:
     """The user's last answer to this area's own question."""
-    said = [
-        one.text
-        for one in context.answers
-        if one.section.startswith(f"{area} › ") and "Q-" not in one.section
-    ]
-    return "" if not said or is_nothing(said[-1]) else said[-1]
+    own = [one for one in context.answers if one.section.startswith(f"{area} › ") and "Q-" not in one.section]
+    return own[-1].text if own and not is_nothing(own[-1].text) else ""
 
 
 def drivers(task: DriverTask) -> Drivers:
@@ -69,22 +66,11 @@ def drivers(task: DriverTask) -> Drivers:
 
 
 def components(task: ComponentTask) -> Components:
-    groups: defaultdict[str, list[str]] = defaultdict(list)
-    for one in task.requirements:
-        if one.id in task.assigned:
-            heading = topic(one.topic) if one.id.startswith("FR") else ""
-            groups[
-                shorten(task.context.product, 60) if _GENERIC_HEADING.fullmatch(heading) else heading
-            ].append(one.id)
     existing = {component.title: component.id for component in task.components}
     outside = [name for name in _outside_systems(task.context) if name not in existing and task.assigned]
     reply = Components(items=[], extends=[], withdrawn=[])
-    for position, (name, served) in enumerate(groups.items()):
-        needs = [
-            Capability(capability=_ACCESS + one, rationale="The owner named it.")
-            for one in outside
-            if not position
-        ]
+    for position, (name, served) in enumerate(_by_heading(task).items()):
+        needs = [_named_need(_ACCESS + system) for system in outside] if position == 0 else []
         if name in existing:
             reply.extends.append(Extension(component=existing[name], serves=served, needs=needs))
         else:
@@ -94,7 +80,7 @@ def components(task: ComponentTask) -> Components:
     for revision, words in corrections(task.revise):
         old = next(component for component in task.components if component.id == revision.id)
         needs = re.findall(rf"^- ({_ACCESS}.+): [^:]+$", revision.current, re.MULTILINE)
-        kept = [Capability(capability=need, rationale="The owner named it.") for need in needs]
+        kept = [_named_need(need) for need in needs]
         reply.items.append(_component(old.id, old.title, sentence(words), old.boundary, old.serves, kept))
     return reply
 
@@ -160,20 +146,8 @@ def decisions(task: DecisionTask) -> Decisions:
 def c4_model(task: C4Task) -> C4Model:
     name = task.context.product
     internal = [component.id for component in task.components if component.boundary == "internal"]
-    description = f"{name}, as its requirements describe it."
     if task.current and task.current.containers:
-        first, *others = task.current.containers
-        elsewhere = {component for container in others for component in container.components}
-        container: dict[str, object] = {"components": [one for one in internal if one not in elsewhere]}
-        system: dict[str, object] = {}
-        for view, _, words in (correction.partition(": ") for correction in task.corrections):
-            if view == "context view":
-                system["system_description"] = sentence(words)
-            else:
-                container["description" if view == "container view" else "name"] = words
-        return task.current.model_copy(
-            update={"containers": [first.model_copy(update=container), *others], **system}
-        )
+        return _revised_model(task.current, internal, task.corrections)
     whole = Container(
         key="application",
         name=name,
@@ -187,7 +161,7 @@ def c4_model(task: C4Task) -> C4Model:
     actors = {slug(role, 40) or "user": role for role in names}
     return C4Model(
         system_name=name,
-        system_description=description,
+        system_description=f"{name}, as its requirements describe it.",
         actors=[
             Actor(
                 key=key, name=role, description="Uses the system.", relationship="uses", entrypoint=entrypoint
@@ -200,13 +174,43 @@ def c4_model(task: C4Task) -> C4Model:
     )
 
 
+def _revised_model(current: C4Model, internal: list[str], corrections: list[str]) -> C4Model:
+    """The first container takes the new components, and the words of any correction below the context view."""
+    first, *others = current.containers
+    elsewhere = {component for container in others for component in container.components}
+    container: dict[str, object] = {"components": [one for one in internal if one not in elsewhere]}
+    system: dict[str, object] = {}
+    for correction in corrections:
+        view, _, words = correction.partition(": ")
+        if view == "context view":
+            system["system_description"] = sentence(words)
+        else:
+            container["description" if view == "container view" else "name"] = words
+    return current.model_copy(update={"containers": [first.model_copy(update=container), *others], **system})
+
+
+def _by_heading(task: ComponentTask) -> dict[str, list[str]]:
+    """Requirements under no heading that names a subject go under the product's name."""
+    groups = defaultdict[str, list[str]](list)
+    for requirement in task.requirements:
+        if requirement.id in task.assigned:
+            heading = topic(requirement.topic) if requirement.id.startswith("FR") else ""
+            name = shorten(task.context.product, 60) if _GENERIC_HEADING.fullmatch(heading) else heading
+            groups[name].append(requirement.id)
+    return groups
+
+
+def _named_need(capability: str) -> Capability:
+    return Capability(capability=capability, rationale="The owner named it.")
+
+
 def _outside_systems(context: Context) -> list[str]:
     names = (shorten(name.strip(" ."), 60) for name in answer_on("integration_points", context).split(","))
     return list(dict.fromkeys(filter(None, names)))
 
 
 def _component(
-    item_id: str, title: str, duty: str, boundary: str, serves: list[str], needs: list[Capability]
+    item_id: str, title: str, duty: str, boundary: Boundary, serves: list[str], needs: list[Capability]
 ) -> ComponentItem:
     internal = boundary == "internal"
     return ComponentItem(
@@ -214,7 +218,7 @@ def _component(
         title=title,
         description=f"The part of the system concerned with “{title}”." if internal else "An outside system.",
         responsibility=duty,
-        boundary="internal" if internal else "external",
+        boundary=boundary,
         serves=serves,
         rationale=_GROUPED if internal else "The owner named it.",
         needs=needs,

@@ -66,8 +66,5 @@ def cells(statement: Statement) -> dict[str, str]:
     """A table row, by column."""
     columns = statement.section.rpartition(_COLUMNS)[2].split(" | ")
     values = statement.text.split(" | ")
-    return (
-        dict(zip(columns, values, strict=True))
-        if statement.form == "row" and len(set(columns)) == len(values)
-        else {}
-    )
+    is_row = statement.form == "row" and len(set(columns)) == len(columns) == len(values)
+    return dict(zip(columns, values, strict=True)) if is_row else {}

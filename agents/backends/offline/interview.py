@@ -6,9 +6,9 @@ from typing import NamedTuple
 from ....validators.text import comparable, shorten
 from ...contracts.common import Area, Statement
 from ...contracts.interview import MOST_NEW_QUESTIONS, Gap, InterviewPlan, InterviewTask, Option
+from .classifying import FIGURE, STORY, sort_statement
 from .headings import part_of
 from .phrasing import plain, title_of
-from .reading import FIGURE, STORY, sort_statement
 from .sorting import is_structured
 
 NOTHING = "None"
@@ -114,50 +114,55 @@ _SORTED_AREAS = {
 
 def plan(task: InterviewTask) -> InterviewPlan:
     evidence = {area: _evidence(area, task) for area in task.areas}
-    if len(evidence.get("core_functionality", "..")) < 2:
+    # One sentence is an idea, and not yet a list of what it must do.
+    if len(evidence.get("core_functionality", [])) == 1:
         evidence["core_functionality"] = []
     inherited = [
         _gap(task.areas[0], question.text, "An earlier stage left it open.", (), settles=question.id)
         for question in task.inherited_questions
     ]
     still_open = {comparable(question.text) for question in (*task.inherited_questions, *task.signed)}
+    silent = {area: _PROBES[area] for area in task.areas if not evidence[area]}
     gaps = [
         _gap(area, probe.question, probe.why, probe.options)
-        for area in task.areas
-        if (probe := _PROBES[area]).question
-        and not evidence[area]
-        and comparable(probe.question) not in still_open
+        for area, probe in silent.items()
+        if probe.question and comparable(probe.question) not in still_open
     ]
     return InterviewPlan(
         product=shorten(task.title, 80),
-        areas=[Area(area=area, known=_summary(area, found)) for area, found in evidence.items()],
+        areas=[Area(area=area, known=_summary(area, texts)) for area, texts in evidence.items()],
         questions=inherited + (_own_questions(task) + gaps + _missing_figures(task))[:MOST_NEW_QUESTIONS],
     )
 
 
 def _evidence(area: str, task: InterviewTask) -> list[str]:
-    said = [statement for statement in task.statements if statement.form != "code"]
-    if area in _SORTED_AREAS:
-        structured = is_structured(said)
-        return [one.text for one in said if sort_statement(one, structured=structured) == _SORTED_AREAS[area]]
+    statements = [statement for statement in task.statements if statement.form != "code"]
+    if kind := _SORTED_AREAS.get(area):
+        structured = is_structured(statements)
+        return [one.text for one in statements if sort_statement(one, structured=structured) == kind]
     if not (signs := _PROBES[area].signs):
         return []
     pattern = re.compile(signs, re.IGNORECASE)
-    in_code = [f"{found[0]} (in {file.path})" for file in task.code if (found := pattern.search(file.text))]
-    in_brief = [one.text for one in said if pattern.search(f"{_nearest_heading(one)} {one.text}")]
-    return in_brief + (in_code if task.stage != "requirements" else [])
+    evidence = [one.text for one in statements if pattern.search(f"{_nearest_heading(one)} {one.text}")]
+    for file in task.code:
+        if task.stage != "requirements" and (sign := pattern.search(file.text)):
+            evidence.append(f"{sign[0]} (in {file.path})")
+    return evidence
 
 
 def _nearest_heading(statement: Statement) -> str:
     return "" if statement.form == "answer" else statement.section.rpartition(" › ")[2]
 
 
-def _summary(area: str, found: list[str]) -> str:
-    roles = [story["who"].split(" ", 1)[1] for text in found if (story := STORY.search(plain(text)))]
-    if area == "stakeholders_and_users" and roles:
-        return ", ".join(dict.fromkeys(roles))
-    more = f" (and {len(found) - 1} more)" if len(found) > 1 and area != "problem_domain" else ""
-    return shorten(plain(found[0]), 200) + more if found else ""
+def _summary(area: str, evidence: list[str]) -> str:
+    if not evidence:
+        return ""
+    if area == "stakeholders_and_users":
+        stories = filter(None, (STORY.search(plain(text)) for text in evidence))
+        if roles := dict.fromkeys(story["who"].split(" ", 1)[1] for story in stories):
+            return ", ".join(roles)
+    more = f" (and {len(evidence) - 1} more)" if len(evidence) > 1 and area != "problem_domain" else ""
+    return shorten(plain(evidence[0]), 200) + more
 
 
 def _own_questions(task: InterviewTask) -> list[Gap]:

@@ -11,6 +11,8 @@ from ...contracts.adoption import is_quotable
 from ...contracts.interview import Excerpt
 from ...contracts.requirements import Citation
 
+_LONGEST_QUOTE = 200
+_DOCSTRING_REACH, _COMMENT_REACH = 2_000, 1_000
 _NOT_A_MODULE = re.compile(r"(?i)readme.*|.*\.(?:toml|cfg|json|mod|xml|gradle|kts)|setup\.py|Gemfile")
 _ASIDE = re.compile(r"(?:^|/)(?:docs?|examples?|scripts?|bench\w*)/")
 _DECLARATION = re.compile(
@@ -22,16 +24,18 @@ _DOCSTRING = re.compile(r'(?s)(?:(?!\n[^\s)⋮]|\bdef ).)*?(?::|⋮)\n\s*r?"""\s
 _COMMENT = re.compile(
     r"(?:/\*\*[\s*]*([^@\n]+)(?:(?!\*/)[\s\S])*\*/|^///? (.+)(?:\n//.*)*)\n\Z", re.MULTILINE
 )
-_TEST = re.compile(r"""\b(?:def|fn|func) ([tT]est\w+)|\b(?:test|it)\(\s*["'`]([^"'`\n]+)""")
+_TEST = re.compile(
+    r"""\b(?:def|fn|func) (?P<function>[tT]est\w+)|\b(?:test|it)\(\s*["'`](?P<title>[^"'`\n]+)"""
+)
 _FEATURES = re.compile(r"(?im)^#* *(?:\w+ )?features:?\n(?:[-=~]+\n)?\s*((?:[-*] .+\n?(?: +\S.*\n?)*\s*)+)")
 _PROSE = re.compile(r"[*_]*[A-Z][^\n<>|\[=]*(?:\n[^\n<>|\[=-]+)*")
 
 
 class Claim(NamedTuple):
-    """`said` is what the file says of `name`, if anything."""
+    """`summary` is what the file says of `name`, if anything."""
 
     name: str
-    said: str
+    summary: str
     citation: Citation
 
 
@@ -48,34 +52,33 @@ def module_name(path: str) -> str:
 
 def public_names(file: Excerpt) -> list[Claim]:
     claims: dict[str, Claim] = {}
-    for found in _DECLARATION.finditer(file.text):
-        below = _DOCSTRING.match(file.text, found.end(), found.end() + 2_000)
-        above = _COMMENT.search(file.text[max(found.start() - 1_000, 0) : found.start()])
-        said = _first_sentence(
-            below[1] if below else (above[1] or above[2]).removesuffix("*/") if above else ""
-        )
-        said = said if _holds(file, said) else ""
-        if said or found[1] not in claims:
-            claims[found[1]] = Claim(found[1], said, Citation(statement=file.path, quote=said or found[0]))
+    for declaration in _DECLARATION.finditer(file.text):
+        name, summary = declaration[1], _first_sentence(_documentation(file.text, declaration))
+        summary = summary if _holds(file, summary) else ""
+        if summary or name not in claims:
+            claims[name] = Claim(
+                name, summary, Citation(statement=file.path, quote=summary or declaration[0])
+            )
     return list(claims.values())
 
 
 def tests_in(file: Excerpt) -> Iterator[Claim]:
-    for found in _TEST.finditer(file.text) if is_test_side(file.path) else ():
-        if _holds(file, name := found[1] or found[2]):
-            words = re.sub(r"(?i)^test_?", "", name).replace("_", " ") if found[1] else name
-            yield Claim(
-                name,
-                words.strip() or name,
-                Citation(statement=file.path, quote=found[0] if found[1] else name),
-            )
+    if not is_test_side(file.path):
+        return
+    for test in _TEST.finditer(file.text):
+        if name := test["function"]:
+            words, quote = re.sub(r"(?i)^test_?", "", name).replace("_", " "), test[0]
+        else:
+            name = words = quote = test["title"]
+        if _holds(file, name):
+            yield Claim(name, words.strip() or name, Citation(statement=file.path, quote=quote))
 
 
 def features_in(readme: Excerpt) -> Iterator[Claim]:
-    for listed in _FEATURES.findall(readme.text)[:1]:
-        for item in re.split(r"(?m)^[-*] ", listed):
-            if _holds(readme, said := one_line(item)):
-                yield Claim(said, said, Citation(statement=readme.path, quote=said))
+    if listed := _FEATURES.search(readme.text):
+        for feature in map(one_line, re.split(r"(?m)^[-*] ", listed[1])):
+            if _holds(readme, feature):
+                yield Claim(feature, feature, Citation(statement=readme.path, quote=feature))
 
 
 def purpose_in(readme: Excerpt) -> str:
@@ -85,9 +88,20 @@ def purpose_in(readme: Excerpt) -> str:
 
 
 def opening_of(file: Excerpt) -> Citation | None:
-    lines = (one for one in file.text.split("\n") if re.search(r"\w\w", one) and not one.startswith("#"))
-    line = next((one for one in (*lines, *file.text.split("\n")) if _holds(file, one[:200])), "")
-    return Citation(statement=file.path, quote=line[:200]) if line else None
+    lines = [line[:_LONGEST_QUOTE] for line in file.text.split("\n")]
+    code = [line for line in lines if re.search(r"\w\w", line) and not line.startswith("#")]
+    quote = next((line for line in code + lines if _holds(file, line)), "")
+    return Citation(statement=file.path, quote=quote) if quote else None
+
+
+def _documentation(text: str, declaration: re.Match[str]) -> str:
+    """The docstring below it, or else the comment above."""
+    start, end = declaration.span()
+    if docstring := _DOCSTRING.match(text, end, end + _DOCSTRING_REACH):
+        return docstring[1]
+    if comment := _COMMENT.search(text[max(start - _COMMENT_REACH, 0) : start]):
+        return (comment[1] or comment[2]).removesuffix("*/")
+    return ""
 
 
 def _first_sentence(text: str) -> str:

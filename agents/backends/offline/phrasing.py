@@ -8,8 +8,8 @@ from ....validators.text import shorten
 from ....validators.words import VERBS
 from ...contracts.common import CORRECTION, Doubts, Revision, Statement
 from ...contracts.requirements import Criterion
+from .classifying import OBLIGATION, RANK_COLUMN, STORY
 from .headings import cells
-from .reading import OBLIGATION, RANK_COLUMN, STORY
 
 _EMPHASIS = re.compile(r"(`[^`]*`)|\*\*(?=\S)(.+?)\*\*|(?<!\w)__(?=\W)(.+?)__(?!\w)")
 # S3, A4 and ISO-27001 are not labels, so one without a colon must have a usual prefix.
@@ -31,7 +31,7 @@ def plain(text: str) -> str:
     return _LABEL.sub("", text) or text
 
 
-def said(statement: Statement) -> str:
+def words_of(statement: Statement) -> str:
     """A statement's plain words. A table row reads as its main cell, with the others named after it."""
     row = {
         column: plain(value)
@@ -40,12 +40,8 @@ def said(statement: Statement) -> str:
     }
     if not row:
         return plain(statement.text)
-    main = row.pop(
-        next(
-            (column for column, value in row.items() if OBLIGATION.search(value) or STORY.search(value)),
-            next(iter(row)),
-        )
-    )
+    asking = (column for column, value in row.items() if OBLIGATION.search(value) or STORY.search(value))
+    main = row.pop(next(asking, next(iter(row))))
     others = "; ".join(f"{column}: {value}" for column, value in row.items())
     return f"{main.rstrip('.')} ({others})" if others else main
 
@@ -61,8 +57,8 @@ def title_of(text: str) -> str:
         text = story["what"]
     elif found := re.search(r"\b(?:shall|must) (?!not\b|be\b|never\b)(.{12,})", text, re.IGNORECASE):
         text = found[1]
-    elif steps := dict(reversed(list(_steps(text)))):
-        text = steps.get("then", text)
+    else:
+        text = next((step for keyword, step in _steps(text) if keyword == "then"), text)
     text = shorten(text.rstrip(" .。") or text, 70)
     return text[0].upper() + text[1:]
 
@@ -70,31 +66,15 @@ def title_of(text: str) -> str:
 def shall_sentence(text: str) -> str:
     text = plain(text)
     if story := STORY.search(text):
-        wish = (
-            f"enable {story['who']} to"
-            if story["to"] or story["can"]
-            else f"give {story['who']} what they ask for:"
-        )
-        return sentence(f"The system shall {wish} {story['what']}")
+        if story["to"] or story["can"]:
+            return sentence(f"The system shall enable {story['who']} to {story['what']}")
+        return sentence(f"The system shall give {story['who']} what they ask for: {story['what']}")
     if OBLIGATION.search(text):
-        if found := _CONDITION.fullmatch(text):
-            keyword, response = found[1].capitalize(), re.sub("^THE ", "the ", found[3] or found[4])
-            text = f"{keyword} {found[2]}, {'then ' * (keyword == 'If')}{response}"
-        return sentence(
-            re.sub(r"\b(?:SHALL|MUST|must)\b( NOT\b)?", lambda m: f"shall{(m[1] or '').lower()}", text)
-        )
+        return sentence(_in_ears_form(text))
     if criterion := scenario_of(text):
-        given = f"While {' and '.join(criterion.given)}, when" if criterion.given else "When"
-        outcome = "; ".join(criterion.then)
-        outcome = outcome if _ACTION.match(outcome) else f"give this outcome: {outcome}"
-        return sentence(f"{given} {' and '.join(criterion.when)}, the system shall {outcome}")
+        return sentence(_as_one_sentence(criterion))
     if can := _CAN.fullmatch(text):
-        who = (
-            can[1].lower()
-            if " " in can[1] or can[1].endswith(("s", "one", "body", "eople", "taff"))
-            else f"the {can[1].lower()}"
-        )
-        return sentence(f"The system shall let {who} {can[2]}")
+        return sentence(f"The system shall let {_with_article(can[1])} {can[2]}")
     return sentence(f"The system shall provide for this: {text}")
 
 
@@ -108,11 +88,9 @@ def scenario_of(text: str) -> Criterion | None:
 
 def reason_of(text: str) -> str:
     story = STORY.search(plain(text))
-    return (
-        sentence(f"So that {story['why']}")
-        if story and story["why"]
-        else "The owner asked for it and gave no reason."
-    )
+    if story and story["why"]:
+        return sentence(f"So that {story['why']}")
+    return "The owner asked for it and gave no reason."
 
 
 def doubts(text: str, gap: str = "") -> Doubts:
@@ -126,6 +104,28 @@ def corrections(revise: Sequence[Revision]) -> Iterator[tuple[Revision, str]]:
     for revision in revise:
         if words := [problem for problem in revision.problems if problem.startswith(CORRECTION)]:
             yield revision, words[-1].removeprefix(CORRECTION)
+
+
+def _in_ears_form(text: str) -> str:
+    if condition := _CONDITION.fullmatch(text):
+        keyword, response = condition[1].capitalize(), re.sub("^THE ", "the ", condition[3] or condition[4])
+        then = "then " if keyword == "If" else ""
+        text = f"{keyword} {condition[2]}, {then}{response}"
+    return re.sub(
+        r"\b(?:SHALL|MUST|must)\b( NOT\b)?", lambda match: "shall not" if match[1] else "shall", text
+    )
+
+
+def _as_one_sentence(criterion: Criterion) -> str:
+    opening = f"While {' and '.join(criterion.given)}, when" if criterion.given else "When"
+    outcome = "; ".join(criterion.then)
+    response = outcome if _ACTION.match(outcome) else f"give this outcome: {outcome}"
+    return f"{opening} {' and '.join(criterion.when)}, the system shall {response}"
+
+
+def _with_article(who: str) -> str:
+    needs_none = " " in who or who.endswith(("s", "one", "body", "eople", "taff"))
+    return who.lower() if needs_none else f"the {who.lower()}"
 
 
 def _steps(text: str) -> Iterator[tuple[str, str]]:

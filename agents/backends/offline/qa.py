@@ -41,10 +41,8 @@ def _strategies(task: StrategyTask) -> Iterator[dict[str, Any]]:
         yield _strategy(requirements[requirement_id], task)
     for revision, words in corrections(task.revise):
         current = parse(revision.current).fields
-        covered, known = (
-            current["traces_from"],
-            {*requirements, *(one.id for one in (*task.components, *task.interfaces))},
-        )
+        covered = current["traces_from"]
+        known = {part.id for part in (*task.requirements, *task.components, *task.interfaces)}
         requirement = next(requirements[one] for one in covered if one in requirements)
         yield _strategy(requirement, task) | {
             "id": revision.id,

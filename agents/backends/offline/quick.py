@@ -17,7 +17,7 @@ def write_card(task: QuickTask) -> QuickCard:
     limits = f"With no model, a job has at most {MOST_LINES} points and {LONGEST_REQUEST:,} characters."
     return QuickCard(
         verdict="too_large" if is_too_large else "fits",
-        reason=limits * is_too_large,
+        reason=limits if is_too_large else "",
         title=shorten(task.request.partition("\n")[0].strip("-*•# .:") or "A small job", 80),
         objective="",
         size="S",

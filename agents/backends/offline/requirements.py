@@ -22,8 +22,17 @@ from ...contracts.requirements import (
     RequirementsReview,
     Scenario,
 )
-from .phrasing import corrections, doubts, reason_of, said, scenario_of, sentence, shall_sentence, title_of
-from .reading import FIGURE, OBLIGATION, STORY, priority_of, quality_of
+from .classifying import FIGURE, OBLIGATION, STORY, priority_of, quality_of
+from .phrasing import (
+    corrections,
+    doubts,
+    reason_of,
+    scenario_of,
+    sentence,
+    shall_sentence,
+    title_of,
+    words_of,
+)
 
 _NOT_STATED = "Not stated."
 _ADDRESS = re.compile(
@@ -32,6 +41,8 @@ _ADDRESS = re.compile(
 
 
 class Job(NamedTuple):
+    """One requirement to write. `fields` are those that every kind fills in alike."""
+
     statement: Statement
     measure: str
     is_rule: bool
@@ -42,7 +53,7 @@ class Job(NamedTuple):
 def functional(task: DraftingTask) -> Functionals:
     items: list[Functional] = []
     for job in _jobs(task):
-        text = said(job.statement)
+        text = words_of(job.statement)
         story, stated = STORY.search(text), scenario_of(text)
         outcome = f"{story['who']} can {story['what']}" if story and (story["to"] or story["can"]) else text
         criterion = stated or Criterion(name="As stated", given=[], when=[], then=[outcome])
@@ -63,7 +74,7 @@ def functional(task: DraftingTask) -> Functionals:
 def non_functional(task: DraftingTask) -> NonFunctionals:
     items: list[NonFunctional] = []
     for job in _jobs(task):
-        text = said(job.statement)
+        text = words_of(job.statement)
         measure = job.measure or (text if FIGURE.search(text) else "")
         characteristic, sub_characteristic = quality_of(text)
         scenario = Scenario(
@@ -93,19 +104,7 @@ def non_functional(task: DraftingTask) -> NonFunctionals:
 
 
 def bounds(task: DraftingTask) -> Bounds:
-    items = [
-        Bound(
-            **job.fields,
-            description=_as_stated(text := said(job.statement)),
-            fit_criterion=sentence(f"{'A test' if job.is_rule else 'An inspection'} shows this: {text}"),
-            verification_method=job.method or ("test" if job.is_rule else "inspection"),
-            kind="business_rule" if job.is_rule else "technical",
-            applies_to=[],
-            doubts=doubts(text),
-        )
-        for job in _jobs(task)
-    ]
-    return Bounds(items=items, withdrawn=[])
+    return Bounds(items=[_bound(job) for job in _jobs(task)], withdrawn=[])
 
 
 def critique(task: RequirementsReview) -> Critique:
@@ -119,6 +118,19 @@ def critique(task: RequirementsReview) -> Critique:
         if rule in ("vague-qualifier", "compound")
     ]
     return Critique(findings=remarks)
+
+
+def _bound(job: Job) -> Bound:
+    text = words_of(job.statement)
+    return Bound(
+        **job.fields,
+        description=_as_stated(text),
+        fit_criterion=sentence(f"{'A test' if job.is_rule else 'An inspection'} shows this: {text}"),
+        verification_method=job.method or ("test" if job.is_rule else "inspection"),
+        kind="business_rule" if job.is_rule else "technical",
+        applies_to=[],
+        doubts=doubts(text),
+    )
 
 
 def _jobs(task: DraftingTask) -> Iterator[Job]:
@@ -141,7 +153,7 @@ def _jobs(task: DraftingTask) -> Iterator[Job]:
 def _fields(item_id: str, statement: Statement, cited: list[Statement]) -> dict[str, Any]:
     return {
         "id": item_id,
-        "title": title_of(said(statement)),
+        "title": title_of(words_of(statement)),
         "sources": [Citation(statement=one.id, quote=one.text) for one in cited],
         "rationale": reason_of(statement.text),
         "priority": priority_of(statement),

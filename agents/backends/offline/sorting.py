@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 
+from ....validators.schemas import Tier
 from ....validators.text import comparable
 from ...contracts.common import Statement
-from ...contracts.requirements import Need, Note, Repeat, Sorting, SortingTask, Term
-from .phrasing import said, shall_sentence, title_of
-from .reading import STORY, is_stated_requirement, sort_statement
+from ...contracts.requirements import Category, Need, Note, Repeat, Sorting, SortingTask, Term
+from .classifying import STORY, is_stated_requirement, sort_statement
+from .phrasing import shall_sentence, title_of, words_of
 
 _NO_ANSWER = re.compile(
     r"(?:no\W+)?(?:none|no|nothing|n/a|not really)"
@@ -31,12 +32,10 @@ def is_nothing(answer: str) -> bool:
 def sort(task: SortingTask) -> Sorting:
     structured = is_structured(task.statements)
     existing = {comparable(summary.text): summary.id for summary in task.existing}
-    measures = {
-        found[1]: one.id for one in task.context.answers if (found := _MEASURE_OF.search(one.section))
-    }
+    measures = _measures(task.context.answers)
     sorting = Sorting(needs=[], repeats=[], notes=[], terms=[])
     for statement in task.statements:
-        text, ids = said(statement), [statement.id]
+        text, ids = words_of(statement), [statement.id]
         kind = sort_statement(statement, structured=structured)
         if statement.form == "answer" and (is_nothing(text) or statement.id in measures.values()):
             sorting.notes.append(Note(kind="unused", text="It adds no requirement.", statements=ids))
@@ -53,8 +52,18 @@ def sort(task: SortingTask) -> Sorting:
         else:
             if measure := measures.get(title_of(text)):
                 ids.append(measure)
-            tier = (
-                "business" if kind == "business_rule" else "stakeholder" if STORY.search(text) else "solution"
-            )
+            tier = _tier(kind, text)
             sorting.needs.append(Need(summary=title_of(text), category=kind, tier=tier, statements=ids))
     return sorting
+
+
+def _measures(answers: Sequence[Statement]) -> dict[str, str]:
+    """The ID of each answer that gives a measure, by the title of what it measures."""
+    matches = {answer.id: _MEASURE_OF.search(answer.section) for answer in answers}
+    return {match[1]: answer_id for answer_id, match in matches.items() if match}
+
+
+def _tier(category: Category, text: str) -> Tier:
+    if category == "business_rule":
+        return "business"
+    return "stakeholder" if STORY.search(text) else "solution"

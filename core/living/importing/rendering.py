@@ -5,8 +5,8 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ....agents.backends.offline.classifying import FIGURE, quality_of
 from ....agents.backends.offline.phrasing import title_of
-from ....agents.backends.offline.reading import FIGURE, quality_of
 from ....validators.kinds import KINDS
 from ....validators.schemas import Confidence, Priority
 from ....validators.text import shorten

@@ -1,14 +1,11 @@
 """What kind of thing a statement is, judged by its shape and its heading."""
 
 import re
-from typing import Literal
 
 from ....validators.schemas import Characteristic, Priority
 from ...contracts.common import Statement
-from ...contracts.requirements import Category
+from ...contracts.requirements import Category, NoteKind
 from .headings import cells, part_of, topic
-
-NoteKind = Literal["assumption", "dependency", "out_of_scope", "background", "unused"]
 
 
 def _words(pattern: str) -> re.Pattern[str]:
