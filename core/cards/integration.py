@@ -3,8 +3,6 @@
 import os
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from ...validators.companions import DEFINITION_OF_DONE
 from ...validators.kinds import ROOT, stage_of
@@ -13,6 +11,7 @@ from ..errors import GateworkError
 from ..sdlc.store import read_set
 from ..workspace.git import GitError
 from ..workspace.repository import Merge, Repository
+from ..workspace.scratch import scratch_folder
 from ..workspace.worktree import branch_name
 from .backfill import backfilled
 
@@ -33,11 +32,12 @@ class Integration:
 
     async def tip(self) -> str | None:
         """None too once the user's branch holds all of it."""
-        tip, head = (
-            await self.repository.find(f"refs/heads/{self.branch}"),
-            await self.repository.find("HEAD"),
-        )
-        return None if tip and head and await self.repository.contains(head, tip) else tip
+        tip = await self.repository.find(f"refs/heads/{self.branch}")
+        # Before the user's first commit there is no HEAD to compare with.
+        with suppress(GitError):
+            if tip and await self.repository.contains("HEAD", tip):
+                return None
+        return tip
 
     async def start(self) -> str:
         """The commit that stands for the user's side: their HEAD, with .sdlc as it was on disk."""
@@ -87,10 +87,10 @@ class Integration:
         return await self.repository.merge(*sides)
 
     async def spec_at(self, commit: str) -> SpecSet:
-        with TemporaryDirectory() as scratch:
+        with scratch_folder() as scratch:
             with suppress(GitError):
-                await self.repository.export(f"{commit}:{self.repository.prefix}{ROOT}", Path(scratch, ROOT))
-            return read_set(Path(scratch)).parsed()
+                await self.repository.export(f"{commit}:{self.repository.prefix}{ROOT}", scratch / ROOT)
+            return read_set(scratch).parsed()
 
     async def _with_spec_settled(self, merged: Merge, start: str) -> Merge:
         """Cards only fill in links and status, so where that meets an edit to the spec, it is filled in again."""
@@ -116,11 +116,9 @@ class Integration:
         return [commit, parents or None] if subject == _SPEC_COMMIT else [commit]
 
     async def _with_live_spec(self, head: str | None) -> str:
-        repository = self.repository
-        with TemporaryDirectory() as scratch:
-            index, folder = f"{scratch}/index", f":(literal){repository.prefix}{ROOT}"
-            await repository.git("read-tree", head or "--empty", GIT_INDEX_FILE=index)
-            if os.path.lexists(repository.project / ROOT):
+        with self.repository.own_index() as own:
+            await own.git("read-tree", head or "--empty")
+            if os.path.lexists(own.project / ROOT):
                 # Status 1 is a project that ignores .sdlc.
-                await repository.git("add", "--all", "--", folder, tolerate=1, GIT_INDEX_FILE=index)
-            return await repository.git("write-tree", GIT_INDEX_FILE=index)
+                await own.git("add", "--all", "--", f":(literal){own.prefix}{ROOT}", tolerate=1)
+            return await own.git("write-tree")

@@ -169,13 +169,17 @@ class Job:
 
     async def prepare(self) -> None:
         """A worktree that is gone is made again, from the last commit."""
-        commits, worktree = self.progress.commits, self.worktree
-        if not worktree.exists:
+        progress, is_new = self.progress, not self.worktree.exists
+        if is_new:
             async with self.site.adding:
-                await worktree.create(self.progress.put_at or commits.head or commits.base)
-        if self.progress.put_at:
-            await self.effect("worktree", bool, lambda: self.put_at(self.progress.put_at))
-            self.progress.put_at = ""
+                await self.worktree.create(progress.put_at or progress.commits.head or progress.commits.base)
+
+        async def move() -> bool:
+            return is_new or await self.put_at(progress.put_at)
+
+        if progress.put_at:
+            await self.effect("worktree", bool, move)
+            progress.put_at = ""
 
     async def set_up(self) -> None:
         """Runs again when a manifest has changed. After the plan, a failure is the gate's to report."""

@@ -19,7 +19,7 @@ from .job import Job
 from .ownership import exactly
 from .progress import Commits, Mending
 from .recheck import Recheck, recheck
-from .records import Evidence, evidence_in
+from .records import Evidence, evidence_in, fingerprints
 from .standing import stamped, taken_over
 
 _PINS = ("pinned-tests", "harness")
@@ -165,7 +165,7 @@ async def _evidence(job: Job, tree: str, found: Recheck, spec: SpecSet, order: i
     assert own.verdict and own.review, "only a card that has passed is merged"
     changed = await job.site.repository.changed(own.commits.base, own.commits.head)
     inspected = {line.id: line for line in own.review.lines if line.result == "met"}
-    files = await job.site.repository.fingerprints(tree, [*card.pinned_tests, *changed])
+    files = await fingerprints(job.site.repository, tree, [*card.pinned_tests, *changed])
     return Evidence(
         card=card,
         date=datetime.date.today().isoformat(),

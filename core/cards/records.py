@@ -1,7 +1,7 @@
 """What cards leave under .sdlc/gatework: the cards, each accepted plan, and the evidence."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import count
 from typing import Literal
 
@@ -9,11 +9,13 @@ from pydantic import BaseModel
 
 from ...agents.contracts.cards import Finding, Judged
 from ...validators.cycles import cycles
+from ...validators.fingerprint import file_fingerprint
 from ...validators.specset import SpecSet
 from ..engine.files import digest
 from ..errors import GateworkError
 from ..sdlc.front_matter import dump
 from ..sdlc.records import OURS, Stored
+from ..workspace.repository import Repository
 from .card import Card
 from .gate.verdict import Check, Proof
 from .standing import taken_over
@@ -82,6 +84,12 @@ def evidence_in(spec: SpecSet) -> dict[str, Evidence]:
     stored = sorted(Evidence.all_in(spec), key=lambda one: one.order)
     cards = taken_over(spec, [one.card for one in stored])
     return {card.id: one.model_copy(update={"card": card}) for one, card in zip(stored, cards, strict=True)}
+
+
+async def fingerprints(repository: Repository, tree: str, paths: Collection[str]) -> dict[str, str]:
+    """Empty for a path that is no file of the tree."""
+    contents = await repository.contents(tree, paths)
+    return {path: file_fingerprint(contents[path]) if path in contents else "" for path in paths}
 
 
 def card_path(card_id: str) -> str:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from ...validators.kinds import REQUIREMENTS, prefix_of
 from ...validators.specset import SpecSet
@@ -19,13 +18,14 @@ from ..sdlc.store import read_set
 from ..spec.history import History
 from ..workspace.consent import sandbox_or_consent
 from ..workspace.repository import Repository
+from ..workspace.scratch import scratch_folder
 from .criteria import artifact_of, demands, traces_of, unproved
 from .gate.judge import Gate
 from .gate.verdict import Check, Fault, Verdict, checked
 from .handback import left_out
 from .integration import Integration
 from .recheck import recheck
-from .records import Evidence, cards_in, evidence_in
+from .records import Evidence, cards_in, evidence_in, fingerprints
 from .standing import current_lines, outdated
 from .team import team_settings
 
@@ -42,8 +42,8 @@ async def verify(project: Path, sandbox: bool, *, ci: bool = False) -> Verdict:
         if evidence_in(spec).keys() - evidence_in(live).keys():
             return await verify_tree(repository, tip, integration.branch, live, spec, sandbox)
     changed = {one.cause: one for one in changed_files(live, project) if one.kind == "code"}
-    with TemporaryDirectory(prefix="gatework-objects-") as objects:
-        repository = await repository.writing_to(Path(objects))
+    with scratch_folder() as objects:
+        repository = await repository.writing_to(objects)
         tree = await repository.snapshot()
         if ci and live.stages and not evidence_in(live):
             verdict = Verdict(
@@ -86,7 +86,7 @@ async def verify_with(gate: Gate, tree: str, name: str, live: SpecSet, spec: Spe
         checked("spec", _stale(live, proved), "what the cards rest on has not changed"),
         checked(
             "pinned-tests",
-            _edited(pins, await gate.repository.fingerprints(tree, pins)),
+            _edited(pins, await fingerprints(gate.repository, tree, pins)),
             f"{count(len(pins), 'file')} as pinned",
         ),
         *found.checks,

@@ -7,6 +7,8 @@ from pathlib import Path
 from ...validators.text import one_line, shorten
 from ..errors import GateworkError
 
+PATHS_ON_STDIN = ("--pathspec-from-file=-", "--pathspec-file-nul")
+
 
 class GitError(GateworkError):
     pass
@@ -49,11 +51,9 @@ async def user_name(project: Path) -> str:
 
 async def commit_only(project: Path, paths: Sequence[str], message: str) -> str:
     """Commits these paths and leaves whatever else is staged as it was. Gives the short hash."""
-    listed, names = ("--pathspec-from-file=-", "--pathspec-file-nul"), "\0".join(paths)
-    literal = "--literal-pathspecs"
-    await git(project, literal, "add", "--all", *listed, stdin=names)
-    if set(paths) & set(
-        (await git(project, "diff", "--cached", "--name-only", "--relative", "-z")).split("\0")
-    ):
-        await git(project, literal, "commit", "--only", "--message", message, *listed, stdin=names)
+    literal, names = "--literal-pathspecs", "\0".join(paths)
+    await git(project, literal, "add", "--all", *PATHS_ON_STDIN, stdin=names)
+    staged = await git(project, "diff", "--cached", "--name-only", "--relative", "-z")
+    if set(paths).intersection(staged.split("\0")):
+        await git(project, literal, "commit", "--only", "--message", message, *PATHS_ON_STDIN, stdin=names)
     return await git(project, "rev-parse", "--short", "HEAD")

@@ -2,21 +2,21 @@
 
 import os
 import shutil
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from io import BytesIO
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple, Self
 
-from ...validators.fingerprint import file_fingerprint
 from ...validators.text import one_line
 from ..errors import GateworkError
 from .git import GitError, git
+from .scratch import scratch_folder
 
-LINK, SUBMODULE = "120000", "160000"
+PLAIN_FILE, LINK, SUBMODULE = "100644", "120000", "160000"
 
-_INERT = (
+_INERT_SETTINGS = (
     "core.hooksPath=/dev/null",
     "core.fsmonitor=false",
     "core.quotePath=false",
@@ -25,10 +25,11 @@ _INERT = (
 )
 # A hook that calls us sets these for its own purposes.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX")
-_NOBODY = {
-    f"GIT_{who}_{what}": value
-    for who in ("AUTHOR", "COMMITTER")
-    for what, value in (("NAME", "Gatework"), ("EMAIL", "gatework@localhost"))
+_FALLBACK_IDENTITY = {
+    "GIT_AUTHOR_NAME": "Gatework",
+    "GIT_AUTHOR_EMAIL": "gatework@localhost",
+    "GIT_COMMITTER_NAME": "Gatework",
+    "GIT_COMMITTER_EMAIL": "gatework@localhost",
 }
 
 
@@ -70,21 +71,26 @@ class Repository:
     def project(self) -> Path:
         return self.checkout / self.prefix
 
-    async def git(
-        self, *arguments: str, stdin: str = "", tolerate: int = 0, within: Path | None = None, **env: str
-    ) -> str:
-        folder = within or self.checkout
-        options = [f"--git-dir={self.git_dir}", f"--work-tree={folder}", "--no-replace-objects"]
-        options += (word for setting in _INERT for word in ("-c", setting))
-        merged = {**_environment(), "GIT_OPTIONAL_LOCKS": "0", **self.env, **env}
-        return await git(folder, *options, *arguments, stdin=stdin, env=merged, tolerate=tolerate)
+    async def git(self, *arguments: str, stdin: str = "", tolerate: int = 0) -> str:
+        options = [f"--git-dir={self.git_dir}", f"--work-tree={self.checkout}", "--no-replace-objects"]
+        for setting in _INERT_SETTINGS:
+            options += ["-c", setting]
+        env = {**_environment(), "GIT_OPTIONAL_LOCKS": "0", **self.env}
+        return await git(self.checkout, *options, *arguments, stdin=stdin, env=env, tolerate=tolerate)
 
     async def writing_to(self, objects: Path) -> Self:
         """The same repository, but new objects go to a scratch folder."""
-        theirs = await self.git("rev-parse", "--path-format=absolute", "--git-path", "objects")
+        usual = await self.git("rev-parse", "--path-format=absolute", "--git-path", "objects")
         (objects / "info").mkdir(parents=True)
-        (objects / "info/alternates").write_bytes(os.fsencode(theirs))
-        return replace(self, env={"GIT_OBJECT_DIRECTORY": str(objects)})
+        (objects / "info/alternates").write_bytes(os.fsencode(usual))
+        return self._with_env(GIT_OBJECT_DIRECTORY=str(objects))
+
+    @contextmanager
+    def own_index(self, folder: Path | None = None) -> Generator[Self]:
+        """The same repository with an empty index of its own, and with `folder` in place of the checkout."""
+        with scratch_folder() as scratch:
+            moved = replace(self, checkout=folder or self.checkout)
+            yield moved._with_env(GIT_INDEX_FILE=str(scratch / "index"))
 
     async def find(self, revision: str) -> str | None:
         asked = ("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}")
@@ -94,8 +100,8 @@ class Repository:
             return None
 
     async def commit_of(self, revision: str) -> str:
-        if found := await self.find(revision):
-            return found
+        if commit := await self.find(revision):
+            return commit
         if not await self.git("rev-list", "--all", "--max-count=1"):
             raise GateworkError("the repository has no commits yet")
         raise GateworkError(f"git knows no revision '{one_line(revision)}'")
@@ -104,12 +110,15 @@ class Repository:
         return await self.git("merge-base", commit, ancestor, tolerate=1) == ancestor
 
     async def files(self, tree: str) -> dict[str, Entry]:
-        rows = (row.partition("\t") for row in (await self.git("ls-tree", "-rz", tree)).split("\0")[:-1])
-        return {self.relative(path): Entry(about[:6], about.rpartition(" ")[2]) for about, _, path in rows}
+        entries: dict[str, Entry] = {}
+        for row in _split_at_nul(await self.git("ls-tree", "-rz", tree)):
+            mode, _kind, blob, path = row.replace("\t", " ", 1).split(" ", 3)
+            entries[self.relative(path)] = Entry(mode, blob)
+        return entries
 
     async def changed(self, old: str, new: str) -> list[str]:
-        names = await self.git("diff-tree", "-r", "-z", "--name-only", "--no-renames", old, new)
-        return [self.relative(path) for path in names.split("\0")[:-1]]
+        paths = await self.git("diff-tree", "-r", "-z", "--name-only", "--no-renames", old, new)
+        return [self.relative(path) for path in _split_at_nul(paths)]
 
     async def diff(self, old: str, new: str) -> str:
         plain = ("--no-ext-diff", "--no-textconv", "--no-color", f"--relative={self.prefix}")
@@ -122,65 +131,59 @@ class Repository:
             return None
 
     async def content(self, blob: str) -> bytes:
-        batch = BytesIO((await self.git("cat-file", "--batch", stdin=blob)).encode(errors="surrogateescape"))
-        return _next_blob(batch)
+        return (await self._blobs([blob]))[0]
 
-    async def fingerprints(self, tree: str, paths: Iterable[str]) -> dict[str, str]:
-        """Empty for a path that is no file of the tree."""
-        files, found = await self.files(tree), dict.fromkeys(paths, "")
-        present = [path for path in found if path in files and files[path].mode != SUBMODULE]
-        asked = "".join(f"{files[path].blob}\n" for path in present)
-        blobs = BytesIO((await self.git("cat-file", "--batch", stdin=asked)).encode(errors="surrogateescape"))
-        for path in present:
-            found[path] = file_fingerprint(_next_blob(blobs))
-        return found
+    async def contents(self, tree: str, paths: Iterable[str]) -> dict[str, bytes]:
+        """Of those paths that are files of the tree."""
+        files = await self.files(tree)
+        present = [path for path in paths if path in files and files[path].mode != SUBMODULE]
+        return dict(zip(present, await self._blobs([files[path].blob for path in present]), strict=True))
 
     async def export(self, tree: str, folder: Path) -> None:
         """Unlike `git archive`, this obeys no attribute that hides a file."""
         folder.mkdir()
-        index = str(folder.with_name(f"{folder.name}.index"))
-        check_out = ("read-tree", "--reset", "-u", "--no-recurse-submodules", tree)
-        await self.git(*check_out, within=folder, GIT_INDEX_FILE=index)
+        with self.own_index(folder) as own:
+            await own.git("read-tree", "--reset", "-u", "--no-recurse-submodules", tree)
 
     async def snapshot(self) -> str:
         """The checkout as it stands, without its ignored files, as a tree."""
-        with TemporaryDirectory() as scratch:
-            index = f"{scratch}/index"
+        with self.own_index() as own:
             if (self.git_dir / "index").exists():
-                shutil.copy2(self.git_dir / "index", index)
-            await self._unhide(index)
-            return await self._added(self.checkout, index, ["__pycache__"])
+                shutil.copy2(self.git_dir / "index", own.env["GIT_INDEX_FILE"])
+            await own._unhide()
+            return await own._add_all(["__pycache__"])
 
     async def tree_of(self, folder: Path, base: str, leaving_out: Iterable[str] = ()) -> str:
         """A folder that was made from `base`, as a tree. Folders named in `leaving_out` stay as in `base`."""
-        with TemporaryDirectory() as scratch:
-            await self.git("read-tree", base, GIT_INDEX_FILE=f"{scratch}/index")
-            return await self._added(folder, f"{scratch}/index", leaving_out)
+        with self.own_index(folder) as own:
+            await own.git("read-tree", base)
+            return await own._add_all(leaving_out)
 
     async def with_files(self, tree: str | None, files: Mapping[str, Entry | str | None]) -> str:
         """The tree with these files put in, as entries or as text. None takes one out."""
+        removal = Entry("0", "0" * len(tree or ""))
         rows: list[str] = []
         for path, content in files.items():
             if isinstance(content, str):
-                content = Entry("100644", await self.git("hash-object", "-w", "--stdin", stdin=content))
-            mode, blob = content or ("0", "0" * len(tree or ""))
+                content = Entry(PLAIN_FILE, await self.git("hash-object", "-w", "--stdin", stdin=content))
+            mode, blob = content or removal
             rows.append(f"{mode} {blob}\t{os.path.normpath(self.prefix + path)}")
-        with TemporaryDirectory() as scratch:
-            index = f"{scratch}/index"
-            await self.git("read-tree", tree or "--empty", GIT_INDEX_FILE=index)
-            await self.git("update-index", "-z", "--index-info", stdin=_nul(rows), GIT_INDEX_FILE=index)
-            return await self.git("write-tree", GIT_INDEX_FILE=index)
+        with self.own_index() as own:
+            await own.git("read-tree", tree or "--empty")
+            await own.git("update-index", "-z", "--index-info", stdin=_join_with_nul(rows))
+            return await own.git("write-tree")
 
     async def commit(self, tree: str, parents: Sequence[str], message: str) -> str:
-        arguments = ["commit-tree", "--no-gpg-sign", f"{tree}^{{tree}}", *(f"-p{one}" for one in parents)]
+        arguments = ["commit-tree", "--no-gpg-sign", f"{tree}^{{tree}}"]
+        arguments += (f"-p{parent}" for parent in parents)
         try:
             return await self.git(*arguments, stdin=f"{message}\n")
         except GitError:
-            return await self.git(*arguments, stdin=f"{message}\n", within=None, tolerate=0, **_NOBODY)
+            return await self._with_env(**_FALLBACK_IDENTITY).git(*arguments, stdin=f"{message}\n")
 
     async def merge(self, ours: str, theirs: str) -> Merge:
         asked = ("merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs)
-        tree, *conflicts = (await self.git(*asked, tolerate=1)).rstrip("\0").split("\0")
+        tree, *conflicts = _split_at_nul(await self.git(*asked, tolerate=1))
         return Merge(tree, [self.relative(path) for path in conflicts])
 
     async def point(self, branch: str, commit: str) -> None:
@@ -191,31 +194,43 @@ class Repository:
             return path.removeprefix(self.prefix)
         return os.path.relpath(f"/{path}", f"/{self.prefix}")
 
-    async def _unhide(self, index: str) -> None:
-        """Clears the flags that make git overlook a changed file, but not from what a sparse checkout left out."""
-        rows = (await self.git("ls-files", "-vz", GIT_INDEX_FILE=index)).split("\0")[:-1]
-        flagged = ((row[0], row[2:]) for row in rows if row[0] in "hsS")
-        if hidden := [path for flag, path in flagged if flag == "h" or os.path.lexists(self.checkout / path)]:
-            for clear in ("--no-assume-unchanged", "--no-skip-worktree"):
-                await self.git(
-                    "update-index", clear, "-z", "--stdin", stdin=_nul(hidden), GIT_INDEX_FILE=index
-                )
+    def _with_env(self, **env: str) -> Self:
+        return replace(self, env={**self.env, **env})
 
-    async def _added(self, folder: Path, index: str, leaving_out: Iterable[str]) -> str:
-        left_out = (f":(exclude,glob)**/{name}/**" for name in leaving_out)
-        await self.git("add", "--all", "--", ".", *left_out, within=folder, GIT_INDEX_FILE=index)
-        return await self.git("write-tree", GIT_INDEX_FILE=index)
+    async def _blobs(self, blobs: Sequence[str]) -> list[bytes]:
+        output = await self.git("cat-file", "--batch", stdin="".join(f"{blob}\n" for blob in blobs))
+        batch = BytesIO(output.encode(errors="surrogateescape"))
+        contents: list[bytes] = []
+        for _ in blobs:
+            size = int(batch.readline().split()[-1])
+            contents.append(batch.read(size))
+            batch.readline()
+        return contents
+
+    async def _unhide(self) -> None:
+        """Clears the flags that make git overlook a changed file, but not from what a sparse checkout left out."""
+        hidden: list[str] = []
+        for row in _split_at_nul(await self.git("ls-files", "-vz")):
+            flag, _, path = row.partition(" ")
+            # "h" is assume-unchanged, "S" is skip-worktree, and "s" is both.
+            if flag == "h" or (flag in "Ss" and os.path.lexists(self.checkout / path)):
+                hidden.append(path)
+        if hidden:
+            for clear in ("--no-assume-unchanged", "--no-skip-worktree"):
+                await self.git("update-index", clear, "-z", "--stdin", stdin=_join_with_nul(hidden))
+
+    async def _add_all(self, leaving_out: Iterable[str]) -> str:
+        await self.git("add", "--all", "--", ".", *(f":(exclude,glob)**/{name}/**" for name in leaving_out))
+        return await self.git("write-tree")
 
 
 def _environment() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name not in _INHERITED} | {"LC_ALL": "C"}
 
 
-def _next_blob(batch: BytesIO) -> bytes:
-    content = batch.read(int(batch.readline().split()[-1]))
-    batch.read(1)
-    return content
+def _split_at_nul(output: str) -> list[str]:
+    return [row for row in output.split("\0") if row]
 
 
-def _nul(rows: Iterable[str]) -> str:
+def _join_with_nul(rows: Iterable[str]) -> str:
     return "".join(f"{row}\0" for row in rows)

@@ -164,9 +164,10 @@ def _certificates() -> dict[str, str]:
     }
 
 
+@cache
 def _harmless_settings() -> list[Path]:
-    found = (path for folder in ("/etc", "/etc/ssl", "/etc/pki") for path in Path(folder).glob("*"))
-    return [path for path in found if _ETC.fullmatch(str(path).removeprefix("/etc/"))]
+    paths = (path for folder in ("/etc", "/etc/ssl", "/etc/pki") for path in Path(folder).glob("*"))
+    return [path for path in paths if _ETC.fullmatch(str(path).removeprefix("/etc/"))]
 
 
 def _is_vacant(place: Path) -> bool:

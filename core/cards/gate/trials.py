@@ -7,11 +7,11 @@ import shutil
 from collections.abc import Collection, Generator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from ...workspace.process import Ran
 from ...workspace.sandbox import Box
+from ...workspace.scratch import scratch_folder
 from .reports import from_junit, from_lines, from_pytest
 from .results import Result, worst_of_each
 from .runners import runners_in
@@ -31,8 +31,7 @@ async def trial(box: Box, files: Collection[str], command: str, expanded: str = 
     expanded = expanded or command
     may_write_a_report = "--junit" in expanded or not runners_in([expanded])
     earlier = _xml_files(box.project) if may_write_a_report else {}
-    with TemporaryDirectory(prefix="gatework-report-") as name:
-        folder = Path(name)
+    with scratch_folder() as folder:
         shutil.copy(Path(__file__).with_name("reporter.mjs"), folder)
         shutil.copy(Path(__file__).with_name("unittest_reporter.py"), folder / "sitecustomize.py")
         with _listening(folder / "junit.fifo") as junit, _listening(folder / "lines.fifo") as lines:
