@@ -15,6 +15,8 @@ _TIME = (
 _SHARE = rf"{_NUMBER}\s*(?:%|percent)"
 _SIZE = rf"{_NUMBER}[\s-]*(?:[kmgt]i?b|bytes?|bits?|[kmc]?m|k?g|px|pixels?|v|w|db|%)(?!\w)"
 _TOLERANCE = r"±|\+/-|\btolerance of\b"
+# How many characters on each side of a word are searched for its clause.
+_CLAUSE_REACH = 200
 
 
 class WordClass(NamedTuple):
@@ -29,6 +31,12 @@ class WordClass(NamedTuple):
     measure: str = ""
 
 
+_DEGREE = WordClass(
+    "compares with no measure",
+    "give the figure to reach",
+    "best better worse worst ideal~ superior utmost",
+    f"{_TIME}|{_SHARE}|{_SIZE}",
+)
 _CLASSES = (
     WordClass(
         "is subjective",
@@ -87,15 +95,17 @@ _CLASSES = (
         "minimize+ maximize+ optimize+ improve+ enhance+ facilitate+ streamline+ simplify+",
         f"{_TIME}|{_SHARE}|{_SIZE}",
     ),
-    WordClass(
-        "compares with no measure",
-        "give the figure to reach",
-        "best better worse worst ideal~ superior utmost",
-        f"{_TIME}|{_SHARE}|{_SIZE}",
-    ),
+    _DEGREE,
     WordClass("is a placeholder", "settle it, or make it an open question", "tbd tbc tbs tbr tba"),
 )
-_DEGREE = _CLASSES[-2]
+_OPEN_LIST = WordClass(
+    "leaves a list open",
+    "list every case",
+    r"(?<!/)etc|et cetera|and so (?:on|forth)|(?:but )?not (?:be )?limited to|and the like"
+    r"|among(?:st)? others?(?: things)?|such as|and (?:more|others)(?=\s*[.,;)]|$)"
+    r"|(?:and|or) (?:any |all )?other|as a minimum|and/or",
+)
+# Here `words` is a regular expression, with no group of its own.
 _PHRASES = (
     WordClass("leaves the tolerance open", "give a range", r"(?:about|around)(?= \d)", _TOLERANCE),
     WordClass(
@@ -109,13 +119,7 @@ _PHRASES = (
         r"|(?:try|attempt|strive|aim|endeavou?r)s? to|preferably|ideally|possibly|probably|perhaps|in principle"
         r"|to be (?:determined|defined|decided)",
     ),
-    WordClass(
-        "leaves a list open",
-        "list every case",
-        r"(?<!/)etc|et cetera|and so (?:on|forth)|(?:but )?not (?:be )?limited to|and the like"
-        r"|among(?:st)? others?(?: things)?"
-        r"|such as|and (?:more|others)(?=\s*[.,;)]|$)|(?:and|or) (?:any |all )?other|any other|as a minimum|and/or",
-    ),
+    _OPEN_LIST,
     WordClass(
         "says how much with no measure",
         "give the quantity or the range",
@@ -133,8 +137,9 @@ _PHRASES = (
         _NUMBER,
     ),
 )
-_OPEN_LIST = _PHRASES[2]
 _TRAILING_OFF = re.compile(r", ?(\.\.\.|…)")
+# These can name a sort order.
+_EXTREME = "(?:small|larg|fast|slow|quick|cheap)est"
 # The same spelling, with an exact sense.
 _EXACT = re.compile(
     r"\b(?:how (?:many|often|fast|large)|as (?:soon|many) as|too many|secure (?:sockets?|shell|hash"
@@ -147,7 +152,8 @@ _EXACT = re.compile(
     r"|the (?:small|larg)est|stable (?:release|version)s?|most significant|least significant|many.to.\w+"
     r"|\w+.to.many"
     r"|(?:bad|good)s? (?:request|gateway)|some other|m(?:in|ax)imi[sz]\w+ (?:the |a )?window"
-    r"|secure (?:flag|boot|cookie)|fast fourier)\b"
+    r"|secure (?:flag|boot|cookie)|fast fourier"
+    rf"|{_EXTREME}(?= (?:(?!and |or |the )\w+ ){{0,2}}(?:first|last)\b)|{_EXTREME} to (?:the )?\w+est)\b"
 )
 _QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^”]*”|https?://\S+")
 _CLAUSE_END = re.compile(
@@ -165,14 +171,13 @@ class Vagueness(NamedTuple):
 
 def vague_words(text: str) -> list[Vagueness]:
     """Each vague word or phrase, once. A figure excuses only a word that it measures."""
-    text = _QUOTED.sub(lambda found: "_" * len(found[0]), " ".join(text.lower().split()))
-    found = {
+    text = _QUOTED.sub(lambda quoted: "_" * len(quoted[0]), " ".join(text.lower().split()))
+    kinds = {
         text[start:end]: kind
         for start, end, kind in _candidates(text)
-        if not _GLOSSED.match(text, end)
-        and not (kind.measure and re.search(kind.measure, _clause(text, start, end)))
+        if not _is_measured(text, start, end, kind)
     }
-    return [Vagueness(words, f"'{words}' {kind.label}", kind.advice) for words, kind in found.items()]
+    return [Vagueness(words, f"'{words}' {kind.label}", kind.advice) for words, kind in kinds.items()]
 
 
 def _candidates(text: str) -> Iterator[tuple[int, int, WordClass]]:
@@ -183,15 +188,18 @@ def _candidates(text: str) -> Iterator[tuple[int, int, WordClass]]:
     if trailing := _TRAILING_OFF.search(text):
         yield *trailing.span(1), _OPEN_LIST
     lexicon = _lexicon()
-    words = [word for word in _WORD.finditer(text) if word[0] in lexicon]
-    for exact in _EXACT.finditer(text) if words else ():
-        taken.update(range(*exact.span()))
-    yield from ((*word.span(), lexicon[word[0]]) for word in words if word.start() not in taken)
+    if words := [word for word in _WORD.finditer(text) if word[0] in lexicon]:
+        for exact in _EXACT.finditer(text):
+            taken.update(range(*exact.span()))
+        yield from ((*word.span(), lexicon[word[0]]) for word in words if word.start() not in taken)
 
 
-def _clause(text: str, start: int, end: int) -> str:
-    before, after = text[max(start - 200, 0) : start], text[end : end + 200]
-    return _CLAUSE_END.split(before)[-1] + text[start:end] + _CLAUSE_END.split(after)[0]
+def _is_measured(text: str, start: int, end: int, kind: WordClass) -> bool:
+    if _GLOSSED.match(text, end):
+        return True
+    before, after = text[max(start - _CLAUSE_REACH, 0) : start], text[end : end + _CLAUSE_REACH]
+    clause = _CLAUSE_END.split(before)[-1] + text[start:end] + _CLAUSE_END.split(after)[0]
+    return bool(kind.measure and re.search(kind.measure, clause))
 
 
 @cache
@@ -207,9 +215,8 @@ def _lexicon() -> dict[str, WordClass]:
             word = entry.rstrip("~+")
             if entry.endswith("~"):
                 stem = word[:-1] + "i" if word.endswith("y") else word.removesuffix("e")
-                lexicon |= dict.fromkeys(
-                    (f"{stem}er", f"{stem}est"), _DEGREE._replace(measure=f"{_SHARE}|{kind.measure or _TIME}")
-                )
+                degree = _DEGREE._replace(measure=f"{_SHARE}|{kind.measure or _TIME}")
+                lexicon[f"{stem}er"] = lexicon[f"{stem}est"] = degree
                 lexicon[_adverb(word)] = kind
             elif entry.endswith("+"):
                 lexicon |= dict.fromkeys(_conjugated(word), kind)

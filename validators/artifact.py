@@ -1,21 +1,23 @@
 """One file of a stage: an artifact, or the reasons why it is none."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 import msgspec
 
-from .document import FRONT_MATTER, Document, Repeat, Unparseable, line_at, line_of, parse
+from .document import FRONT_MATTER, Document, Repeat, Unparseable, line_at, line_number, line_of, parse
 from .kinds import ANY_ID, KINDS, prefix_of, stage_of
 from .older_shapes import MIGRATE, older_shape
 from .schemas import SCHEMAS, Meta
-from .suggestions import close_to, did_you_mean
+from .suggestions import choice_hint
 from .text import unix
 
 M = TypeVar("M", bound=Meta, covariant=True)
 
+_MOST_MISFITS = 20
 _TRACE_KEYS = ("design", "adr", "diagrams", "tests", "code")
 _CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
 
@@ -28,10 +30,21 @@ class Artifact(NamedTuple, Generic[M]):
     body: str
     repeats: Sequence[Repeat] = ()
 
+    @property
+    def body_start(self) -> int:
+        return len(self.text) - len(self.body)
+
+    @property
+    def front_matter(self) -> str:
+        return self.text[: self.body_start]
+
+    @property
+    def file_name(self) -> str:
+        return self.path.rpartition("/")[2]
+
     def line(self, key: str, entry: str = "") -> int:
         """The line of a key in the front matter, or of an entry under it."""
-        start = self.text.find(f"\n{key}:") + 1
-        return line_of(self.text[: len(self.text) - len(self.body)], entry, start)
+        return line_of(self.front_matter, entry, self.text.find(f"\n{key}:") + 1)
 
 
 class Problem(NamedTuple):
@@ -59,30 +72,24 @@ def parse_artifact(path: str, text: str) -> Artifact[Meta] | Broken:
     try:
         document = parse(text)
     except Unparseable as error:
-        return Broken(
-            path, _id_in(path, text), text, [Problem("index-unparseable", error.line, str(error), error.fix)]
-        )
+        problem = Problem("index-unparseable", error.line, str(error), error.fix)
+        return Broken(path, _id_in(path, text), text, [problem])
     meta = _validated(document)
     if meta is None:
-        return Broken(path, _id_in(path, text), text, list(_problems(path, text, document)))
+        return Broken(path, _id_in(path, text), text, _problems(path, text, document))
     return Artifact(meta.id, path, text, meta, document.body, document.repeats)
 
 
 def conflict_in(text: str) -> Problem | None:
     if ("<<<<<<<" in text or ">>>>>>>" in text) and (marker := _CONFLICT.search(text)):
-        line = line_of(text, "", marker.start())
-        return Problem(
-            "conflict-marker",
-            line,
-            "a merge conflict is not resolved",
-            "keep one side, and remove the markers",
-        )
+        line, fix = line_number(text, marker.start()), "keep one side, and remove the markers"
+        return Problem("conflict-marker", line, "a merge conflict is not resolved", fix)
     return None
 
 
 def id_in_name(path: str) -> str | None:
-    found = ANY_ID.match(path.rpartition("/")[2])
-    return found[0] if found else None
+    match = ANY_ID.match(path.rpartition("/")[2])
+    return match[0] if match else None
 
 
 def _id_in(path: str, text: str) -> str | None:
@@ -107,44 +114,44 @@ def _unsound(fields: dict[str, Any]) -> Iterator[tuple[str, str]]:
         elif type(value) is list and key != "operations":
             entries = cast("list[str]", value)
             if len(set(entries)) < len(entries):
-                seen = set[str]()
-                yield key, f"{key} lists {next(one for one in entries if one in seen or seen.add(one))} twice"
+                repeated, _ = Counter(entries).most_common(1)[0]
+                yield key, f"{key} lists {repeated} twice"
 
 
-def _problems(path: str, text: str, document: Document) -> Iterator[Problem]:
+def _problems(path: str, text: str, document: Document) -> list[Problem]:
+    """Why front matter does not validate. The first cause that applies explains whatever follows from it."""
     from .misfits import misfits
 
-    fields, front = document.fields, "".join(FRONT_MATTER.findall(text)[:1])
+    fields, front_matter = document.fields, FRONT_MATTER.findall(text)[0]
+
+    def at(keys: Sequence[str | int], message: str, fix: str = "", rule: str = "invalid-field") -> Problem:
+        return Problem(rule, line_at(front_matter, keys, first_line=2), message, fix)
+
     if differing := [repeat for repeat in document.repeats if repeat.differs]:
-        for key, line, _ in differing:
-            yield Problem("repeated-key", line, f"{key} is given twice, with different values", "keep one")
-    elif not isinstance(type_name := fields.get("type"), str) or type_name not in SCHEMAS:
-        types = [kind.type for kind in KINDS.values() if stage_of(path) in (kind.stage, None)]
-        fix = did_you_mean(close_to(str(type_name), types)) or f"use one of {', '.join(types)}"
-        problem = (
-            f"type cannot be '{type_name}'"
-            if isinstance(type_name, str)
-            else "type is missing, or is not text"
-        )
-        yield Problem("invalid-field", line_at(front, ["type"], 2), problem, fix)
-    elif (
-        (named := id_in_name(path))
-        and (meant := KINDS[prefix_of(named)].type) != type_name
-        and _validated(document._replace(fields=fields | {"type": meant}))
-    ):
-        yield Problem("wrong-prefix", line_at(front, ["type"], 2), f"{named} should have type {meant}")
-    elif fields.get("traces_to", {}) is None and (loose := [key for key in _TRACE_KEYS if key in fields]):
-        yield Problem(
-            "invalid-field", line_at(front, loose[:1], 2), f"{loose[0]} is not under traces_to", "indent it"
-        )
-    elif older := older_shape(fields):
-        yield Problem("older-shape", line_at(front, [older[0]], 2), older[1], MIGRATE)
-    elif found := misfits(fields, SCHEMAS[type_name])[:20]:
-        yield from (
-            Problem("invalid-field", line_at(front, keys, 2), problem, fix) for keys, problem, fix in found
-        )
-    else:
-        for key, problem in [*_unsound(fields)] or msgspec.convert(fields, SCHEMAS[type_name]).conflicts():
-            yield Problem(
-                "invalid-field", line_at(front, [key] if key in fields else ["traces_to", key], 2), problem
-            )
+        return [
+            Problem("repeated-key", line, f"{key} is given twice, with different values", "keep one")
+            for key, line, _ in differing
+        ]
+    type_name = fields.get("type")
+    if not isinstance(type_name, str):
+        return [at(["type"], "type is missing, or is not text", _type_hint(path, str(type_name)))]
+    if type_name not in SCHEMAS:
+        return [at(["type"], f"type cannot be '{type_name}'", _type_hint(path, type_name))]
+    if named := id_in_name(path):
+        meant = KINDS[prefix_of(named)].type
+        if meant != type_name and _validated(document._replace(fields=fields | {"type": meant})):
+            return [at(["type"], f"{named} should have type {meant}", rule="wrong-prefix")]
+    loose = next((key for key in _TRACE_KEYS if key in fields), None)
+    if loose and fields.get("traces_to", {}) is None:
+        return [at([loose], f"{loose} is not under traces_to", "indent it")]
+    if older := older_shape(fields):
+        key, message = older
+        return [at([key], message, MIGRATE, rule="older-shape")]
+    if faults := misfits(fields, SCHEMAS[type_name]):
+        return [at(*fault) for fault in faults[:_MOST_MISFITS]]
+    conflicts = list(_unsound(fields)) or msgspec.convert(fields, SCHEMAS[type_name]).conflicts()
+    return [at([key] if key in fields else ["traces_to", key], message) for key, message in conflicts]
+
+
+def _type_hint(path: str, typed: str) -> str:
+    return choice_hint(typed, [kind.type for kind in KINDS.values() if stage_of(path) in (kind.stage, None)])

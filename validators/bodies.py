@@ -5,7 +5,9 @@ import re
 from .document import section
 from .kinds import REQUIREMENT_ID, REQUIREMENTS, id_pattern
 
-NFR_HEADINGS = ("## ISO 25010 Characteristic", "## Quality Attribute Scenario")
+CHARACTERISTIC_HEADING = "## ISO 25010 Characteristic"
+SCENARIO_HEADING = "## Quality Attribute Scenario"
+NFR_HEADINGS = (CHARACTERISTIC_HEADING, SCENARIO_HEADING)
 ADR_HEADINGS = (
     "## Context and Problem Statement",
     "## Decision Drivers",
@@ -26,7 +28,7 @@ def scenario_parts(body: str) -> dict[str, str]:
 
 
 def characteristic(body: str) -> str:
-    return " ".join(re.split("→|->|:", section(body, NFR_HEADINGS[0]))[0].split())
+    return " ".join(re.split("→|->|:", section(body, CHARACTERISTIC_HEADING))[0].split())
 
 
 def declared_drivers(body: str) -> list[str]:

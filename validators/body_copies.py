@@ -1,4 +1,4 @@
-"""Fields that the body repeats."""
+"""The fields of the front matter that the body repeats, and where each copy stands."""
 
 import re
 
@@ -33,8 +33,10 @@ def span_of(text: str, place: str) -> tuple[int, int] | None:
     front = FRONT_MATTER.match(text)
     if not (heading := H1.search(text, front.end() if front else 0)):
         return None
-    following = text.find("\n## ", heading.end() - 1) + 1
-    return heading.span(2) if place == TITLE else (heading.end(), following or len(text))
+    if place == TITLE:
+        return heading.span(2)
+    following = text.find("\n## ", heading.end() - 1)
+    return heading.end(), len(text) if following < 0 else following + 1
 
 
 def copies(artifact: Artifact[Meta], field: str, place: str) -> tuple[str, str]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterator, Mapping
+from itertools import pairwise
 
 Graph = Mapping[str, Collection[str]]
 
@@ -13,7 +14,7 @@ def cycles(graph: Graph) -> Iterator[list[str]]:
     for node in sorted(core):
         for following in core[node]:
             if (node, following) not in reported and (cycle := _shortest_way(core, following, node)):
-                reported.update(zip(cycle, [*cycle[1:], cycle[0]], strict=True))
+                reported.update(pairwise([*cycle, cycle[0]]))
                 lowest = cycle.index(min(cycle))
                 yield cycle[lowest:] + cycle[:lowest]
 
@@ -36,7 +37,11 @@ def _without_dead_ends(graph: Graph) -> Graph:
             remaining[source] -= 1
             if not remaining[source]:
                 dead.append(source)
-    return {node: sorted(one for one in graph[node] if remaining[one]) for node in graph if remaining[node]}
+    return {
+        node: sorted(target for target in targets if remaining[target])
+        for node, targets in graph.items()
+        if remaining[node]
+    }
 
 
 def _shortest_way(graph: Graph, origin: str, goal: str) -> list[str]:
@@ -47,7 +52,9 @@ def _shortest_way(graph: Graph, origin: str, goal: str) -> list[str]:
             if following not in came_from:
                 came_from[following] = node
                 queue.append(following)
-    way = [goal] * (goal in came_from)
-    while way and way[-1] != origin:
+    if goal not in came_from:
+        return []
+    way = [goal]
+    while way[-1] != origin:
         way.append(came_from[way[-1]])
     return way[::-1]

@@ -15,6 +15,7 @@ MOST_ALIASED_VALUES = 100_000
 
 _TEXT = "tag:yaml.org,2002:str"
 _COLON_IN_VALUE = "mapping values are not allowed"
+_NO_BREAK_SPACE = re.compile(r"(?::|^ *-?)\u00a0", re.MULTILINE)
 
 
 class Unparseable(ValueError):
@@ -23,7 +24,8 @@ class Unparseable(ValueError):
         self.line, self.fix = line, fix
 
     def in_file(self, path: object) -> str:
-        return f"{path}:{self.line}: {self}" + (self.fix and f"; {self.fix}")
+        message = f"{path}:{self.line}: {self}"
+        return f"{message}; {self.fix}" if self.fix else message
 
 
 class Repeat(NamedTuple):
@@ -123,46 +125,59 @@ def parse(text: str) -> Document:
 
 def line_at(text: str, keys: Sequence[str | int], first_line: int = 1) -> int:
     """The line of a value in YAML that loads, or of the nearest thing around it."""
-    node, line = cast("Any", yaml.compose(text, Loader)), 0  # pyright: ignore[reportUnknownMemberType]
+    node, line = compose(text), 0
     for key in keys:
-        if isinstance(node, yaml.MappingNode):
-            entries = {name.value: (name, value) for name, value in node.value if isinstance(name.value, str)}
-        else:
-            entries = dict(enumerate(zip(node.value, node.value, strict=True))) if node else {}
-        if key not in entries:
+        if (entry := entry_in(node, key)) is None:
             break
-        name, node = entries[key]  # pyright: ignore[reportArgumentType]
+        name, node = entry
         line = name.start_mark.line
     return first_line + line
+
+
+def compose(text: str) -> Any:
+    """The tree of YAML nodes, which know their place in the text."""
+    return cast("Any", yaml).compose(text, Loader)
+
+
+def entry_in(node: Any, key: str | int) -> tuple[Any, Any] | None:
+    """The nodes of a key and its value. An item of a list is its own key."""
+    if isinstance(node, yaml.MappingNode):
+        return next(((name, value) for name, value in reversed(node.value) if name.value == key), None)
+    if isinstance(node, yaml.SequenceNode) and isinstance(key, int) and key < len(node.value):
+        return node.value[key], node.value[key]
+    return None
 
 
 def section_span(text: str, heading: str) -> tuple[int, int] | None:
     """Where the text under a heading such as `## Terms` lies: up to the next heading as high or higher."""
     opening, closing = _bounds(heading)
-    found = opening.match(f"\n{text[: len(heading) + 80]}") or opening.search(text)
-    if found is None:
+    if not (match := opening.search(f"\n{text}")):
         return None
-    start = found.end() - (found.string is not text)
+    start = match.end() - 1
     following = closing.search(text, start - 1)
     return start, following.start() + 1 if following else len(text)
 
 
 def section(text: str, heading: str) -> str:
-    span = section_span(text, heading)
-    return text[span[0] : span[1]].strip() if span else ""
+    start, end = section_span(text, heading) or (0, 0)
+    return text[start:end].strip()
+
+
+def line_number(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1
 
 
 def line_of(text: str, needle: str, start: int = 0) -> int:
     """The line on which `needle` first stands from `start` on, or else the line of `start`."""
-    return text.count("\n", 0, max(text.find(needle, start), start) + needle.startswith("\n")) + 1
+    offset = max(text.find(needle, start), start)
+    return line_number(text, offset + 1 if needle.startswith("\n") else offset)
 
 
 @lru_cache(maxsize=256)
 def _bounds(heading: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
     # A pattern that opens with a literal is found far faster than one that opens with ^.
-    return re.compile(rf"\n{re.escape(heading)}[ \t]*(?:\n|\Z)"), re.compile(
-        rf"\n#{{1,{heading.index(' ')}}} "
-    )
+    level = heading.index(" ")
+    return re.compile(rf"\n{re.escape(heading)}[ \t]*(?:\n|\Z)"), re.compile(rf"\n#{{1,{level}}} ")
 
 
 def _refuse_excess(text: str, first_line: int) -> None:
@@ -177,12 +192,14 @@ def _refuse_excess(text: str, first_line: int) -> None:
         values += 1
         if isinstance(event, yaml.CollectionStartEvent):
             open_sizes.append((event.anchor, values))
+            # An alias inside its own anchor never ends.
             sizes[event.anchor] = MOST_ALIASED_VALUES
         elif isinstance(event, yaml.CollectionEndEvent):
             anchor, before = open_sizes.pop()
             sizes[anchor] = values - before
         elif isinstance(event, yaml.AliasEvent):
-            values, aliased = values + sizes.get(event.anchor, 0), aliased + sizes.get(event.anchor, 0)
+            values += sizes.get(event.anchor, 0)
+            aliased += sizes.get(event.anchor, 0)
         line = first_line + cast("Any", event).start_mark.line
         if len(open_sizes) > DEEPEST_YAML:
             raise Unparseable(f"the YAML is nested more than {DEEPEST_YAML} deep", line)
@@ -191,18 +208,16 @@ def _refuse_excess(text: str, first_line: int) -> None:
 
 
 def _explained(error: yaml.MarkedYAMLError, text: str, first_line: int) -> Unparseable:
+    if space := _NO_BREAK_SPACE.search(text):
+        line = first_line + text.count("\n", 0, space.start())
+        return Unparseable("the YAML is broken: this has a no-break space", line, "type a plain space")
     problem, context = error.problem or "", error.context or ""
     # An unclosed bracket or quote, or a key with no colon, is noticed only on a later line.
     begins_earlier = any(kind in context for kind in ("flow", "quoted", "simple key"))
     mark = error.context_mark if begins_earlier else error.problem_mark
     line, fix = mark.line if mark else 0, ""
-    if nbsp := re.search(r"(?::|^ *-?)\u00a0", text, re.MULTILINE):
-        line, problem, fix = (
-            text.count("\n", 0, nbsp.start()),
-            "this has a no-break space",
-            "type a plain space",
-        )
-    elif "\t" in "".join(text.split("\n")[line : line + 1])[:8]:
+    line_text = "".join(text.split("\n")[line : line + 1])
+    if "\t" in line_text[:8]:
         fix = "indent with spaces, not tabs"
     elif problem.startswith(_COLON_IN_VALUE):
         fix = "put a value that holds ': ' in quotes"

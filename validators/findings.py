@@ -6,12 +6,12 @@ from types import ModuleType
 from typing import Literal, NamedTuple
 
 from .artifact import Artifact
-from .document import line_of
+from .document import line_number, line_of
 from .schemas import Meta
 from .specset import SpecSet
-from .suggestions import close_ids, did_you_mean
 
 Severity = Literal["error", "warn", "info"]
+_KINDS: dict[Severity, str] = {"error": "error", "warn": "warning", "info": "note"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,11 +57,7 @@ class Rule(NamedTuple):
 
     @property
     def kind(self) -> str:
-        return (
-            "advice"
-            if self.advisory
-            else {"error": "error", "warn": "warning", "info": "note"}[self.severity]
-        )
+        return "advice" if self.advisory else _KINDS[self.severity]
 
     def finding(self, hit: Hit) -> Finding:
         severity = hit.severity or self.severity
@@ -74,7 +70,7 @@ def rule(severity: Severity, *, advisory: bool = False) -> Callable[[Detector], 
 
 
 def rules_in(module: ModuleType) -> dict[str, Rule]:
-    return {found.name: found for found in vars(module).values() if isinstance(found, Rule)}
+    return {member.name: member for member in vars(module).values() if isinstance(member, Rule)}
 
 
 def at_key(artifact: Artifact[Meta], key: str, message: str, fix: str = "", entry: str = "") -> Hit:
@@ -82,19 +78,9 @@ def at_key(artifact: Artifact[Meta], key: str, message: str, fix: str = "", entr
 
 
 def in_body(artifact: Artifact[Meta], needle: str, message: str, fix: str = "") -> Hit:
-    line = line_of(artifact.text, needle, len(artifact.text) - len(artifact.body))
+    line = line_of(artifact.text, needle, artifact.body_start)
     return Hit(artifact.path, min(line, artifact.text.count("\n") or 1), message, fix, artifact.id)
 
 
-def dangling(
-    spec: SpecSet,
-    artifact: Artifact[Meta],
-    key: str,
-    entries: list[str],
-    prefixes: tuple[str, ...],
-    noun: str,
-) -> Iterator[Hit]:
-    for entry in entries:
-        if not spec.has(entry, *prefixes) and "requirements" in spec.stages:
-            fix = did_you_mean(close_ids(entry, spec.ids, prefixes)) or "correct it, or remove it"
-            yield at_key(artifact, key, f"{entry} is not {noun} in this set", fix, entry)
+def at_offset(artifact: Artifact[Meta], offset: int, message: str, fix: str = "") -> Hit:
+    return Hit(artifact.path, line_number(artifact.text, offset), message, fix, artifact.id)

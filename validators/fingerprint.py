@@ -22,8 +22,8 @@ def fingerprint(artifact: Artifact[Meta]) -> str:
         del fields["scope"]
     for links in ("traces_from", "depends_on"):
         fields.get(links, []).sort()
-    said = json.dumps(_unwrapped([fields, artifact.body]), sort_keys=True)
-    return hashlib.sha256(said.encode()).hexdigest()[:16]
+    content = json.dumps(_unwrapped([fields, artifact.body]), sort_keys=True)
+    return hashlib.sha256(content.encode()).hexdigest()[:16]
 
 
 def file_fingerprint(data: bytes) -> str:

@@ -55,4 +55,5 @@ def reading_order(artifact_id: str) -> tuple[int, str]:
 
 
 def stage_of(path: str) -> StageName | None:
-    return _STAGE_FOLDERS.get(path[: path.find("/", len(ROOT) + 1) + 1])
+    end_of_folder = path.find("/", len(ROOT) + 1) + 1
+    return _STAGE_FOLDERS.get(path[:end_of_folder])

@@ -12,6 +12,7 @@ _FOREIGN = re.compile(
     "|doit|être|du|dans|pour|avec|de|el|los|las|debe|ser|y|una|que|para|con|del|il|deve|essere|di|che|e|um|uma"
     "|não|em|het|een|moet|zijn|en|ska|skall|och|att|är|og|skal|være|się|musi|być|jest|ja"
 )
+_LAST_LATIN_LETTER = "\u024f"
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 
@@ -19,6 +20,8 @@ def is_english(text: str) -> bool:
     words = _LETTERS.findall(text.lower())
     if not text.isascii():
         letters = "".join(words)
-        if sum(letter > "\u024f" for letter in letters) * 4 > len(letters):
+        if sum(letter > _LAST_LATIN_LETTER for letter in letters) > len(letters) / 4:
             return False
-    return sum(bool(_ENGLISH.fullmatch(word)) - bool(_FOREIGN.fullmatch(word)) for word in words) >= 0
+    english = [word for word in words if _ENGLISH.fullmatch(word)]
+    foreign = [word for word in words if _FOREIGN.fullmatch(word)]
+    return len(english) >= len(foreign)

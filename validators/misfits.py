@@ -7,10 +7,19 @@ from typing import Any, NamedTuple, cast
 
 from msgspec import Struct, inspect
 
-from .suggestions import close_to, did_you_mean
+from .suggestions import choice_hint, close_to, did_you_mean
 from .text import shorten
 
 Keys = tuple[str | int, ...]
+_KINDS: dict[type, str] = {
+    type(None): "empty",
+    str: "text",
+    bool: "true or false",
+    int: "a number",
+    float: "a number",
+    list: "a list",
+    dict: "a mapping",
+}
 
 
 class Misfit(NamedTuple):
@@ -37,13 +46,10 @@ def _misfits(value: Any, shape: inspect.Type, keys: Keys, expected: str = "") ->
         case inspect.UnionType() if value is not None:
             yield from _misfits(value, shape.types[0], keys)
         case inspect.StructType() if isinstance(value, dict):
-            yield from _in_mapping(
-                cast("dict[object, object]", value), shape, keys, name and f" under {name}"
-            )
+            yield from _in_mapping(cast("dict[object, object]", value), shape, keys, name)
         case inspect.StructType():
-            yield Misfit(
-                keys, f"{name} is {_kind(value)}, not a mapping", "write keys with their values, or {}"
-            )
+            fix = "write keys with their values, or {}"
+            yield Misfit(keys, f"{name} is {_kind(value)}, not a mapping", fix)
         case inspect.ListType() if isinstance(value, list):
             items = cast("list[object]", value)
             if shape.min_length and not items:
@@ -54,21 +60,11 @@ def _misfits(value: Any, shape: inspect.Type, keys: Keys, expected: str = "") ->
             yield Misfit(keys, f"{name} is {_kind(value)}, not a list", f"write [{_shown(value or '')}]")
         case inspect.LiteralType() if value not in shape.values:
             choices = [str(choice) for choice in shape.values]
-            fix = did_you_mean(close_to(_shown(value), choices)) or f"use one of {', '.join(choices)}"
-            if _shown(value).lower() in choices:
-                yield Misfit(keys, f"{name}: '{value}' is not in lower case", fix)
-            else:
-                yield Misfit(
-                    keys, f"{name} cannot be {_kind(value) if value is None else repr(_shown(value))}", fix
-                )
+            yield Misfit(keys, _not_a_choice(name, value, choices), choice_hint(_shown(value), choices))
+        case inspect.StrType() if value is None:
+            yield Misfit(keys, f"{name} is empty, not text", "give it a value")
         case inspect.StrType() if not isinstance(value, str):
-            fix = (
-                "give it a value"
-                if value is None
-                else f"write {expected}"
-                if expected
-                else "put it in quotes"
-            )
+            fix = f"write {expected}" if expected else "put it in quotes"
             yield Misfit(keys, f"{name} is {_kind(value)}, not text", fix)
         case inspect.StrType() if shape.min_length and not value:
             yield Misfit(keys, f"{name} is empty", "give it a value")
@@ -81,8 +77,9 @@ def _misfits(value: Any, shape: inspect.Type, keys: Keys, expected: str = "") ->
 
 
 def _in_mapping(
-    data: dict[object, object], shape: inspect.StructType, keys: Keys, where: str
+    data: dict[object, object], shape: inspect.StructType, keys: Keys, parent: str
 ) -> Iterator[Misfit]:
+    where = f" under {parent}" if parent else ""
     fields = {field.name: field for field in shape.fields}
     absent = [name for name in fields if name not in data]
     for key, value in data.items():
@@ -92,25 +89,22 @@ def _in_mapping(
             # A misspelt key is one fault, not an unknown key and a missing one.
             meant = close_to(str(key), absent)
             absent = [name for name in absent if name not in meant]
-            yield Misfit(
-                (*keys, str(key)),
-                f"'{_shown(key)}' is not a known key{where}",
-                did_you_mean(meant) or "remove it",
-            )
+            fix = did_you_mean(meant) or "remove it"
+            yield Misfit((*keys, str(key)), f"'{_shown(key)}' is not a known key{where}", fix)
     if missing := [name for name in absent if fields[name].required]:
-        yield Misfit(keys, f"{', '.join(missing)} {'are' if missing[1:] else 'is'} missing{where}")
+        yield Misfit(keys, f"{', '.join(missing)} {'are' if len(missing) > 1 else 'is'} missing{where}")
+
+
+def _not_a_choice(name: str, value: object, choices: list[str]) -> str:
+    if value is None:
+        return f"{name} cannot be empty"
+    if _shown(value).lower() in choices:
+        return f"{name}: '{value}' is not in lower case"
+    return f"{name} cannot be {_shown(value)!r}"
 
 
 def _kind(value: object) -> str:
-    kinds: dict[type, str] = {
-        str: "text",
-        bool: "true or false",
-        int: "a number",
-        float: "a number",
-        list: "a list",
-        dict: "a mapping",
-    }
-    return "empty" if value is None else kinds.get(type(value), "of another kind")
+    return _KINDS.get(type(value), "of another kind")
 
 
 def _shown(value: object) -> str:

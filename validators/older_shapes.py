@@ -20,6 +20,7 @@ def older_shape(fields: dict[str, Any]) -> tuple[str, str] | None:
 
 def older_characteristic(written: str) -> tuple[str, str] | None:
     """The old words and the new, for a characteristic such as `Observability (extension)`."""
-    if not (found := _BRACKETED.match(written)):
+    if not (match := _BRACKETED.match(written)):
         return None
-    return found[0], f"Extension: {found[1]}" if "extension" in found[2].lower() else found[1]
+    name, remark = match.groups()
+    return match[0], f"Extension: {name}" if "extension" in remark.lower() else name

@@ -12,10 +12,7 @@ def path_fault(path: str) -> str | None:
 def pattern_fault(pattern: str) -> str | None:
     """A leading slash anchors a pattern to the project."""
     bare = pattern.lstrip("!/")
-    if any(
-        low > high
-        for ranges in re.findall(r"\[([^]]*)]", bare)
-        for low, high in re.findall(r"(.)-(.)", ranges)
-    ):
+    ranges = (ends for inside in re.findall(r"\[([^]]*)]", bare) for ends in re.findall(r"(.)-(.)", inside))
+    if any(low > high for low, high in ranges):
         return f"'{pattern}' has a range that runs backwards; write [[] for a bracket in a name"
     return path_fault(bare) if bare else f"'{pattern}' names no file; write ** for all"

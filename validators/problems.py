@@ -3,15 +3,16 @@
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-
-def describe(error: ErrorDetails) -> str:
-    where = ".".join(map(str, error["loc"]))
-    plainer = {"missing": "is missing", "extra_forbidden": "is not a known key"}
-    if error["type"] in plainer:
-        return f"{where} {plainer[error['type']]}"
-    reason = error["msg"].removeprefix("Value error, ")
-    return f"{where}: {reason}" if where else reason
+_PLAINER = {"missing": "is missing", "extra_forbidden": "is not a known key"}
 
 
 def describe_all(error: ValidationError) -> list[str]:
     return [describe(detail) for detail in error.errors()]
+
+
+def describe(error: ErrorDetails) -> str:
+    where = ".".join(map(str, error["loc"]))
+    if error["type"] in _PLAINER:
+        return f"{where} {_PLAINER[error['type']]}"
+    reason = error["msg"].removeprefix("Value error, ")
+    return f"{where}: {reason}" if where else reason

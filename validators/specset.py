@@ -21,17 +21,13 @@ class SpecSet:
             Broken(path, id_in_name(path), None, [why]) for path, why in (unreadable or {}).items()
         ]
         for path in sorted(files):
-            if is_artifact(path):
-                parsed = parse_artifact(path, files[path])
-                (self.broken if isinstance(parsed, Broken) else self.artifacts).append(parsed)  # pyright: ignore[reportArgumentType]
-            elif not path.startswith(f"{ROOT}/gatework/briefs/") and (
-                conflict := conflict_in(self.text(path))
-            ):
-                if path.endswith("/index.yaml") or path == DEFINITION_OF_DONE:
-                    conflict = conflict._replace(
-                        fix="run `gatework check --fix` once the artifacts are mended"
-                    )
-                self.broken.append(Broken(path, None, files[path], [conflict]))
+            parsed = (
+                parse_artifact(path, files[path]) if is_artifact(path) else _conflicted(path, files[path])
+            )
+            if isinstance(parsed, Broken):
+                self.broken.append(parsed)
+            elif parsed:
+                self.artifacts.append(parsed)
         self.artifacts.sort(key=lambda artifact: artifact.id)
         self.by_id = {artifact.id: artifact for artifact in self.artifacts}
         self.stages = {stage for path in (*files, *(unreadable or ())) if (stage := stage_of(path))}
@@ -42,20 +38,24 @@ class SpecSet:
     @cached_property
     def in_doubt(self) -> set[str]:
         """IDs that a broken or duplicated file may stand for. They resolve, so one cause gives one finding."""
-        twins = (one for one in self.artifacts if self.by_id[one.id] is not one)
-        paths = [path for one in twins for path in (one.path, self.by_id[one.id].path)]
-        named = map(
-            id_in_name, (*paths, *(broken.path for broken in self.broken if is_artifact(broken.path)))
-        )
-        return set(filter(None, (*named, *self.renumbered, *(broken.id for broken in self.broken))))
+        paths = [broken.path for broken in self.broken if is_artifact(broken.path)]
+        for artifact in self.artifacts:
+            if (namesake := self.by_id[artifact.id]) is not artifact:
+                paths += [artifact.path, namesake.path]
+        declared = (broken.id for broken in self.broken)
+        return set(filter(None, (*map(id_in_name, paths), *declared, *self.renumbered)))
 
     @cached_property
     def renumbered(self) -> dict[str, str]:
         """Each ID that others still link to, though the file named for it now declares another; and that other."""
-        odd = (one for one in self.artifacts if not one.path.rpartition("/")[2].startswith(one.id))
-        lost = {named: one.id for one in odd if (named := id_in_name(one.path)) and named not in self.by_id}
-        fronts = (one.text.removesuffix(one.body) for one in self.artifacts if lost)
-        linked = {found for front in fronts for found in ANY_ID.findall(front)}
+        misnamed = (artifact for artifact in self.artifacts if not artifact.file_name.startswith(artifact.id))
+        lost: dict[str, str] = {}
+        for artifact in misnamed:
+            if (named := id_in_name(artifact.path)) and named not in self.by_id:
+                lost[named] = artifact.id
+        if not lost:
+            return {}
+        linked = {link for artifact in self.artifacts for link in ANY_ID.findall(artifact.front_matter)}
         return {named: declared for named, declared in lost.items() if named in linked}
 
     @cached_property
@@ -66,9 +66,8 @@ class SpecSet:
         types = [
             name for name, kind in SCHEMAS.items() if issubclass(kind, schema) and type_name in (None, name)
         ]
-        return sorted(
-            (one for name in types for one in self._by_type[name]), key=lambda artifact: artifact.id
-        )
+        artifacts = (artifact for name in types for artifact in self._by_type[name])
+        return sorted(artifacts, key=lambda artifact: artifact.id)
 
     def live(self, schema: type[M], type_name: str | None = None) -> list[Artifact[M]]:
         return [artifact for artifact in self.of(schema, type_name) if artifact.meta.live]
@@ -79,22 +78,16 @@ class SpecSet:
 
     def cited_by(self, schema: type[Meta]) -> set[str]:
         cited = {parent for artifact in self.of(schema) for parent in artifact.meta.traces_from}
-        return (
-            cited
-            | self.maybe_cited_by(schema)
-            | {new for old, new in self.renumbered.items() if old in cited}
-        )
+        renumbered = {new for old, new in self.renumbered.items() if old in cited}
+        return cited | renumbered | self.maybe_cited_by(schema)
 
     def maybe_cited_by(self, schema: type[Meta]) -> set[str]:
         """Whatever a broken file of this kind mentions gets the benefit of the doubt."""
-        theirs = (
-            one
-            for one in self.broken
-            if one.id and issubclass(SCHEMAS[KINDS[prefix_of(one.id)].type], schema)
-        )
-        return {
-            found for one in theirs for found in (self.ids if one.text is None else ANY_ID.findall(one.text))
-        }
+        mentioned = set[str]()
+        for broken in self.broken:
+            if broken.id and issubclass(SCHEMAS[KINDS[prefix_of(broken.id)].type], schema):
+                mentioned.update(self.ids if broken.text is None else ANY_ID.findall(broken.text))
+        return mentioned
 
     def has(self, artifact_id: str, *prefixes: str) -> bool:
         return artifact_id in self.ids and prefix_of(artifact_id) in prefixes
@@ -105,7 +98,20 @@ class SpecSet:
     def text(self, path: str) -> str:
         return unix(self.files.get(path, ""))
 
+    def sound_text(self, path: str) -> str:
+        """Empty for a broken file, which has a finding of its own."""
+        return self.text(path) if self.is_sound(path) else ""
+
 
 def is_artifact(path: str) -> bool:
     stage = stage_of(path)
     return stage is not None and path.endswith(".md") and path.rpartition("/")[2] not in NOT_ARTIFACTS[stage]
+
+
+def _conflicted(path: str, text: str) -> Broken | None:
+    """For a file that is no artifact. A brief is kept as it was given, whatever it holds."""
+    if path.startswith(f"{ROOT}/gatework/briefs/") or not (conflict := conflict_in(unix(text))):
+        return None
+    if path.endswith("/index.yaml") or path == DEFINITION_OF_DONE:
+        conflict = conflict._replace(fix="run `gatework check --fix` once the artifacts are mended")
+    return Broken(path, None, text, [conflict])

@@ -1,14 +1,26 @@
 """Did you mean…?"""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from .kinds import prefix_of
+
+# More guesses than this are no help.
+_MOST_GUESSES = 3
 _LOOSE_ID = re.compile(r"\s*([A-Za-z]+)[\s_–—-]*0*(\d{1,9})\s*")
 
 
 def did_you_mean(candidates: Iterable[str]) -> str:
     listed = " or ".join(candidates)
-    return listed and f"did you mean {listed}?"
+    return f"did you mean {listed}?" if listed else ""
+
+
+def choice_hint(typed: str, choices: Sequence[str]) -> str:
+    return did_you_mean(close_to(typed, choices)) or f"use one of {', '.join(choices)}"
+
+
+def id_hint(typed: str, ids: Collection[str], prefixes: Collection[str]) -> str:
+    return did_you_mean(close_ids(typed, ids, prefixes)) or "correct it, or remove it"
 
 
 def close_to(word: str, choices: Iterable[str]) -> list[str]:
@@ -20,29 +32,22 @@ def close_to(word: str, choices: Iterable[str]) -> list[str]:
 
 def close_ids(typed: str, ids: Collection[str], prefixes: Collection[str]) -> list[str]:
     """The IDs that one slip of the hand would turn into this. It does not search, so a large set costs no more."""
-    if not (found := _LOOSE_ID.fullmatch(typed)):
+    if not (match := _LOOSE_ID.fullmatch(typed)):
         return []
-    prefix, digits = found[1].upper(), found[2].zfill(3)
-    places = range(len(digits))
-    slips = (
-        [f"{prefix}-{digits}"] * (prefix in prefixes),
-        [f"{prefix}-{digits[:at]}{digits[at + 1 : at + 2]}{digits[at]}{digits[at + 2 :]}" for at in places],
-        [
-            f"{other}-{digits}"
-            for other in (one for one in prefixes if one != prefix and _is_near(one, prefix))
-        ],
-        [
-            f"{prefix}-{digits[:at]}{digit}{digits[at + 1 :]}"
-            for at in places
-            for digit in ("", *"0123456789")
-        ],
-    )
-    for guesses in slips:
-        if known := [
-            one for one in dict.fromkeys(guesses) if one in ids and one.partition("-")[0] in prefixes
-        ]:
-            return known if len(known) <= 3 else []
+    for guesses in _slips(match[1].upper(), match[2].zfill(3), prefixes):
+        known = [guess for guess in dict.fromkeys(guesses) if guess in ids and prefix_of(guess) in prefixes]
+        if known:
+            return known if len(known) <= _MOST_GUESSES else []
     return []
+
+
+def _slips(prefix: str, digits: str, prefixes: Collection[str]) -> Iterator[list[str]]:
+    """The likeliest first: a loose spelling, two digits swapped, a wrong prefix, a wrong or extra digit."""
+    splits = [(digits[:at], digits[at], digits[at + 1 :]) for at in range(len(digits))]
+    yield [f"{prefix}-{digits}"]
+    yield [f"{prefix}-{before}{after[:1]}{digit}{after[1:]}" for before, digit, after in splits]
+    yield [f"{other}-{digits}" for other in prefixes if other != prefix and _is_near(other, prefix)]
+    yield [f"{prefix}-{before}{digit}{after}" for before, _, after in splits for digit in ("", *"0123456789")]
 
 
 def _is_near(prefix: str, typed: str) -> bool:

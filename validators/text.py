@@ -1,6 +1,7 @@
 """Keeps users' and models' text inert, wherever it goes next."""
 
 import re
+from collections.abc import Sequence
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _KEY = re.compile(
@@ -35,6 +36,11 @@ def comparable(text: str) -> str:
     return " ".join(text.translate(_TYPOGRAPHY).casefold().split())
 
 
+def comparable_markdown(text: str) -> str:
+    """The same, with escapes set aside too."""
+    return comparable(text.replace("\\", ""))
+
+
 def slug(text: str, limit: int) -> str:
     return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")[:limit].rstrip("-")
 
@@ -51,20 +57,22 @@ def count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
+def first_few(names: Sequence[str], most: int) -> str:
+    """As in "a, b and 3 more"."""
+    shown = ", ".join(names[:most])
+    return f"{shown} and {len(names) - most} more" if len(names) > most else shown
+
+
 def dollars(amount: float) -> str:
     return f"${amount:.4f}" if 0 < amount < 0.01 else f"${amount:,.2f}"
 
 
 def cost(usd: float, unpriced_tokens: int) -> str:
     """A model with no known price is never shown as free."""
+    if not unpriced_tokens:
+        return dollars(usd)
     unpriced = f"{unpriced_tokens:,} tokens at an unknown price"
-    return (
-        f"{dollars(usd)} + {unpriced}"
-        if usd and unpriced_tokens
-        else unpriced
-        if unpriced_tokens
-        else dollars(usd)
-    )
+    return f"{dollars(usd)} + {unpriced}" if usd else unpriced
 
 
 def _picture(match: re.Match[str]) -> str:

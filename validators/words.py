@@ -24,8 +24,8 @@ EARS_OPENERS: dict[str, EarsPattern] = {
 
 
 def first_word(sentence: str) -> str:
-    found = re.search(r"\w+", sentence)
-    return found[0].lower() if found else ""
+    match = re.search(r"\w+", sentence)
+    return match[0].lower() if match else ""
 
 
 def ears_pattern(sentence: str) -> EarsPattern:

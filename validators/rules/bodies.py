@@ -4,19 +4,24 @@ import re
 from collections.abc import Iterator
 from typing import get_args
 
-from ..bodies import NFR_HEADINGS, characteristic, scenario_parts
+from ..artifact import Artifact
+from ..bodies import CHARACTERISTIC_HEADING, SCENARIO_HEADING, characteristic, scenario_parts
 from ..body_copies import H1, copies, places, span_of
 from ..document import line_of, section, section_span
-from ..findings import Hit, in_body, rule
+from ..findings import Hit, at_offset, in_body, rule
 from ..older_shapes import older_characteristic
 from ..scenarios import GHERKIN_FENCE, gherkin_fault
-from ..schemas import Characteristic, Interface, Requirement
+from ..schemas import Characteristic, Interface, Meta, Requirement
 from ..specset import SpecSet
-from ..suggestions import close_to, did_you_mean
-from ..text import comparable
+from ..suggestions import choice_hint
+from ..text import comparable_markdown
 
 _CRITERIA = "## Acceptance Criteria"
-_SCENARIO = ("Source of stimulus", "Stimulus", "Environment", "Artifact", "Response")
+_MEASURE = "Response measure"
+_SCENARIO = ("Source of stimulus", "Stimulus", "Environment", "Artifact", "Response", _MEASURE)
+# These have gated headings or a fence, whose absence is reported.
+_GATED_TYPES = ("non_functional", "adr", "diagram")
+_OPERATION = re.compile(r"^- \*\*`?(.+?)`?\*\*", re.MULTILINE)
 _CRITERION = re.compile(r"\n### (AC-\d+)\b(?![.\w])")
 _FRONT_MATTER = re.compile(r"---\nid: .*\ntype: ")
 _PROSE = re.compile(r"^[ \t]*[^#\s]", re.MULTILINE)
@@ -28,12 +33,12 @@ _FENCE = re.compile(r"^[ \t]*```[^`\n]*$", re.MULTILINE)
 def missing_response_measure(spec: SpecSet) -> Iterator[Hit]:
     """A quality scenario with no measure cannot be passed or failed."""
     for nfr in spec.of(Requirement, "non_functional"):
-        if "Response measure" not in scenario_parts(nfr.body) and section(nfr.body, NFR_HEADINGS[1]):
-            yield in_body(
-                nfr, NFR_HEADINGS[1], "the scenario has no measure", "add a line '- **Response measure:** …'"
-            )
-        elif section_span(nfr.body, NFR_HEADINGS[1]) and not scenario_parts(nfr.body):
-            yield in_body(nfr, NFR_HEADINGS[1], "the scenario is empty", "add its six parts")
+        parts = scenario_parts(nfr.body)
+        if _MEASURE not in parts and section(nfr.body, SCENARIO_HEADING):
+            fix = f"add a line '- **{_MEASURE}:** …'"
+            yield in_body(nfr, SCENARIO_HEADING, "the scenario has no measure", fix)
+        elif not parts and section_span(nfr.body, SCENARIO_HEADING):
+            yield in_body(nfr, SCENARIO_HEADING, "the scenario is empty", "add its six parts")
 
 
 @rule("warn")
@@ -42,31 +47,26 @@ def incomplete_scenario(spec: SpecSet) -> Iterator[Hit]:
     known: tuple[str, ...] = get_args(Characteristic)
     for nfr in spec.of(Requirement, "non_functional"):
         parts, name = scenario_parts(nfr.body), characteristic(nfr.body)
-        if "Response measure" in parts and (
-            missing := [one for one in (*_SCENARIO, "Response measure") if not parts.get(one)]
+        missing = [label for label in _SCENARIO if not parts.get(label)]
+        if missing and _MEASURE in parts:
+            problem = f"the scenario has no {', '.join(missing)}"
+            yield in_body(nfr, SCENARIO_HEADING, problem, f"write '- **{missing[0]}:** …'")
+        if (
+            name not in known
+            and section_span(nfr.body, CHARACTERISTIC_HEADING)
+            and not older_characteristic(name)
         ):
-            yield in_body(
-                nfr,
-                NFR_HEADINGS[1],
-                f"the scenario has no {', '.join(missing)}",
-                f"write '- **{missing[0]}:** …'",
-            )
-        if name not in known and section_span(nfr.body, NFR_HEADINGS[0]) and not older_characteristic(name):
-            fix = did_you_mean(close_to(name, known)) or f"use one of {', '.join(known)}"
-            yield in_body(nfr, NFR_HEADINGS[0], f"'{name}' is no ISO 25010 characteristic", fix)
+            problem = f"'{name}' is no ISO 25010 characteristic"
+            yield in_body(nfr, CHARACTERISTIC_HEADING, problem, choice_hint(name, known))
 
 
 @rule("warn")
 def missing_body(spec: SpecSet) -> Iterator[Hit]:
     """People read the body. Front matter alone is usually a file that was cut short."""
     for artifact in spec.artifacts:
-        # The other kinds have gated headings or a fence, whose absence is reported.
-        if artifact.meta.type not in ("non_functional", "adr", "diagram") and not _PROSE.search(
-            artifact.body
-        ):
-            yield in_body(
-                artifact, "# ", "there is no text under the front matter", "write the body, or restore it"
-            )
+        if artifact.meta.type not in _GATED_TYPES and not _PROSE.search(artifact.body):
+            problem = "there is no text under the front matter"
+            yield in_body(artifact, "# ", problem, "write the body, or restore it")
 
 
 @rule("warn")
@@ -75,12 +75,8 @@ def missing_acceptance_criteria(spec: SpecSet) -> Iterator[Hit]:
     for requirement in spec.live(Requirement, "functional"):
         if _PROSE.search(requirement.body) and not _PROSE.search(section(requirement.body, _CRITERIA)):
             needle = _CRITERIA if _CRITERIA in requirement.body else "# "
-            yield in_body(
-                requirement,
-                needle,
-                "it has no acceptance criteria",
-                f"give Given/When/Then under '{_CRITERIA}'",
-            )
+            fix = f"give Given/When/Then under '{_CRITERIA}'"
+            yield in_body(requirement, needle, "it has no acceptance criteria", fix)
 
 
 @rule("warn")
@@ -89,12 +85,11 @@ def pasted_twice(spec: SpecSet) -> Iterator[Hit]:
     for artifact in spec.artifacts:
         numbers = _CRITERION.findall(artifact.body)
         if second := _FRONT_MATTER.search(artifact.body):
-            yield in_body(
-                artifact, second[0], "a second artifact begins here", "give it a file, or remove it"
-            )
-        elif twice := [one for at, one in enumerate(numbers) if one in numbers[:at]]:
-            line = line_of(artifact.text, "", artifact.text.rindex(f"### {twice[0]}"))
-            yield Hit(artifact.path, line, f"there are two criteria {twice[0]}", "renumber one", artifact.id)
+            fix = "give it a file, or remove it"
+            yield in_body(artifact, second[0], "a second artifact begins here", fix)
+        elif repeated := next((number for at, number in enumerate(numbers) if number in numbers[:at]), None):
+            *_, last = (match for match in _CRITERION.finditer(artifact.text) if match[1] == repeated)
+            yield at_offset(artifact, last.start(1), f"there are two criteria {repeated}", "renumber one")
 
 
 @rule("warn")
@@ -102,21 +97,20 @@ def unclosed_fence(spec: SpecSet) -> Iterator[Hit]:
     """A fence that is never closed turns the rest of the file into code."""
     for artifact in spec.artifacts:
         if artifact.meta.type != "diagram" and (opener := _unclosed(artifact.body)):
-            line = line_of(artifact.text, "", len(artifact.text) - len(artifact.body) + opener.start())
-            yield Hit(
-                artifact.path, line, "this fence is never closed", "end it with a line of ```", artifact.id
-            )
+            offset = artifact.body_start + opener.start()
+            yield at_offset(artifact, offset, "this fence is never closed", "end it with a line of ```")
 
 
 @rule("warn")
 def gherkin_syntax(spec: SpecSet) -> Iterator[Hit]:
     """Acceptance criteria become tests, so the official Gherkin parser must accept them."""
+    fix = "each step is one line that opens with Given, When, Then, And or But"
     for artifact in spec.artifacts:
         for fence in GHERKIN_FENCE.finditer(artifact.text):
             if (fault := gherkin_fault(fence[1])) and not _unclosed(artifact.body):
-                line = line_of(artifact.text, "", fence.start(1)) + fault[0]
-                fix = "each step is one line that opens with Given, When, Then, And or But"
-                yield Hit(artifact.path, line, fault[1], fix, artifact.id)
+                lines_in, problem = fault
+                hit = at_offset(artifact, fence.start(1), problem, fix)
+                yield hit._replace(line=hit.line + lines_in)
 
 
 @rule("warn")
@@ -124,41 +118,42 @@ def body_mismatch(spec: SpecSet) -> Iterator[Hit]:
     """Tools read the front matter and people read the body, so an edit to one must reach the other."""
     for artifact in spec.artifacts:
         heading = H1.search(artifact.body)
-        if (
-            heading
-            and heading[1] not in (None, artifact.id)
-            and artifact.path.rpartition("/")[2].startswith(artifact.id)
-        ):
+        if heading and heading[1] not in (None, artifact.id) and artifact.file_name.startswith(artifact.id):
             yield in_body(artifact, heading[0], f"the heading names {heading[1]}", f"write {artifact.id}")
-        for field, place in places(artifact).items():
-            front, body = copies(artifact, field, place)
-            if body and not _agrees(field, front, body) and not _unclosed(artifact.body):
-                start, end = span_of(artifact.text, place) or (0, 0)
-                line = line_of(artifact.text, artifact.text[start:end].strip(), start)
-                problem = f"this differs from the {field} on line {artifact.line(field)}"
-                yield Hit(artifact.path, line, problem, "make the two agree", artifact.id)
+        yield from _differing_copies(artifact)
     for interface in spec.of(Interface):
-        listed = re.findall(r"^- \*\*`?(.+?)`?\*\*", section(interface.body, "## Operations"), re.MULTILINE)
-        declared = {comparable(operation.name) for operation in interface.meta.operations}
-        if listed and (
-            odd := declared.symmetric_difference(comparable(name.replace("\\", "")) for name in listed)
-        ):
-            problem = f"the operation '{min(odd)}' is in only one of the front matter and the body"
+        listed = set(map(comparable_markdown, _OPERATION.findall(section(interface.body, "## Operations"))))
+        declared = {comparable_markdown(operation.name) for operation in interface.meta.operations}
+        if listed and listed != declared:
+            problem = (
+                f"the operation '{min(listed ^ declared)}' is in only one of the front matter and the body"
+            )
             yield in_body(interface, "## Operations", problem, "make the two agree")
 
 
+def _differing_copies(artifact: Artifact[Meta]) -> Iterator[Hit]:
+    for field, place in places(artifact).items():
+        front, body = copies(artifact, field, place)
+        if body and not _agrees(field, front, body) and not _unclosed(artifact.body):
+            start, end = span_of(artifact.text, place) or (0, 0)
+            line = line_of(artifact.text, artifact.text[start:end].strip(), start)
+            problem = f"this differs from the {field} on line {artifact.line(field)}"
+            yield Hit(artifact.path, line, problem, "make the two agree", artifact.id)
+
+
 def _agrees(field: str, front: str, body: str) -> bool:
-    """A section may go on to say more."""
-    return front == body or (_gist(front) == _gist(body) if field == "title" else _gist(front) in _gist(body))
-
-
-def _gist(words: str) -> str:
-    return comparable(_REFERENCE.sub("", words).replace("\\", ""))
+    """A section may go on to say more, and either copy may cite IDs in brackets."""
+    if front == body:
+        return True
+    front, body = (comparable_markdown(_REFERENCE.sub("", words)) for words in (front, body))
+    return front == body if field == "title" else front in body
 
 
 def _unclosed(body: str) -> re.Match[str] | None:
+    if "```" not in body:
+        return None
     opener = None
-    for fence in _FENCE.finditer(body) if "```" in body else ():
+    for fence in _FENCE.finditer(body):
         if opener and fence[0].strip() != "```":
             break
         opener = None if opener else fence

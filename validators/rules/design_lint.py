@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ..ambiguity import vague_words
 from ..cycles import cycles
@@ -20,9 +21,9 @@ _HANDWAVE = re.compile(r"\b(?:gracefully|appropriately|properly|as needed|as app
 def vague_responsibility(spec: SpecSet) -> Iterator[Hit]:
     """A responsibility says what a component does, not how well."""
     for component in spec.of(Component):
-        text = component.meta.responsibility
-        for found in vague_words(text) if is_english(text) else ():
-            yield at_key(component, "responsibility", found.problem, "say only what it does")
+        if is_english(component.meta.responsibility):
+            for vague in vague_words(component.meta.responsibility):
+                yield at_key(component, "responsibility", vague.problem, "say only what it does")
 
 
 @rule("warn", advisory=True)
@@ -30,12 +31,8 @@ def god_component(spec: SpecSet) -> Iterator[Hit]:
     """A component with two duties has two reasons to change."""
     for component in spec.of(Component):
         if second := _SECOND_DUTY.search(component.meta.responsibility):
-            yield at_key(
-                component,
-                "responsibility",
-                f"'{second[0]}' may be a second responsibility",
-                "split the component",
-            )
+            problem = f"'{second[0]}' may be a second responsibility"
+            yield at_key(component, "responsibility", problem, "split the component")
 
 
 @rule("warn", advisory=True)
@@ -44,9 +41,8 @@ def error_modes_handwaved(spec: SpecSet) -> Iterator[Hit]:
     for interface in spec.of(Interface):
         for mode in interface.meta.error_modes:
             if word := _HANDWAVE.search(mode):
-                yield at_key(
-                    interface, "error_modes", f"'{word[0]}' says nothing", "say what the caller sees", word[0]
-                )
+                problem = f"'{word[0]}' says nothing"
+                yield at_key(interface, "error_modes", problem, "say what the caller sees", entry=word[0])
 
 
 @rule("warn", advisory=True)
@@ -56,12 +52,8 @@ def orphan_interface(spec: SpecSet) -> Iterator[Hit]:
     used |= spec.maybe_cited_by(Component)
     for interface in spec.live(Interface):
         if interface.id not in used:
-            yield at_key(
-                interface,
-                "id",
-                f"no component depends on {interface.id}",
-                "add it to a depends_on, or retire it",
-            )
+            problem = f"no component depends on {interface.id}"
+            yield at_key(interface, "id", problem, "add it to a depends_on, or retire it")
 
 
 @rule("warn", advisory=True)
@@ -73,13 +65,9 @@ def dependency_cycle(spec: SpecSet) -> Iterator[Hit]:
         for component in spec.of(Component)
     }
     for cycle in cycles(uses):
-        steps = [
-            f"{user} -> {uses[user][used]} -> "
-            for user, used in zip(cycle, [*cycle[1:], cycle[0]], strict=True)
-        ]
-        yield at_key(
-            spec.by_id[cycle[0]], "depends_on", "".join(steps) + cycle[0], "turn one dependency round"
-        )
+        first = cycle[0]
+        steps = "".join(f"{user} -> {uses[user][used]} -> " for user, used in pairwise([*cycle, first]))
+        yield at_key(spec.by_id[first], "depends_on", steps + first, "turn one dependency round")
 
 
 @rule("warn", advisory=True)
@@ -88,12 +76,8 @@ def adr_consequences_one_sided(spec: SpecSet) -> Iterator[Hit]:
     for decision in spec.of(Decision):
         sides = re.findall(r"^\s*[-*]\s+\**(Good|Bad)", section(decision.body, "### Consequences"), re.M)
         if decision.meta.decision_status != "proposed" and set(sides) == {"Good"}:
-            yield in_body(
-                decision,
-                "### Consequences",
-                "the consequences are all good",
-                "add a '- Bad:' that says what it costs",
-            )
+            fix = "add a '- Bad:' that says what it costs"
+            yield in_body(decision, "### Consequences", "the consequences are all good", fix)
 
 
 @rule("warn", advisory=True)
@@ -101,8 +85,10 @@ def adr_vague_driver(spec: SpecSet) -> Iterator[Hit]:
     """A vague driver cannot tell the options apart."""
     for decision in spec.of(Decision):
         for line in section(decision.body, "## Decision Drivers").split("\n"):
-            for found in vague_words(line) if is_english(line) and not line.startswith("- None") else ():
-                yield in_body(decision, line, found.problem, found.advice)
+            if is_english(line) and not line.startswith("- None"):
+                yield from (
+                    in_body(decision, line, vague.problem, vague.advice) for vague in vague_words(line)
+                )
 
 
 @rule("info", advisory=True)
@@ -110,12 +96,9 @@ def adr_option_unexamined(spec: SpecSet) -> Iterator[Hit]:
     """Each considered option is weighed in the body."""
     for decision in spec.of(Decision):
         weighed = " ".join(section(decision.body, "## Considered Options").lower().split())
-        if weighed and not weighed.startswith("- none"):
-            for option in decision.meta.considered_options:
-                if " ".join(option.lower().split()) not in weighed:
-                    yield at_key(
-                        decision,
-                        "considered_options",
-                        f"'{option}' is not weighed in the body",
-                        "give its pros and cons",
-                    )
+        if not weighed or weighed.startswith("- none"):
+            continue
+        for option in decision.meta.considered_options:
+            if " ".join(option.lower().split()) not in weighed:
+                problem = f"'{option}' is not weighed in the body"
+                yield at_key(decision, "considered_options", problem, "give its pros and cons")

@@ -15,6 +15,7 @@ _DECLARATION = re.compile(
     r"\s*(?:(?:Person|System|Container|Component)(?:_Ext)?|(?:System|Container)_Boundary)\(\s*(\w+)\s*,"
 )
 _RELATION = re.compile(r"\s*(?:BiRel|Rel(?:_(?:Back|[UDLR]|Up|Down|Left|Right))?)\(\s*(\w+)\s*,\s*(\w+)")
+_INTERFACE = re.compile(rf"\b{id_pattern('IF')}\b")
 _REDRAW = "run `gatework check --fix`, or mend the diagram if that cannot"
 _COMPONENT_ALIAS = re.compile(r"(ext_)?(cmp(?:_[a-z0-9]+)*_[0-9]{3,})")
 
@@ -29,14 +30,12 @@ def diagram_syntax(spec: SpecSet) -> Iterator[Hit]:
         lines = _lines(diagram)
         header = f"C4{diagram.meta.level.title()}"
         if not lines or lines[0].strip() != header:
-            yield in_body(
-                diagram, "```mermaid", f"at level {diagram.meta.level} the block opens with {header}"
-            )
+            problem = f"at level {diagram.meta.level} the block opens with {header}"
+            yield in_body(diagram, "```mermaid", problem)
         for line in lines:
             if line.count("(") != line.count(")") or line.count('"') % 2:
-                yield in_body(
-                    diagram, line, "this line's brackets or quotes do not balance", "close what is open"
-                )
+                problem = "this line's brackets or quotes do not balance"
+                yield in_body(diagram, line, problem, "close what is open")
 
 
 @rule("error")
@@ -45,19 +44,16 @@ def diagram_relation(spec: SpecSet) -> Iterator[Hit]:
     for diagram in spec.of(Diagram):
         declared = set(_aliases(diagram))
         for line in _lines(diagram):
-            if relation := _RELATION.match(line):
-                for alias in relation.groups():
-                    if alias not in declared:
-                        declared.add(alias)
-                        yield in_body(
-                            diagram,
-                            line,
-                            f"{alias} is not declared in this diagram",
-                            "declare it, or remove the relation",
-                        )
-                for interface in re.findall(rf"\b{id_pattern('IF')}\b", line):
-                    if interface not in spec.ids:
-                        yield in_body(diagram, line, f"{interface} is not an interface in this set", _REDRAW)
+            if not (relation := _RELATION.match(line)):
+                continue
+            for alias in relation.groups():
+                if alias not in declared:
+                    declared.add(alias)  # so that it is reported once
+                    problem = f"{alias} is not declared in this diagram"
+                    yield in_body(diagram, line, problem, "declare it, or remove the relation")
+            for interface in _INTERFACE.findall(line):
+                if interface not in spec.ids:
+                    yield in_body(diagram, line, f"{interface} is not an interface in this set", _REDRAW)
 
 
 @rule("error")
@@ -77,17 +73,13 @@ def diagram_component(spec: SpecSet) -> Iterator[Hit]:
 def diagram_coverage(spec: SpecSet) -> Iterator[Hit]:
     """Once there are component views, each internal component is in exactly one."""
     views = [diagram for diagram in spec.of(Diagram) if diagram.meta.level == "component"]
-    if not views or not all(map(_lines, views)) or any(one.startswith("DIA") for one in spec.in_doubt):
+    if not views or not all(map(_lines, views)) or any(name.startswith("DIA") for name in spec.in_doubt):
         return
     drawn = Counter(component_id for view in views for _, component_id in set(_components(view)))
     for component in spec.of(Component):
         if component.meta.boundary == "internal" and drawn[component.id] != 1:
-            yield at_key(
-                component,
-                "id",
-                f"it is in {drawn[component.id]} component views, not one",
-                "draw it in its container's view",
-            )
+            problem = f"it is in {drawn[component.id]} component views, not one"
+            yield at_key(component, "id", problem, "draw it in its container's view")
 
 
 def _lines(diagram: Artifact[Diagram]) -> list[str]:
@@ -96,10 +88,10 @@ def _lines(diagram: Artifact[Diagram]) -> list[str]:
 
 
 def _aliases(diagram: Artifact[Diagram]) -> list[str]:
-    return [found[1] for line in _lines(diagram) if (found := _DECLARATION.match(line))]
+    return [match[1] for match in map(_DECLARATION.match, _lines(diagram)) if match]
 
 
 def _components(diagram: Artifact[Diagram]) -> Iterator[tuple[str, str]]:
     for alias in _aliases(diagram):
-        if found := _COMPONENT_ALIAS.fullmatch(alias):
-            yield alias, found[2].upper().replace("_", "-")
+        if match := _COMPONENT_ALIAS.fullmatch(alias):
+            yield alias, match[2].upper().replace("_", "-")

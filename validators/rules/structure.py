@@ -2,13 +2,13 @@
 
 import datetime
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..artifact import id_in_name
-from ..bodies import ADR_HEADINGS, NFR_HEADINGS
+from ..bodies import ADR_HEADINGS, CHARACTERISTIC_HEADING, NFR_HEADINGS
 from ..companions import GATED_HEADINGS
 from ..document import line_of, section, section_span
-from ..findings import Hit, at_key, in_body, rule
+from ..findings import Hit, at_key, at_offset, in_body, rule
 from ..kinds import KINDS, ROOT, prefix_of, stage_of
 from ..older_shapes import MIGRATE, OLD_DEFINITION_OF_DONE, older_characteristic
 from ..schemas import Decision, Requirement
@@ -51,15 +51,10 @@ def repeated_key(spec: SpecSet) -> Iterator[Hit]:
 def truncated_value(spec: SpecSet) -> Iterator[Hit]:
     """In YAML a space and a # start a comment, so the rest of an unquoted value is lost."""
     for artifact in spec.artifacts:
-        if " #" in (front := artifact.text.removesuffix(artifact.body)):
-            for cut in _CUT_SHORT.finditer(front):
-                line = line_of(front, "", cut.start())
-                yield Hit(
-                    artifact.path,
-                    line,
-                    f"'{cut[1]}' is read as a comment",
-                    "put the value in quotes",
-                    artifact.id,
+        if " #" in artifact.front_matter:
+            for cut in _CUT_SHORT.finditer(artifact.front_matter):
+                yield at_offset(
+                    artifact, cut.start(), f"'{cut[1]}' is read as a comment", "put the value in quotes"
                 )
 
 
@@ -70,8 +65,9 @@ def older_shape(spec: SpecSet) -> Iterator[Hit]:
     if OLD_DEFINITION_OF_DONE in spec.files:
         yield Hit(OLD_DEFINITION_OF_DONE, 1, f"the Definition of Done now lives in {ROOT} itself", MIGRATE)
     for nfr in spec.of(Requirement, "non_functional"):
-        if older := older_characteristic(section(nfr.body, NFR_HEADINGS[0])):
-            yield in_body(nfr, older[0], f"'{older[0]}' is now written '{older[1]}'", MIGRATE)
+        if older := older_characteristic(section(nfr.body, CHARACTERISTIC_HEADING)):
+            old, new = older
+            yield in_body(nfr, old, f"'{old}' is now written '{new}'", MIGRATE)
 
 
 @rule("warn")
@@ -81,12 +77,8 @@ def impossible_date(spec: SpecSet) -> Iterator[Hit]:
         try:
             datetime.date.fromisoformat(artifact.meta.created_at)
         except ValueError:
-            yield at_key(
-                artifact,
-                "created_at",
-                f"there is no date {artifact.meta.created_at}",
-                "write it as YYYY-MM-DD",
-            )
+            problem = f"there is no date {artifact.meta.created_at}"
+            yield at_key(artifact, "created_at", problem, "write it as YYYY-MM-DD")
 
 
 @rule("error")
@@ -95,12 +87,8 @@ def duplicate_id(spec: SpecSet) -> Iterator[Hit]:
     first_path: dict[str, str] = {}
     for artifact in spec.artifacts:
         if (first := first_path.setdefault(artifact.id, artifact.path)) != artifact.path:
-            yield at_key(
-                artifact,
-                "id",
-                f"{artifact.id} is already the ID of {first}",
-                "`gatework renumber` gives one of them an unused number, with its links",
-            )
+            fix = "`gatework renumber` gives one of them an unused number, with its links"
+            yield at_key(artifact, "id", f"{artifact.id} is already the ID of {first}", fix)
 
 
 @rule("error")
@@ -113,9 +101,8 @@ def wrong_prefix(spec: SpecSet) -> Iterator[Hit]:
             move = f"move it to {ROOT}/{kind.stage}/{kind.folder}"
             yield at_key(artifact, "id", f"{artifact.id} belongs in the {kind.stage} stage", move)
         elif kind.type != artifact.meta.type:
-            yield at_key(
-                artifact, "type", f"{artifact.id} should have type {kind.type}", "change the type or the ID"
-            )
+            problem = f"{artifact.id} should have type {kind.type}"
+            yield at_key(artifact, "type", problem, "change the type or the ID")
 
 
 @rule("warn")
@@ -125,23 +112,19 @@ def misplaced_file(spec: SpecSet) -> Iterator[Hit]:
     It is an error if others link to the ID in the name.
     """
     for artifact in spec.artifacts:
-        kind, (*_, folder, name) = KINDS[prefix_of(artifact.id)], artifact.path.split("/")
+        kind = KINDS[prefix_of(artifact.id)]
+        *_, folder, name = artifact.path.split("/")
         if artifact.id in spec.in_doubt or not artifact.path.startswith(f"{ROOT}/{kind.stage}/"):
             continue
         if not name.startswith((f"{artifact.id}-", f"{artifact.id}.")) and (named := id_in_name(name)):
-            hit = at_key(
-                artifact,
-                "id",
-                f"the file is named for {named}, not {artifact.id}",
-                "rename it, or mend the ID",
-            )
+            problem = f"the file is named for {named}, not {artifact.id}"
+            hit = at_key(artifact, "id", problem, "rename it, or mend the ID")
             if named in spec.renumbered:
                 hit = hit._replace(severity="error", fix=f"others link to {named}, so give it that ID again")
             yield hit
         elif folder in _FOLDERS and folder != kind.folder:
-            yield at_key(
-                artifact, "id", f"{artifact.id} is in the folder {folder}", f"move it to {kind.folder}"
-            )
+            problem = f"{artifact.id} is in the folder {folder}"
+            yield at_key(artifact, "id", problem, f"move it to {kind.folder}")
 
 
 @rule("error")
@@ -154,24 +137,24 @@ def missing_stage(spec: SpecSet) -> Iterator[Hit]:
 @rule("error")
 def missing_companion(spec: SpecSet) -> Iterator[Hit]:
     """A stage has its companion files, each with its headings."""
-    broken = {one.path for one in spec.broken}
+    broken_paths = {broken.path for broken in spec.broken}
     for path, names in GATED_HEADINGS.items():
+        if path in broken_paths:
+            continue
         headings = [f"## {name}" for name in names]
-        if path in spec.files and path not in broken:
+        if path in spec.files:
             yield from _missing_headings(path, spec.text(path), headings, None)
-        elif stage_of(path) in spec.stages and path not in broken:
+        elif stage_of(path) in spec.stages:
             yield Hit(path, 1, "this file is missing", f"create it, with {', '.join(headings)}")
 
 
 @rule("error")
 def missing_heading(spec: SpecSet) -> Iterator[Hit]:
     """An NFR has its characteristic and scenario, and an ADR its five MADR headings."""
-    for artifacts, headings in (
-        (spec.of(Requirement, "non_functional"), NFR_HEADINGS),
-        (spec.of(Decision), ADR_HEADINGS),
-    ):
-        for artifact in artifacts:
-            yield from _missing_headings(artifact.path, artifact.text, list(headings), artifact.id)
+    for nfr in spec.of(Requirement, "non_functional"):
+        yield from _missing_headings(nfr.path, nfr.text, NFR_HEADINGS, nfr.id)
+    for decision in spec.of(Decision):
+        yield from _missing_headings(decision.path, decision.text, ADR_HEADINGS, decision.id)
 
 
 @rule("error")
@@ -180,7 +163,7 @@ def adr_option_unconsidered(spec: SpecSet) -> Iterator[Hit]:
     for decision in spec.of(Decision):
         chosen, options = decision.meta.chosen_option, decision.meta.considered_options
         if chosen and chosen not in options:
-            fix = did_you_mean(f"'{one}'" for one in close_to(chosen, options)) or "add it to them"
+            fix = did_you_mean(f"'{option}'" for option in close_to(chosen, options)) or "add it to them"
             yield at_key(decision, "chosen_option", f"'{chosen}' is not among the considered_options", fix)
 
 
@@ -191,14 +174,19 @@ def _found_in_parsing(spec: SpecSet, name: str) -> Iterator[Hit]:
                 yield Hit(broken.path, problem.line, problem.message, problem.fix, broken.id, "error")
 
 
-def _missing_headings(path: str, text: str, headings: list[str], artifact_id: str | None) -> Iterator[Hit]:
-    if missing := [heading for heading in headings if section_span(text, heading) is None]:
-        others = [line for line in text.split("\n") if line.startswith("#") and line.strip() not in headings]
-        meant = close_to(missing[0], others)
-        line = line_of(text, f"\n{meant[0]}" if meant else "\n# " if artifact_id else "")
-        listed = ", ".join(f"'{heading}'" for heading in missing)
-        problem = f"the headings {listed} are missing" if missing[1:] else f"the heading {listed} is missing"
-        fix = did_you_mean([f"'{missing[0]}'"]) if meant else "add what is missing"
-        yield Hit(
-            path, line, problem, "it has a no-break space" if "\u00a0" in "".join(meant) else fix, artifact_id
-        )
+def _missing_headings(
+    path: str, text: str, headings: Sequence[str], artifact_id: str | None
+) -> Iterator[Hit]:
+    missing = [heading for heading in headings if section_span(text, heading) is None]
+    if not missing:
+        return
+    listed = ", ".join(f"'{heading}'" for heading in missing)
+    problem = f"the headings {listed} are missing" if len(missing) > 1 else f"the heading {listed} is missing"
+    others = [line for line in text.split("\n") if line.startswith("#") and line.strip() not in headings]
+    if misspelt := "".join(close_to(missing[0], others)):
+        line = line_of(text, f"\n{misspelt}")
+        fix = "it has a no-break space" if "\u00a0" in misspelt else did_you_mean([f"'{missing[0]}'"])
+    else:
+        line = line_of(text, "\n# ") if artifact_id else 1
+        fix = "add what is missing"
+    yield Hit(path, line, problem, fix, artifact_id)
