@@ -4,6 +4,7 @@ import signal
 import subprocess
 from collections import Counter
 from contextlib import suppress
+from functools import partial
 
 import pytest
 
@@ -90,10 +91,15 @@ async def test_a_real_kill_leaves_no_process_behind(sums, api, stop):
 
     api.play = play
     command = [GATEWORK, "build", "--yes", "--backend", "anthropic", "--project", str(sums)]
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
+    # A suite that a shell started in the background ignores SIGINT, and its children would inherit that.
+    heed_interrupts = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, preexec_fn=heed_interrupts
+    ) as process:
         assert eventually(lambda: not lingering) and eventually((worktree() / "started").exists)
         process.send_signal(stop)
         assert "Traceback" not in process.communicate()[1]
+    assert process.returncode != 0
     assert eventually(lambda: is_released(worktree() / "lock"))
 
     spent = (await Workbench(sums).status()).run.spend.usd
