@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from ...validators.guard.paths import classify_path
@@ -13,7 +14,9 @@ from .ruling import Ruling
 from .run_state import active_run
 
 LONGEST = 1200
+_LONGEST_NAME = 80
 _MOST_FIELDS = 12
+_WITHHELD = "[withheld: the call names a file of secrets]"
 # Secrets are removed before the cut, and with room to spare, so that the cut never leaves half of one.
 _SEARCHED = 8 * LONGEST
 # What goes into a file is in the file, or was refused. Only its length is logged.
@@ -36,16 +39,13 @@ class Audit:
 
     def call(self, tool: str, given: Mapping[str, object]) -> None:
         if self._run:
-            fields = list(given.items())[:_MOST_FIELDS]
-            self.event(
-                "tool_call", tool=tool, input={name[:80]: _field(name, value) for name, value in fields}
-            )
+            fields = islice(given.items(), _MOST_FIELDS)
+            logged = {name[:_LONGEST_NAME]: _field(name, value) for name, value in fields}
+            self.event("tool_call", tool=tool, input=logged)
 
     def result(self, tool: str, given: Mapping[str, object], result: object, *, failed: bool) -> None:
         if self._run:
-            summary = (
-                "[withheld: the call names a file of secrets]" if _names_secrets(given) else _bounded(result)
-            )
+            summary = _WITHHELD if _names_secrets(given) else _bounded(result)
             self.event("tool_result", tool=tool, isError=failed, summary=summary)
 
     def block(self, tool: str, ruling: Ruling) -> None:
@@ -62,11 +62,9 @@ class Audit:
     def event(self, kind: str, **fields: object) -> None:
         if self._run:
             task = {"task_id": self._task} if self._task else {}
+            entry = {"ts": now(), "type": kind, "format": FORMAT, **task, **fields}
             with suppress(OSError):
-                append(
-                    self._run.folder / "events.jsonl",
-                    {"ts": now(), "type": kind, "format": FORMAT, **task, **fields},
-                )
+                append(self._run.folder / "events.jsonl", entry)
 
 
 def _field(name: str, value: object) -> object:

@@ -31,25 +31,21 @@ def record(project: Path, run_id: str, artifact: str, *, approved: bool, by: str
 def history(project: Path, run_id: str) -> list[Grant]:
     """Oldest first. The last for an artifact decides."""
     path = _store(project, run_id)
-    grants: list[Grant] = []
     with disk_errors_explained():
-        for entry in entries(path):
-            match entry:
-                case {"format": int(version)} if version > FORMAT:
-                    raise GateworkError(
-                        f"{path}: format {version} is from a newer Gatework; upgrade to open it"
-                    )
-                case {
-                    "artifact": str(artifact),
-                    "approved": bool(approved),
-                    "by": str(by),
-                    "timestamp": str(at),
-                }:
-                    if entry.get("project") == str(project.resolve()):
-                        grants.append(Grant(artifact, approved, by, at, str(entry.get("comments", ""))))
-                case _:
-                    pass
-    return grants
+        records = list(entries(path))
+    for entry in records:
+        if isinstance(version := entry.get("format"), int) and version > FORMAT:
+            raise GateworkError(f"{path}: format {version} is from a newer Gatework; upgrade to open it")
+    owner = str(project.resolve())
+    return list(filter(None, (_grant_in(entry) for entry in records if entry.get("project") == owner)))
+
+
+def _grant_in(entry: dict[str, object]) -> Grant | None:
+    match entry:
+        case {"artifact": str(artifact), "approved": bool(approved), "by": str(by), "timestamp": str(at)}:
+            return Grant(artifact, approved, by, at, str(entry.get("comments", "")))
+        case _:
+            return None
 
 
 def _store(project: Path, run_id: str) -> Path:

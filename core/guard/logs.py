@@ -11,6 +11,7 @@ FORMAT = 1
 
 
 def now() -> str:
+    """Importing datetime for this would add a few percent to each call of the guard."""
     seconds, nanoseconds = divmod(time.time_ns(), 10**9)
     return f"{time.strftime('%Y-%m-%dT%H:%M:%S', time.gmtime(seconds))}.{nanoseconds // 10**6:03}Z"
 
@@ -28,9 +29,8 @@ def append(path: Path, entry: Mapping[str, object], *, sync: bool = False) -> No
 
 def entries(path: Path) -> Iterator[dict[str, Any]]:
     """Skips what cannot be parsed."""
-    for line in path.read_bytes().splitlines() if path.exists() else ():
-        if entry := as_object(line):
-            yield entry
+    if path.exists():
+        yield from filter(None, map(as_object, path.read_bytes().splitlines()))
 
 
 def as_object(text: bytes) -> dict[str, Any]:

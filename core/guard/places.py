@@ -3,6 +3,8 @@
 Most calls never come here, so the imports wait until one does.
 """
 
+import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from ...validators.text import slug
@@ -34,15 +36,20 @@ def project_behind(folder: Path) -> Path:
     """The folder itself, unless it is in a card's worktree: then the project that the card belongs to."""
     folder = folder.resolve()
     if (worktree := worktree_holding(folder)) and (worktree / ".git").is_file():
-        link = (worktree / ".git").read_text(encoding="utf-8", errors="replace")
-        common = (worktree / link.removeprefix("gitdir:").strip()).resolve().parent.parent
-        # The user's checkout is the repository's main one, or another of its worktrees.
-        others = (
-            one.read_text(encoding="utf-8", errors="replace") for one in common.glob("worktrees/*/gitdir")
-        )
         inside = folder.relative_to(worktree)
-        for checkout in (common.parent, *(Path(other.strip()).parent for other in others)):
+        for checkout in _checkouts_beside(worktree):
             for prefix in (inside, *inside.parents):
                 if project_key(checkout / prefix) == worktree.parent.name:
                     return checkout / prefix
     return folder
+
+
+def _checkouts_beside(worktree: Path) -> Iterator[Path]:
+    """The repository's main checkout, then each of its worktrees: the user may work in any."""
+    git_folder = (worktree / _link_in(worktree / ".git")).resolve().parent.parent
+    yield git_folder.parent
+    yield from (Path(_link_in(file)).parent for file in git_folder.glob("worktrees/*/gitdir"))
+
+
+def _link_in(file: Path) -> str:
+    return os.fsdecode(file.read_bytes()).removeprefix("gitdir:").strip()

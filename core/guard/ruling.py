@@ -93,20 +93,21 @@ def rule_on_command(
     # Only a command needs the parser.
     from ...validators.guard.classify import classify_command
 
-    scene = _Scene(project, cwd, task)
-    danger = classify_command(command, scene.spellings)
-    for mention in re.findall(r"/worktrees(/[\w.-]+/[\w.-]+)", command) if danger else ():
-        scene.visit(Path(f"{data_folder()}/worktrees{mention}"))
-    return scene.ruling(danger)
+    location = _Location(project, cwd, task)
+    danger = classify_command(command, location.spellings)
+    if danger:
+        for mention in re.findall(r"/worktrees(/[\w.-]+/[\w.-]+)", command):
+            location.visit(Path(f"{data_folder()}/worktrees{mention}"))
+    return location.ruling(danger)
 
 
 def rule_on_path(project: Path, path: str, *, cwd: Path | None = None, task: str | None = None) -> Ruling:
     """On a write to the path."""
-    scene = _Scene(project, cwd, task)
-    return scene.ruling(gravest(map(classify_path, scene.spellings(path))))
+    location = _Location(project, cwd, task)
+    return location.ruling(gravest(map(classify_path, location.spellings(path))))
 
 
-class _Scene:
+class _Location:
     """Where an action happens. In a card's worktree, no other card's grant counts."""
 
     def __init__(self, project: Path, cwd: Path | None, task: str | None) -> None:
@@ -115,6 +116,7 @@ class _Scene:
         self.visit(self._cwd)
 
     def visit(self, place: Path) -> Path | None:
+        """Notes that the action touches this place, and gives the worktree that holds it."""
         if worktree := worktree_holding(place):
             is_ours = worktree.parent.name == project_key(self._project)
             self._cards.add(worktree.name if is_ours else str(worktree))
@@ -126,10 +128,11 @@ class _Scene:
         places = [Path(os.path.normpath(written))]
         with suppress(OSError, ValueError, RuntimeError):
             places.append(written.resolve())
-        roots = ((place, self.visit(place) or self._project) for place in places)
-        return dict.fromkeys(
-            str(one.relative_to(root) if one.is_relative_to(root) else one) for one, root in roots
-        )
+        return dict.fromkeys(map(self._relative, places))
+
+    def _relative(self, place: Path) -> str:
+        root = self.visit(place) or self._project
+        return str(place.relative_to(root) if place.is_relative_to(root) else place)
 
     def ruling(self, danger: Danger | None) -> Ruling:
         if not danger or not danger.can_be_granted:
@@ -139,6 +142,6 @@ class _Scene:
         if not (run := active_run(self._project)):
             return Ruling(danger)
         own = [f"{RUN_WIDE}:{task}" for task in tasks_in_progress(self._project) if self._cards <= {task}]
-        standing = {grant.artifact: grant.approved for grant in history(self._project, run.id)}
-        granted_by = next((artifact for artifact in (*own, RUN_WIDE) if standing.get(artifact)), None)
+        is_approved = {grant.artifact: grant.approved for grant in history(self._project, run.id)}
+        granted_by = next((artifact for artifact in (*own, RUN_WIDE) if is_approved.get(artifact)), None)
         return Ruling(danger, granted_by, own[0] if len(own) == 1 else RUN_WIDE)

@@ -17,8 +17,8 @@ _SECONDS = 30
 
 def slash_commands() -> dict[str, str]:
     """The text of each, by its path in the project."""
-    shipped = sorted((files(__package__ or "") / "commands").iterdir(), key=lambda one: one.name)
-    return {f".claude/commands/{one.name}": one.read_text(encoding="utf-8") for one in shipped}
+    shipped = sorted((files(__package__ or "") / "commands").iterdir(), key=lambda file: file.name)
+    return {f".claude/commands/{file.name}": file.read_text(encoding="utf-8") for file in shipped}
 
 
 def add_to(servers: JsonFile, settings: JsonFile) -> None:
@@ -40,18 +40,19 @@ def remove_from(servers: JsonFile, settings: JsonFile) -> None:
     events = settings.checked(settings.data.get("hooks", {}), dict, "'hooks'")
     for event in HANDLERS:
         for group in list(settings.checked(events.get(event, []), list, f"'{event}'")):
-            if any(map(_is_ours, hooks := _hooks_of(settings, group))):
-                hooks[:] = [hook for hook in hooks if not _is_ours(hook)]
-                if not hooks:
-                    events[event].remove(group)
-                _drop_if_empty(events, event)
-                _drop_if_empty(settings.data, "hooks")
+            hooks = _hooks_of(settings, group)
+            if not any(map(_is_ours, hooks)):
+                continue
+            hooks[:] = [hook for hook in hooks if not _is_ours(hook)]
+            if not hooks:
+                events[event].remove(group)
+            _drop_if_empty(events, event)
+            _drop_if_empty(settings.data, "hooks")
 
 
 def _hooks_of(settings: JsonFile, group: Any) -> list[Any]:
-    return settings.checked(
-        settings.checked(group, dict, "a group of hooks").get("hooks", []), list, "'hooks'"
-    )
+    hooks = settings.checked(group, dict, "a group of hooks").get("hooks", [])
+    return settings.checked(hooks, list, "'hooks'")
 
 
 def _is_ours(hook: Any) -> bool:

@@ -111,7 +111,9 @@ def _guard(event: _Event) -> Reply:
     with suppress(Exception):
         event.audit.call(tool, given)
     ruling = _ruling(event, tool, given)
-    if not (ruling.danger and ruling.refusal) or (ruling.danger.can_be_granted and not _is_governed(event)):
+    if not ruling.danger or not ruling.refusal:
+        return Reply()
+    if ruling.danger.can_be_granted and not _is_governed(event):
         return Reply()
     with suppress(Exception):
         event.audit.block(tool, ruling)
@@ -152,10 +154,11 @@ def _shut_down(event: _Event) -> Reply:
 
 
 def _context(event: str, for_model: str, for_person: str = "") -> Reply:
-    output: dict[str, object] = {
-        "hookSpecificOutput": {"hookEventName": event, "additionalContext": for_model}
-    }
-    return Reply(output=json.dumps(output | ({"systemMessage": for_person} if for_person else {})))
+    output: dict[str, object] = {}
+    output["hookSpecificOutput"] = {"hookEventName": event, "additionalContext": for_model}
+    if for_person:
+        output["systemMessage"] = for_person
+    return Reply(output=json.dumps(output))
 
 
 HANDLERS: dict[str, Callable[[_Event], Reply]] = {

@@ -16,10 +16,9 @@ class JsonFile:
         self.path, self._text = path, text
         self.data = self._parsed()
 
-    def part(self, holder: Any, key: str, empty: _Part) -> _Part:
+    def part(self, holder: dict[str, Any], key: str, empty: _Part) -> _Part:
         """The object or list under a key, which is added if it is missing."""
-        value = self.checked(holder, dict, f"what holds '{key}'").setdefault(key, empty)
-        return self.checked(value, type(empty), f"'{key}'")
+        return self.checked(holder.setdefault(key, empty), type(empty), f"'{key}'")
 
     def checked(self, value: Any, kind: type, name: str) -> Any:
         if not isinstance(value, kind):
@@ -37,14 +36,13 @@ class JsonFile:
         line_end = re.search(r"\r\n?|\n", old)
         escapes = old.isascii() and "\\u" in old
         body = json.dumps(self.data, indent=indent[1] if indent else 2, ensure_ascii=escapes)
-        opening = "\ufeff" * old.startswith("\ufeff")
+        opening = "\ufeff" if old.startswith("\ufeff") else ""
         return opening + body.replace("\n", line_end[0] if line_end else "\n") + old[len(old.rstrip()) :]
 
     def _parsed(self) -> dict[str, Any]:
+        text = (self._text or "").lstrip("\ufeff").rstrip()
         try:
-            data = json.loads(
-                (self._text or "").lstrip("\ufeff").rstrip() or "{}", object_pairs_hook=self._unique
-            )
+            data = json.loads(text or "{}", object_pairs_hook=self._unique)
         except json.JSONDecodeError as error:
             raise self._fault(f"line {error.lineno} is not JSON ({error.msg})") from None
         except RecursionError:

@@ -9,10 +9,12 @@ from ...validators.text import unix
 from ..engine.files import replace
 from ..errors import GateworkError, disk_errors_explained
 from . import claude_code
+from .claude_code import SERVERS, SETTINGS
 from .json_file import JsonFile
 from .roots import prepare
 
 Framework = Literal["claude-code"]
+_NOT_ON_PATH = "`gatework` is not on PATH. Until it is, the server cannot start and nothing is guarded."
 
 
 class Setup(NamedTuple):
@@ -32,34 +34,37 @@ def initialise(project: Path, framework: Framework | None = None, *, remove: boo
         raise GateworkError("say what to remove: --framework claude-code")
     if not project.is_dir():
         raise GateworkError(f"{project} is not a folder")
-    setup = Setup([], [], [], [])
     with disk_errors_explained():
-        changes = _changes(project, setup.kept, remove=remove) if framework else {}
-        setup.written.extend([] if remove else prepare(project))
+        changes, kept = _changes(project, remove=remove) if framework else ({}, [])
+        folders = [] if remove else prepare(project)
         for name, text in changes.items():
             _apply(project, name, text)
-            (setup.removed if text is None else setup.written).append(name)
-    if framework and not remove and not shutil.which("gatework"):
-        setup.warnings.append(
-            "`gatework` is not on PATH. Until it is, the server cannot start and nothing is guarded."
-        )
-    return setup
+    is_unguarded = framework and not remove and not shutil.which("gatework")
+    return Setup(
+        written=[*folders, *(name for name, text in changes.items() if text is not None)],
+        removed=[name for name, text in changes.items() if text is None],
+        kept=kept,
+        warnings=[_NOT_ON_PATH] if is_unguarded else [],
+    )
 
 
-def _changes(project: Path, kept: list[str], *, remove: bool) -> dict[str, str | None]:
-    """The new text of each file that changes; None removes it."""
+def _changes(project: Path, *, remove: bool) -> tuple[dict[str, str | None], list[str]]:
+    """The new text of each file that changes, with None for one that goes; and the commands that are kept."""
     commands = claude_code.slash_commands()
-    settings = (claude_code.SERVERS, claude_code.SETTINGS)
-    old = {name: _text_of(project, name) for name in (*settings, *commands)}
-    documents = {name: JsonFile(project / name, old[name]) for name in settings}
-    (claude_code.remove_from if remove else claude_code.add_to)(*documents.values())
-    new = {name: document.text() for name, document in documents.items()}
+    old = {name: _text_of(project, name) for name in (SERVERS, SETTINGS, *commands)}
+    servers, settings = (JsonFile(project / name, old[name]) for name in (SERVERS, SETTINGS))
+    if remove:
+        claude_code.remove_from(servers, settings)
+    else:
+        claude_code.add_to(servers, settings)
+    new = {SERVERS: servers.text(), SETTINGS: settings.text()}
+    kept: list[str] = []
     for name, ours in commands.items():
         if (present := old[name]) is not None and unix(present) != ours:
             kept.append(name)
         else:
             new[name] = None if remove else present or ours
-    return {name: text for name, text in new.items() if text != old[name]}
+    return {name: text for name, text in new.items() if text != old[name]}, kept
 
 
 def _text_of(project: Path, name: str) -> str | None:
