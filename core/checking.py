@@ -42,36 +42,38 @@ def check_project(project: Path, strict: bool = False, fail_on: Collection[str] 
     fatal = {rule_named(name).name for name in fail_on}
     with reading(project):
         spec = existing_set(project, or_cards=True)
-    found = findings_in(spec, project)
-    findings = without_silenced(spec, found)
+    everything = findings_in(spec, project)
+    findings = without_silenced(spec, everything)
 
     def fails(finding: Finding) -> bool:
         is_strictly_wrong = strict and finding.severity == "warn" and not RULES[finding.rule].advisory
         return finding.severity == "error" or finding.rule in fatal or is_strictly_wrong
 
-    passed, silenced = not any(map(fails, findings)), len(found) - len(findings)
-    has_baseline = Baseline.of(spec).exists
     return CheckReport(
-        findings, len(spec.artifacts), passed, silenced, _coverage(spec), spec.files, has_baseline
+        findings=findings,
+        artifacts=len(spec.artifacts),
+        passed=not any(map(fails, findings)),
+        silenced=len(everything) - len(findings),
+        coverage=_coverage(spec),
+        files=spec.files,
+        has_baseline=Baseline.of(spec).exists,
     )
 
 
 def findings_in(spec: SpecSet, project: Path) -> list[Finding]:
     """An edit that has broken an artifact cannot be signed, so what it puts in doubt waits until it is mended."""
-    found = rules.check(spec, _OF_CONTENT) if spec.stages else []
-    Baseline.of(spec).unknown |= {
-        one.artifact_id for one in found if one.artifact_id and one.severity == "error"
-    }
-    found += rules.check(spec, rules_in(staleness) | staleness.with_the_code_of(project))
-    return sorted(found, key=lambda finding: (finding.path, finding.line))
+    findings = rules.check(spec, _OF_CONTENT) if spec.stages else []
+    errors = (finding for finding in findings if finding.severity == "error")
+    Baseline.of(spec).unknown |= {error.artifact_id for error in errors if error.artifact_id}
+    findings += rules.check(spec, rules_in(staleness) | staleness.with_the_code_of(project))
+    return sorted(findings, key=lambda finding: (finding.path, finding.line))
 
 
 def existing_set(project: Path, *, or_cards: bool = False) -> SpecSet:
     """Quick jobs leave cards and evidence in a project that has no spec."""
     spec = read_set(project).parsed()
-    if not (
-        spec.stages or (or_cards and any(one.startswith(f"{ROOT}/gatework/cards/") for one in spec.files))
-    ):
+    cards = (path for path in spec.files if path.startswith(f"{ROOT}/gatework/cards/"))
+    if not spec.stages and not (or_cards and any(cards)):
         raise GateworkError(f"there is no spec set in {project / ROOT}; write one with `gatework spec BRIEF`")
     return spec
 
@@ -91,13 +93,11 @@ def rule_named(name: str) -> Rule:
 
 
 def _coverage(spec: SpecSet) -> dict[str, tuple[int, int]]:
-    requirements = {one.id for one in spec.live(Requirement)}
+    requirements = {requirement.id for requirement in spec.live(Requirement)}
     shares: dict[str, tuple[set[str], set[str]]] = {}
     if "design" in spec.stages:
-        shares["FRs with a component"] = (
-            {one.id for one in spec.live(Requirement, "functional")},
-            spec.cited_by(Component),
-        )
+        functional = {fr.id for fr in spec.live(Requirement, "functional")}
+        shares["FRs with a component"] = functional, spec.cited_by(Component)
     if "qa" in spec.stages:
         tested = spec.cited_by(Strategy)
         shares["requirements with a test strategy"] = requirements, tested

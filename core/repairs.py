@@ -57,9 +57,7 @@ def migrate(project: Path, digest: str, signer: str | None) -> None:
             diff=digest,
             artifacts={artifact.id: fingerprint(artifact) for artifact in after.artifacts},
         )
-        signed = Change(
-            path=SignOffRecord.path(f"{date}-migrate-{digest[:8]}"), before=None, after=record.text()
-        )
+        signed = change_to(SignOffRecord.path(f"{date}-migrate-{digest[:8]}"), None, record.text())
         Writer(project).write("migrate", [*migration.changes, signed])
 
 

@@ -7,10 +7,10 @@ _PLAINER = {"missing": "is missing", "extra_forbidden": "is not a known key"}
 
 
 def describe_all(error: ValidationError) -> list[str]:
-    return [describe(detail) for detail in error.errors()]
+    return [_described(detail) for detail in error.errors()]
 
 
-def describe(error: ErrorDetails) -> str:
+def _described(error: ErrorDetails) -> str:
     where = ".".join(map(str, error["loc"]))
     if error["type"] in _PLAINER:
         return f"{where} {_PLAINER[error['type']]}"

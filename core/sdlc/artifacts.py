@@ -1,6 +1,7 @@
 """Renders an agent's reply as an artifact file, once. From then on the bytes are the truth."""
 
 from dataclasses import dataclass
+from itertools import starmap
 
 from ...agents.contracts.common import Doubts
 from ...agents.contracts.decisions import DecisionItem
@@ -14,12 +15,14 @@ from .front_matter import document
 from .markdown import bullets, inline, paragraph, under
 
 OPEN_POINTS = "Open Points"
+_NONE_RECORDED = "- None recorded."
+_LONGEST_SLUG = 100
 _SCOPE = {"scope": "project", "parent_scope": None}
 
 
 def path_of(artifact_id: str, title: str) -> str:
     kind = KINDS[prefix_of(artifact_id)]
-    name = slug(title, 100) or slug(kind.type, 100)
+    name = slug(title, _LONGEST_SLUG) or slug(kind.type, _LONGEST_SLUG)
     return f"{ROOT}/{kind.stage}/{kind.folder}/{artifact_id}-{name}.md"
 
 
@@ -32,13 +35,12 @@ class Stamp:
     doubts: Doubts
     question_id: str
 
+    @property
+    def type(self) -> str:
+        return KINDS[prefix_of(self.id)].type
+
     def opening(self, title: str, description: str) -> dict[str, object]:
-        return {
-            "id": self.id,
-            "type": KINDS[prefix_of(self.id)].type,
-            "title": title,
-            "description": description,
-        }
+        return {"id": self.id, "type": self.type, "title": title, "description": description}
 
     def heading(self, title: str) -> str:
         return f"# {self.id} — {inline(title)}"
@@ -47,41 +49,43 @@ class Stamp:
         return {"status": "draft", "confidence": self.doubts.confidence, "created_at": self.date}
 
     def open_points(self, *others: str) -> str:
-        question = self.question_id and f"{self.question_id}: {self.doubts.question}"
+        question = f"{self.question_id}: {self.doubts.question}" if self.question_id else ""
         points = bullets(filter(None, (self.doubts.doubt, question, *others)))
-        return points and under(OPEN_POINTS, points)
+        return under(OPEN_POINTS, points) if points else ""
 
 
 def requirement(stamp: Stamp, item: RequirementItem, guesses: list[str]) -> str:
-    fields = {"id": stamp.id, "type": KINDS[prefix_of(stamp.id)].type, "tier": item.tier}
+    fields: dict[str, object] = {"id": stamp.id, "type": stamp.type, "tier": item.tier}
     fields |= item.model_dump(include={"title", "description", "rationale", "fit_criterion", "priority"})
     fields |= {"confidence": stamp.doubts.confidence, "verification_method": item.verification_method}
+    if isinstance(item, Functional):
+        fields["ears_pattern"] = ears_pattern(item.description)
+    fields.update(status="draft", created_at=stamp.date)
+    fields.update(traces_from=[], traces_to={"design": [], "tests": [], "code": []}, **_SCOPE)
+    unconfirmed = (
+        f"It rests on a recommended answer that nobody has confirmed: “{guess}”" for guess in guesses
+    )
+    return document(fields, stamp.heading(item.title), *_sections(item), stamp.open_points(*unconfirmed))
+
+
+def _sections(item: RequirementItem) -> list[str]:
     statement = paragraph(item.description)
     rationale = under("Rationale", paragraph(item.rationale))
     fit = under("Fit Criterion", paragraph(item.fit_criterion))
     match item:
         case Functional():
-            fields["ears_pattern"] = ears_pattern(item.description)
-            criteria = (_criterion(number, one) for number, one in enumerate(item.acceptance_criteria, 1))
-            body = [under("Description", statement), rationale, under("Acceptance Criteria", *criteria), fit]
+            criteria = starmap(_criterion, enumerate(item.acceptance_criteria, 1))
+            return [under("Description", statement), rationale, under("Acceptance Criteria", *criteria), fit]
         case NonFunctional():
-            body = [*_quality(item), rationale]
+            return [*_quality(item), rationale]
         case Bound(kind="business_rule"):
-            body = [
-                under("Statement", statement),
-                under("Implemented by", bounded(item.applies_to)),
-                rationale,
-                fit,
-            ]
+            bounds = under("Implemented by", bounded(item.applies_to))
+            return [under("Statement", statement), bounds, rationale, fit]
         case Bound():
             bounds = under("Bounds / Implemented by", bounded(item.applies_to))
-            body = [under("Statement", statement), under("Category", item.kind), bounds, rationale, fit]
+            return [under("Statement", statement), under("Category", item.kind), bounds, rationale, fit]
         case _:
             raise TypeError(type(item))
-    traces: dict[str, object] = {"traces_from": [], "traces_to": {"design": [], "tests": [], "code": []}}
-    rest = {"status": "draft", "created_at": stamp.date, **traces, **_SCOPE}
-    unconfirmed = (f"It rests on a recommended answer that nobody has confirmed: “{one}”" for one in guesses)
-    return document({**fields, **rest}, stamp.heading(item.title), *body, stamp.open_points(*unconfirmed))
 
 
 def bounded(ids: list[str]) -> str:
@@ -89,13 +93,10 @@ def bounded(ids: list[str]) -> str:
 
 
 def component(stamp: Stamp, item: ComponentItem) -> str:
-    own: dict[str, object] = {
-        "responsibility": item.responsibility,
-        "boundary": item.boundary,
-        "depends_on": [],
-    }
+    fields = _design_fields(stamp, item)
+    fields.update(responsibility=item.responsibility, boundary=item.boundary, depends_on=[])
     return document(
-        _design_fields(stamp, item) | own,
+        fields,
         stamp.heading(item.title),
         paragraph(item.description),
         under("Responsibility", paragraph(item.responsibility)),
@@ -107,13 +108,12 @@ def component(stamp: Stamp, item: ComponentItem) -> str:
 def interface(stamp: Stamp, item: InterfaceItem) -> str:
     error_modes = list(dict.fromkeys(item.error_modes))
     own = item.model_dump(include={"provider", "operations"}) | {"error_modes": error_modes}
+    operations = (inline(f"- **{operation.name}** — {operation.summary}") for operation in item.operations)
     return document(
         _design_fields(stamp, item) | own,
         stamp.heading(item.title),
         paragraph(item.description),
-        under(
-            "Operations", "\n".join(inline(f"- **{one.name}** — {one.summary}") for one in item.operations)
-        ),
+        under("Operations", "\n".join(operations)),
         under("Interaction", paragraph(item.interaction)),
         under("Error Modes", bullets(error_modes)),
         under("Rationale", paragraph(item.rationale)),
@@ -129,21 +129,19 @@ def decision(stamp: Stamp, item: DecisionItem) -> str:
     fields["considered_options"] = [weighed.option for weighed in item.options]
     if item.chosen_option:
         fields["chosen_option"] = item.chosen_option
+    drivers = bullets(f"{requirement_id}: {force}" for requirement_id, force in forces.items())
     options = [
-        f"### {inline(one.option)}\n\n{_sides(('Pros', one.pros), ('Cons', one.cons))}"
-        for one in item.options
+        f"### {inline(weighed.option)}\n\n{_sides(Pros=weighed.pros, Cons=weighed.cons)}"
+        for weighed in item.options
     ]
-    chosen = item.chosen_option and f"Chosen option: {inline(item.chosen_option)}"
-    consequences = f"### Consequences\n\n{_sides(('Good', item.good), ('Bad', item.bad))}"
+    chosen = f"Chosen option: {inline(item.chosen_option)}" if item.chosen_option else ""
+    consequences = f"### Consequences\n\n{_sides(Good=item.good, Bad=item.bad)}"
     return document(
         fields,
         f"# {stamp.id}: {inline(item.title)}",
         under("Context and Problem Statement", paragraph(item.context)),
-        under(
-            "Decision Drivers",
-            bullets(f"{one}: {force}" for one, force in forces.items()) or "- None recorded.",
-        ),
-        under("Considered Options", *options or ["- None recorded."]),
+        under("Decision Drivers", drivers or _NONE_RECORDED),
+        under("Considered Options", *options or [_NONE_RECORDED]),
         under("Decision Outcome", chosen, paragraph(item.outcome), consequences),
         stamp.open_points(),
     )
@@ -162,7 +160,7 @@ def strategy(stamp: Stamp, item: StrategyItem, titles: dict[str, str]) -> str:
         ("Action", item.action),
         ("Measurement" if measured else "Observation", item.observation),
     )
-    covers = under("Covers", bullets(f"{one}: {titles[one]}" for one in item.covers if one in titles))
+    covers = under("Covers", bullets(f"{name}: {titles[name]}" for name in item.covers if name in titles))
     return document(
         fields,
         stamp.heading(item.title),
@@ -209,6 +207,6 @@ def _labelled(*parts: tuple[str, str]) -> str:
     return "\n".join(f"- **{label}:** {inline(text)}" for label, text in parts)
 
 
-def _sides(*sides: tuple[str, list[str]]) -> str:
-    listed = (f"- {label}:\n{bullets(points, '  ')}" for label, points in sides if points)
-    return "\n".join(listed) or "- None recorded."
+def _sides(**sides: list[str]) -> str:
+    listed = (f"- {label}:\n{bullets(points, '  ')}" for label, points in sides.items() if points)
+    return "\n".join(listed) or _NONE_RECORDED

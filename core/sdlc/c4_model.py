@@ -44,6 +44,8 @@ class Model:
 
 
 class _Element(NamedTuple):
+    """`target` is a relation's second alias. There are always at least three `labels`."""
+
     keyword: str
     alias: str
     target: str
@@ -54,23 +56,18 @@ def model_of(spec: SpecSet) -> Model | None:
     """None if there are no diagrams, or if they were not drawn with the usual aliases."""
     diagrams = spec.live(Diagram)
     elements = [element for diagram in diagrams for element in _elements(diagram)]
-    declared = {
-        one.alias: one.labels
-        for one in reversed(elements)
-        if one.keyword in ("System", "Person", "Container")
-    }
-    if "sys" not in declared:
+    labels: dict[str, list[str]] = {}
+    for element in elements:
+        if element.keyword in ("System", "Person", "Container"):
+            labels.setdefault(element.alias, element.labels)
+    if "sys" not in labels:
         return None
-    actors = (
-        _actor(alias, declared[alias], elements) for alias in sorted(declared) if alias.startswith("actor_")
-    )
-    containers = [
-        Container(key, *declared.get(alias_of("ctr", key), [key] * 3)[:3], components=_members(diagram))  # pyright: ignore[reportArgumentType]
-        for diagram in diagrams
-        if (key := diagram.meta.container)
+    actors = [
+        _actor(alias, labels[alias], elements) for alias in sorted(labels) if alias.startswith("actor_")
     ]
-    name, description, *_ = declared["sys"]
-    return Model(name, description, list(actors), containers, diagrams[0].meta.confidence)
+    containers = [_container(view.meta.container, view, labels) for view in diagrams if view.meta.container]
+    name, description, *_ = labels["sys"]
+    return Model(name, description, actors, containers, diagrams[0].meta.confidence)
 
 
 def alias_of(kind: str, key: str) -> str:
@@ -78,22 +75,27 @@ def alias_of(kind: str, key: str) -> str:
 
 
 def _actor(alias: str, labels: list[str], elements: list[_Element]) -> Actor:
-    relations = [one for one in elements if one.keyword == "Rel" and one.alias == alias]
-    entrypoint = next((_key(one.target) for one in relations if one.target.startswith("ctr_")), "")
-    return Actor(
-        _key(alias), labels[0], labels[1], relations[0].labels[0] if relations else "uses", entrypoint
+    name, description, *_ = labels
+    relations = [element for element in elements if element.keyword == "Rel" and element.alias == alias]
+    relationship = relations[0].labels[0] if relations else "uses"
+    entered = (relation.target for relation in relations if relation.target.startswith("ctr_"))
+    return Actor(_key(alias), name, description, relationship, entrypoint=_key(next(entered, "")))
+
+
+def _container(key: str, view: Artifact[Diagram], labels: dict[str, list[str]]) -> Container:
+    name, technology, description, *_ = labels.get(alias_of("ctr", key), [key] * 3)
+    aliases = (element.alias for element in _elements(view) if element.keyword == "Component")
+    return Container(
+        key, name, technology, description, [alias.upper().replace("_", "-") for alias in aliases]
     )
-
-
-def _members(view: Artifact[Diagram]) -> list[str]:
-    return [one.alias.upper().replace("_", "-") for one in _elements(view) if one.keyword == "Component"]
 
 
 def _elements(diagram: Artifact[Diagram]) -> Iterator[_Element]:
     for line in "".join(MERMAID_FENCE.findall(diagram.body)).split("\n"):
-        if found := ELEMENT.match(line):
-            labels = [label.strip() or "-" for label in re.findall(r'"([^"]*)"', found[4])]
-            yield _Element(found[1], found[2], found[3], [*labels, "-", "-", "-"])
+        if match := ELEMENT.match(line):
+            keyword, alias, target, rest = match.groups()
+            labels = [label.strip() or "-" for label in re.findall(r'"([^"]*)"', rest)]
+            yield _Element(keyword, alias, target, [*labels, "-", "-", "-"])
 
 
 def _key(alias: str) -> str:

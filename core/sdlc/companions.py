@@ -44,7 +44,7 @@ def current(spec: SpecSet, path: str) -> str:
 def with_numbered(text: str, stage: StageName, heading: str, prefix: str, notes: Iterable[str]) -> str:
     present = numbered_notes(text, heading)
     known = {comparable(note) for note in present.values()}
-    new = {key: inline(note) for note in notes if (key := comparable(inline(note))) not in known}
+    new = {comparable(note): note for note in map(inline, notes) if comparable(note) not in known}
     first = max(map(number_of, present), default=0) + 1
     lines = (_numbered(stage, f"{prefix}-{number}", note) for number, note in enumerate(new.values(), first))
     return with_lines(text, heading, lines)
@@ -63,9 +63,8 @@ def with_questions(
         for key in sorted(still_open.keys() - present.keys(), key=number_of)
     )
     text = with_lines(text, "Open Questions", asked)
-    return with_lines(
-        text, RESOLVED, (_numbered(stage, key, inline(answer)) for key, answer in resolved.items())
-    )
+    answers = (_numbered(stage, key, inline(answer)) for key, answer in resolved.items())
+    return with_lines(text, RESOLVED, answers)
 
 
 def glossary(spec: SpecSet, terms: Iterable[Term]) -> str:
@@ -73,16 +72,23 @@ def glossary(spec: SpecSet, terms: Iterable[Term]) -> str:
     known = {comparable(entry.term) for entry in glossary_entries(text)}
     lines = lines_of(text, "Terms")
     for term in terms:
-        name = term.term.replace("*", "∗")
-        if comparable(name) not in known:
-            known.add(comparable(name))
-            aliases = ", ".join(alias.replace("*", "∗") for alias in term.aliases)
-            line = inline(
-                f"- **{name}**: {term.definition.rstrip('.')}." + (f" *Also: {aliases}.*" if aliases else "")
-            )
-            later = (at for at, old in enumerate(lines) if _term_on(old) > comparable(name))
+        line = _glossary_line(term)
+        name = comparable(_without_stars(term.term))
+        if name not in known:
+            known.add(name)
+            later = (at for at, old in enumerate(lines) if _term_on(old) > name)
             lines.insert(next(later, len(lines)), line)
     return with_section(text, "Terms", "\n".join(lines)) if lines else text
+
+
+def _glossary_line(term: Term) -> str:
+    also = f" *Also: {_without_stars(', '.join(term.aliases))}.*" if any(term.aliases) else ""
+    return inline(f"- **{_without_stars(term.term)}**: {term.definition.rstrip('.')}.{also}")
+
+
+def _without_stars(words: str) -> str:
+    """A star would end the emphasis around a term, so it gives way to a look-alike."""
+    return words.replace("*", "∗")
 
 
 def _term_on(line: str) -> str:
@@ -102,16 +108,16 @@ def drivers(spec: SpecSet, asrs: Sequence[Driver], critique: DesignCritique | No
         return text
 
     def affected(ids: Iterable[str]) -> str:
-        return ", ".join(one for one in ids if one in spec.ids) or "none"
+        return ", ".join(name for name in ids if name in spec.ids) or "none"
 
     tradeoffs = (
-        f"{one.decision.rstrip('.')}. Gains: {one.gains.rstrip('.')}. Costs: {one.costs.rstrip('.')}. "
-        f"Affected: {affected(one.affected)}."
-        for one in critique.tradeoffs
+        f"{tradeoff.decision.rstrip('.')}. Gains: {tradeoff.gains.rstrip('.')}. "
+        f"Costs: {tradeoff.costs.rstrip('.')}. Affected: {affected(tradeoff.affected)}."
+        for tradeoff in critique.tradeoffs
     )
     points = (
-        f"{one.point.rstrip('.')} — affected: {affected(one.affected)}. {one.note}"
-        for one in critique.sensitivity_points
+        f"{point.point.rstrip('.')} — affected: {affected(point.affected)}. {point.note}"
+        for point in critique.sensitivity_points
     )
     text = with_lines(text, "Tradeoffs", (f"- {paragraph(line)}" for line in tradeoffs))
     return with_lines(text, "Sensitivity Points", (f"- {paragraph(line)}" for line in points))
@@ -120,17 +126,24 @@ def drivers(spec: SpecSet, asrs: Sequence[Driver], critique: DesignCritique | No
 def qa_strategy(spec: SpecSet, known: Mapping[str, str], declined: Iterable[Declined]) -> str:
     """`known` holds what the interview settled, by area."""
     text = with_strategies(current(spec, QA_STRATEGY), spec)
-    tooling = {"test_tooling": "Test tooling and existing conventions", "ci_enforcement": "CI enforcement"}
-    for area, label in tooling.items():
-        present = [line for line in lines_of(text, "Tooling") if line.startswith(f"- **{label}:**")]
-        if not present or (known[area] and present == [f"- **{label}:** Not settled."]):
-            kept = [line for line in lines_of(text, "Tooling") if line not in present]
-            line = f"- **{label}:** {inline(known[area]) or 'Not settled.'}"
-            text = with_section(text, "Tooling", "\n".join([*kept, line]))
+    text = _with_tooling(text, "Test tooling and existing conventions", known["test_tooling"])
+    text = _with_tooling(text, "CI enforcement", known["ci_enforcement"])
     if not lines_of(text, "Coverage Targets"):
         text = with_section(text, "Coverage Targets", paragraph(known["coverage_targets"]))
-    risks = (f"{one.risk.rstrip('.')} (traces: {one.requirement}). {one.rationale}" for one in declined)
+    risks = (f"{item.risk.rstrip('.')} (traces: {item.requirement}). {item.rationale}" for item in declined)
     return with_numbered(text, "qa", "Accepted Risks", "AR", risks)
+
+
+def _with_tooling(text: str, label: str, answer: str) -> str:
+    """A line that says something already stays as it is."""
+    opening, lines = f"- **{label}:**", lines_of(text, "Tooling")
+    unsettled = f"{opening} Not settled."
+    present = [line for line in lines if line.startswith(opening)]
+    if present and not (answer and present == [unsettled]):
+        return text
+    kept = [line for line in lines if line not in present]
+    line = f"{opening} {inline(answer)}" if answer else unsettled
+    return with_section(text, "Tooling", "\n".join([*kept, line]))
 
 
 def _numbered(stage: StageName, key: str, text: str) -> str:

@@ -29,7 +29,6 @@ def definition_of_done(spec: SpecSet, product: str, date: str, earlier: str = ""
         "Documentation Requirements": gates.documentation(),
         "Deployment / Operational Readiness": gates.readiness(),
     }
-    derived = " · ".join(f"{stage} {'✓' if stage in spec.stages else '—'}" for stage in STAGES)
     ticked = {entry.replace("[X]", "[x]").strip() for entry in _ENTRY.findall(earlier)}
     listed = {
         title: "\n".join(_ticked_if(entry, ticked) for entry in entries)
@@ -39,8 +38,7 @@ def definition_of_done(spec: SpecSet, product: str, date: str, earlier: str = ""
     blocks = [
         "# Definition of Done",
         "<!-- Generated from the files under .sdlc. Edit those, not this. -->",
-        f"- **Project / feature:** {inline(product)}\n" * bool(product)
-        + f"- **Generated:** {date}\n- **Derived from:** {derived}",
+        _provenance(spec, product, date),
         "Work is done when every gate below holds.",
         *(under(title, text) for title, text in listed.items() if text),
         "---",
@@ -49,12 +47,18 @@ def definition_of_done(spec: SpecSet, product: str, date: str, earlier: str = ""
     return "\n\n".join(blocks) + "\n"
 
 
+def _provenance(spec: SpecSet, product: str, date: str) -> str:
+    stages = " · ".join(f"{stage} {'✓' if stage in spec.stages else '—'}" for stage in STAGES)
+    facts = {"Project / feature": inline(product), "Generated": date, "Derived from": stages}
+    return "\n".join(f"- **{label}:** {fact}" for label, fact in facts.items() if fact)
+
+
 class _Gates:
     def __init__(self, spec: SpecSet) -> None:
         self._spec, self._has_qa = spec, "qa" in spec.stages
         self._frs = spec.live(Requirement, "functional")
         self._nfrs = spec.live(Requirement, "non_functional")
-        self._musts = _ids(fr.id for fr in self._frs if fr.meta.priority == "must")
+        self._musts = [fr.id for fr in self._frs if fr.meta.priority == "must"]
         self._accepted = [adr for adr in spec.live(Decision) if adr.meta.decision_status == "accepted"]
         self._citing = defaultdict[str, list[Strategy]](list)
         for strategy in spec.live(Strategy):
@@ -62,6 +66,7 @@ class _Gates:
                 self._citing[covered].append(strategy.meta)
 
     def checklist(self) -> Iterator[str]:
+        """What a person checks by hand. Groundwork's format lists these here as well as under their gates."""
         for item in self._spec.live(Strategy):
             if item.meta.enforcement == "manual":
                 yield f"- [ ] **{item.id}** — {inline(item.meta.title)} (`{item.meta.level}`, manual)."
@@ -70,8 +75,8 @@ class _Gates:
                 yield f"- [ ] **{nfr.id}** — {inline(nfr.meta.title)}: the evidence is recorded ({method})."
         for adr in self._accepted:
             yield f"- [ ] **{adr.id}** — {inline(adr.meta.title)}: the change conforms to it."
-        if self._musts != "none":
-            yield f"- [ ] The docs are updated for whichever of these it touches: {self._musts}."
+        if self._musts:
+            yield f"- [ ] The docs are updated for whichever of these it touches: {_ids(self._musts)}."
 
     def functional(self) -> Iterator[str]:
         for fr in self._frs:
@@ -81,9 +86,10 @@ class _Gates:
     def fitness(self) -> Iterator[str]:
         for nfr in self._nfrs:
             parts = defaultdict(lambda: "not stated", scenario_parts(nfr.body))
-            scenario = "Scenario: *{}* on *{}* under *{}*.".format(
-                *(parts[label].rstrip(".") for label in ("Stimulus", "Artifact", "Environment"))
+            stimulus, artifact, environment = (
+                parts[label].rstrip(".") for label in ("Stimulus", "Artifact", "Environment")
             )
+            scenario = f"Scenario: *{stimulus}* on *{artifact}* under *{environment}*."
             yield _gate(nfr, self._tag(nfr.meta), f"Response measure: {parts['Response measure']}", scenario)
 
     def conformance(self) -> Iterator[str]:
@@ -94,13 +100,12 @@ class _Gates:
                 yield _gate(component, "`[manual]`", f"It uses only {_ids(component.meta.depends_on)}.")
 
     def coverage(self) -> Iterator[str]:
-        for requirement in (*self._frs, *self._nfrs) if self._has_qa else ():
-            items = ", ".join(
-                f"{one.id} ({one.level}, {one.enforcement})" for one in self._citing[requirement.id]
-            )
-            yield f"- [ ] **{requirement.id}** — " + (
-                f"covered by {items}" if items else "**no strategy cites it**"
-            )
+        if not self._has_qa:
+            return
+        for requirement in (*self._frs, *self._nfrs):
+            items = [f"{item.id} ({item.level}, {item.enforcement})" for item in self._citing[requirement.id]]
+            covered = f"covered by {', '.join(items)}" if items else "**no strategy cites it**"
+            yield f"- [ ] **{requirement.id}** — {covered}"
 
     def unenforced(self) -> Iterator[str]:
         for item in self._spec.live(Strategy):
@@ -113,21 +118,23 @@ class _Gates:
 
     def documentation(self) -> Iterator[str]:
         operated = (
-            f"{nfr} ({name})" for name in ("Security", "Reliability", "Extension") for nfr in self._of(name)
+            f"{nfr} ({name})"
+            for name in ("Security", "Reliability", "Extension")
+            for nfr in self._nfrs_for(name)
         )
-        yield f"- [ ] Each must requirement is documented for its users: {self._musts}."
+        yield f"- [ ] Each must requirement is documented for its users: {_ids(self._musts)}."
         yield f"- [ ] Runbook notes exist for: {_ids(operated)}."
         yield "- [ ] Each artifact that was built has its `status` and `traces_to.code` updated."
 
     def readiness(self) -> Iterator[str]:
         limits = (*self._spec.live(Requirement, "constraint"), *self._spec.live(Requirement, "business_rule"))
-        yield f"- [ ] The security requirements pass: {_ids(self._of('Security'))}."
-        yield f"- [ ] The reliability requirements are met or waived: {_ids(self._of('Reliability'))}."
-        if self._spec.live(Requirement, "non_functional"):
+        yield f"- [ ] The security requirements pass: {_ids(self._nfrs_for('Security'))}."
+        yield f"- [ ] The reliability requirements are met or waived: {_ids(self._nfrs_for('Reliability'))}."
+        if self._nfrs:
             yield "- [ ] The response measure of each NFR can be observed where the system runs."
         yield f"- [ ] Every constraint and business rule holds: {_ids(limit.id for limit in limits)}."
 
-    def _of(self, name: str) -> list[str]:
+    def _nfrs_for(self, name: str) -> list[str]:
         return [nfr.id for nfr in self._nfrs if characteristic(nfr.body) == name]
 
     def _tag(self, requirement: Requirement) -> str:
@@ -138,7 +145,8 @@ class _Gates:
 
 
 def _ticked_if(entry: str, ticked: set[str]) -> str:
-    return done if (done := entry.replace("- [ ]", "- [x]", 1)) in ticked else entry
+    done = entry.replace("- [ ]", "- [x]", 1)
+    return done if done in ticked else entry
 
 
 def _gate(artifact: Artifact[Meta], tag: str, *lines: str) -> str:

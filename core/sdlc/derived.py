@@ -6,21 +6,20 @@ They are compared by what they say, so one that Groundwork worded differently st
 import datetime
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
 from ...validators.companions import ASR_HEADING, DEFINITION_OF_DONE, DRIVERS, QA_STRATEGY
 from ...validators.document import Unparseable, line_of, load, section, section_span
 from ...validators.findings import Hit, Rule, rule, rules_in
-from ...validators.kinds import ANY_ID, ROOT, STAGES, StageName, stage_of
+from ...validators.kinds import ANY_ID, ROOT, STAGES, StageName, prefix_of, stage_of
 from ...validators.rules import diagrams, traceability
 from ...validators.schemas import Component, Diagram, Strategy
 from ...validators.specset import SpecSet, is_artifact
-from ...validators.text import comparable, unix
+from ...validators.text import comparable_markdown, unix
 from .definition_of_done import definition_of_done
 from .index import entries, index, index_path
-from .qa_strategy import with_strategies
+from .qa_strategy import ranking, with_strategies
 
 _GENERATED = "- **Derived from"
 _FIX = "run `gatework check --fix`"
@@ -34,6 +33,8 @@ _GATE = re.compile(rf"^- \[.\] \*\*({ANY_ID.pattern})( — .*?)?\*\*(.*(?:\n  .*
 _GATE_FACTS = re.compile(
     r"`\[[^\]]*\]`|\((?:must|should|could|wont)\)|`\.sdlc/[^`]*`|(?:Fit criterion|Response measure):.*?(?=Sc?\w+:|$)"
 )
+_RANKED = re.compile(r"^- \*\*(TS-[\w-]+)\*\* — (.*(?:\n  .*)*)", re.MULTILINE)
+_MOST_NAMED = 3
 
 
 class Stale(NamedTuple):
@@ -50,9 +51,10 @@ def stale_index(spec: SpecSet) -> Iterator[Hit]:
 @rule("warn")
 def stale_diagram(spec: SpecSet) -> Iterator[Hit]:
     """A diagram shows the components and interfaces as they are."""
-    stale = [one.hit for one in _stale_diagrams(spec)]
+    hits = [stale.hit for stale in _stale_diagrams(spec)]
     causes = (*rules_in(diagrams).values(), traceability.dangling_trace, traceability.dangling_dependency)
-    return iter(() if stale and _is_reported(spec, causes) else stale)
+    if hits and not _is_reported(spec, causes):
+        yield from hits
 
 
 @rule("warn")
@@ -64,35 +66,38 @@ def stale_definition_of_done(spec: SpecSet) -> Iterator[Hit]:
 @rule("warn")
 def stale_qa_strategy(spec: SpecSet) -> Iterator[Hit]:
     """qa-strategy.md lists the test strategies as they are."""
-    return (stale.hit for stale in _stale_overview(spec))
+    return (stale.hit for stale in _stale_qa_strategy(spec))
 
 
 def rebuilt(spec: SpecSet) -> dict[str, str]:
     """New text for each derived file that is out of date. Diagrams go first, since the design index lists them."""
     files = {stale.hit.path: stale.rebuild() for stale in _stale_diagrams(spec)}
-    others = (*_stale_indexes(spec), *_stale_definition(spec), *_stale_overview(spec))
+    others = (*_stale_indexes(spec), *_stale_definition(spec), *_stale_qa_strategy(spec))
     files |= {stale.hit.path: stale.rebuild() for stale in others}
-    # A conflict in a file that nobody writes by hand needs no judgement.
-    for broken in spec.broken if _is_whole(spec) else ():
-        if broken.path == DEFINITION_OF_DONE and _GENERATED in (broken.text or ""):
-            files[broken.path] = new_definition(spec, broken.text or "")
-        elif (stage := stage_of(broken.path)) and broken.path == index_path(stage) and broken.text:
-            files[broken.path] = index(spec, stage, {})
-    return files
+    return files | _without_conflicts(spec) if _is_whole(spec) else files
 
 
 def new_definition(spec: SpecSet, earlier: str) -> str:
-    product = re.search(r"^- \*\*Project / feature:\*\* (.*)", unix(earlier), re.MULTILINE)
-    return definition_of_done(
-        spec, product[1].strip() if product else "", datetime.date.today().isoformat(), unix(earlier)
-    )
+    earlier, today = unix(earlier), datetime.date.today().isoformat()
+    product = re.search(r"^- \*\*Project / feature:\*\* (.*)", earlier, re.MULTILINE)
+    return definition_of_done(spec, product[1].strip() if product else "", today, earlier)
+
+
+def _without_conflicts(spec: SpecSet) -> dict[str, str]:
+    """A merge conflict in a file that nobody writes by hand needs no judgement."""
+    conflicted = {broken.path: broken.text for broken in spec.broken if broken.text}
+    files = {index_path(stage): index(spec, stage, {}) for stage in STAGES if index_path(stage) in conflicted}
+    if _GENERATED in conflicted.get(DEFINITION_OF_DONE, ""):
+        files[DEFINITION_OF_DONE] = new_definition(spec, conflicted[DEFINITION_OF_DONE])
+    return files
 
 
 def _is_whole(spec: SpecSet, stage: StageName | None = None) -> bool:
     """Nothing can be derived while a source cannot be read."""
-    unreadable = (one for one in spec.broken if is_artifact(one.path) and stage in (None, stage_of(one.path)))
+    broken_stages = {stage_of(broken.path) for broken in spec.broken if is_artifact(broken.path)}
+    is_readable = stage not in broken_stages if stage else not broken_stages
     has_sound_ids = not spec.renumbered and len(spec.by_id) == len(spec.artifacts)
-    return has_sound_ids and "requirements" in spec.stages and not any(unreadable)
+    return is_readable and has_sound_ids and "requirements" in spec.stages
 
 
 def _is_reported(spec: SpecSet, causes: Iterable[Rule]) -> bool:
@@ -102,23 +107,23 @@ def _is_reported(spec: SpecSet, causes: Iterable[Rule]) -> bool:
 
 def _is_missed(spec: SpecSet, path: str) -> bool:
     """Groundwork may leave a derived file out. A set that Gatework signed had them all."""
-    is_absent = path not in spec.files and all(broken.path != path for broken in spec.broken)
-    return is_absent and any(
-        one.startswith(f"{ROOT}/gatework/sign-offs/") and "-migrate-" not in one for one in spec.files
+    if path in spec.files or any(broken.path == path for broken in spec.broken):
+        return False
+    return any(
+        name.startswith(f"{ROOT}/gatework/sign-offs/") and "-migrate-" not in name for name in spec.files
     )
 
 
 def _stale_indexes(spec: SpecSet) -> Iterator[Stale]:
     for stage in STAGES:
-        path = index_path(stage)
-        if stage in spec.stages and _is_whole(spec, stage):
-            missed = _is_missed(spec, path) and Hit(path, 1, "this file is missing", _FIX)
-            if hit := missed or (spec.is_sound(path) and _index_fault(spec, stage)):
-                yield Stale(hit, partial(index, spec, stage, {}))
+        if stage in spec.stages and _is_whole(spec, stage) and (hit := _index_fault(spec, stage)):
+            yield Stale(hit, partial(index, spec, stage, {}))
 
 
 def _index_fault(spec: SpecSet, stage: StageName) -> Hit | None:
-    path, wanted = index_path(stage), {entry["id"]: entry for entry in entries(spec, stage)}
+    path = index_path(stage)
+    if not spec.is_sound(path):
+        return Hit(path, 1, "this file is missing", _FIX) if _is_missed(spec, path) else None
     try:
         fields: dict[str, Any] = load(spec.text(path)).fields
         rows: list[dict[str, Any]] = fields.get("requirements") or fields.get("artifacts") or []
@@ -129,22 +134,22 @@ def _index_fault(spec: SpecSet, stage: StageName) -> Hit | None:
         return Hit(path, error.line, str(error), _FIX)
     except (TypeError, KeyError):
         return Hit(path, 1, "it is not a list of entries with IDs", _FIX)
-    # Groundwork leaves some columns out.
+    wanted = {entry["id"]: entry for entry in entries(spec, stage)}
     differing = {
-        one
-        for one in listed.keys() & wanted.keys()
-        if not wanted[one].items() >= _shared(listed[one], wanted[one])
+        name for name in listed.keys() & wanted.keys() if not _row_agrees(listed[name], wanted[name])
     }
-    differing |= queued ^ {one for one, entry in wanted.items() if entry["confidence"] == "low"}
-    return _difference(spec, path, listed.keys() - wanted.keys(), wanted.keys() - listed.keys(), differing)
+    differing |= queued ^ {name for name, entry in wanted.items() if entry["confidence"] == "low"}
+    extra, absent = listed.keys() - wanted.keys(), wanted.keys() - listed.keys()
+    return _difference(spec, path, extra=extra, absent=absent, differing=differing)
 
 
-def _shared(listed: Mapping[str, object], wanted: Mapping[str, str]) -> Any:
-    return {key: str(value) for key, value in listed.items() if key in wanted}.items()
+def _row_agrees(listed: Mapping[str, object], wanted: Mapping[str, str]) -> bool:
+    """Groundwork leaves some columns out."""
+    return all(str(listed[column]) == wanted[column] for column in listed.keys() & wanted.keys())
 
 
 def _stale_diagrams(spec: SpecSet) -> Iterator[Stale]:
-    has_asr_list = spec.is_sound(DRIVERS) and section_span(spec.text(DRIVERS), f"## {ASR_HEADING}")
+    has_asr_list = section_span(spec.sound_text(DRIVERS), f"## {ASR_HEADING}")
     if not (has_asr_list and spec.live(Diagram) and _is_whole(spec, "design")):
         return
     from .c4 import views
@@ -154,7 +159,7 @@ def _stale_diagrams(spec: SpecSet) -> Iterator[Stale]:
     if not (model := model_of(spec)) or not model.containers:
         return
     housed = {part for container in model.containers for part in container.components}
-    internal = {one.id for one in spec.of(Component) if one.meta.boundary == "internal"}
+    internal = {component.id for component in spec.of(Component) if component.meta.boundary == "internal"}
     # Only a person can say in which of several containers a new component runs.
     if len(model.containers) > 1 and not internal <= housed:
         return
@@ -169,75 +174,63 @@ def _stale_diagrams(spec: SpecSet) -> Iterator[Stale]:
 
 
 def _stale_definition(spec: SpecSet) -> Iterator[Stale]:
-    if not _is_whole(spec):
-        return
-    text = spec.text(DEFINITION_OF_DONE)
+    if _is_whole(spec) and (hit := _definition_fault(spec)):
+        yield Stale(hit, partial(new_definition, spec, spec.text(DEFINITION_OF_DONE)))
+
+
+def _definition_fault(spec: SpecSet) -> Hit | None:
     if _is_missed(spec, DEFINITION_OF_DONE):
-        yield Stale(
-            Hit(DEFINITION_OF_DONE, 1, "this file is missing", _FIX), partial(new_definition, spec, text)
-        )
-    elif spec.is_sound(DEFINITION_OF_DONE) and _GENERATED in text:
-        fresh = new_definition(spec, text)
-        if text.partition(_GENERATED)[2] != fresh.partition(_GENERATED)[2]:
-            listed, wanted = _gates(text), _gates(fresh)
-            # Groundwork also lists what is obsolete or will not be built.
-            extra = {
-                one
-                for one in listed.keys() - wanted.keys()
-                if one not in spec.ids or spec.by_id[one].meta.live
-            }
-            differing = {one for one in listed.keys() & wanted.keys() if listed[one] != wanted[one]}
-            if _is_reported(spec, (traceability.dangling_qa_trace, traceability.dangling_dependency)):
-                differing.clear()
-            if hit := _difference(spec, DEFINITION_OF_DONE, extra, wanted.keys() - listed.keys(), differing):
-                yield Stale(hit, partial(str, fresh))
+        return Hit(DEFINITION_OF_DONE, 1, "this file is missing", _FIX)
+    text = spec.sound_text(DEFINITION_OF_DONE)
+    if _GENERATED not in text:
+        return None
+    fresh = new_definition(spec, text)
+    if text.partition(_GENERATED)[2] == fresh.partition(_GENERATED)[2]:
+        return None
+    listed, wanted = _gates(text), _gates(fresh)
+    # Groundwork also lists what is obsolete or will not be built.
+    retired = {artifact.id for artifact in spec.artifacts if not artifact.meta.live}
+    extra, absent = listed.keys() - wanted.keys() - retired, wanted.keys() - listed.keys()
+    differing = {name for name in listed.keys() & wanted.keys() if listed[name] != wanted[name]}
+    if _is_reported(spec, (traceability.dangling_qa_trace, traceability.dangling_dependency)):
+        differing.clear()
+    return _difference(spec, DEFINITION_OF_DONE, extra=extra, absent=absent, differing=differing)
 
 
 def _gates(text: str) -> dict[str, set[str]]:
     """What the gates and the coverage list say of each artifact, without the prose around it."""
     gates: dict[str, set[str]] = {}
     for artifact_id, title, rest in _GATE.findall("\n".join(section(text, f"## {name}") for name in _GATED)):
-        facts = [
-            title,
-            *_GATE_FACTS.findall(" ".join(rest.split())),
-            *(one for one in ANY_ID.findall(rest) if one[:2] in "TS IF"),
-        ]
-        gates.setdefault(artifact_id, set()).update(comparable(fact.replace("\\", "")) for fact in facts)
+        links = (link for link in ANY_ID.findall(rest) if prefix_of(link) in ("TS", "IF"))
+        facts = [title, *_GATE_FACTS.findall(" ".join(rest.split())), *links]
+        gates.setdefault(artifact_id, set()).update(map(comparable_markdown, facts))
     return gates
 
 
-def _stale_overview(spec: SpecSet) -> Iterator[Stale]:
-    text = spec.text(QA_STRATEGY) if spec.is_sound(QA_STRATEGY) and _is_whole(spec, "qa") else ""
-    ranking = section(text, "## Risk-Based Prioritisation")
+def _stale_qa_strategy(spec: SpecSet) -> Iterator[Stale]:
+    text = spec.sound_text(QA_STRATEGY)
+    ranked = _RANKED.findall(section(text, "## Risk-Based Prioritisation"))
     # One that lists nothing was never generated.
-    if listed := dict(re.findall(r"^- \*\*(TS-[\w-]+)\*\* — (.*(?:\n  .*)*)", ranking, re.MULTILINE)):
-        wanted = {
-            one.id: f"{one.meta.title} ({one.meta.risk_level}): {one.meta.risk_rationale}"
-            for one in spec.live(Strategy)
-        }
-        differing = {
-            one for one in listed.keys() & wanted.keys() if _plain(listed[one]) != _plain(wanted[one])
-        }
-        if hit := _difference(
-            spec, QA_STRATEGY, listed.keys() - spec.ids, wanted.keys() - listed.keys(), differing
-        ):
-            yield Stale(hit, partial(with_strategies, text, spec))
-
-
-def _plain(text: str) -> str:
-    return comparable(text.replace("\\", ""))
+    if not ranked or not _is_whole(spec, "qa"):
+        return
+    listed = {name: comparable_markdown(line) for name, line in ranked}
+    wanted = {item.id: comparable_markdown(ranking(item.meta)) for item in spec.live(Strategy)}
+    extra, absent = listed.keys() - spec.ids, wanted.keys() - listed.keys()
+    differing = {name for name in listed.keys() & wanted.keys() if listed[name] != wanted[name]}
+    if hit := _difference(spec, QA_STRATEGY, extra=extra, absent=absent, differing=differing):
+        yield Stale(hit, partial(with_strategies, text, spec))
 
 
 def _difference(
-    spec: SpecSet, path: str, extra: set[str], absent: set[str], differing: set[str]
+    spec: SpecSet, path: str, *, extra: set[str], absent: set[str], differing: set[str]
 ) -> Hit | None:
     groups = {"is out of date for": differing - extra - absent, "still lists": extra, "lacks": absent}
-    said = [f"{verb} {_some(ids)}" for verb, ids in groups.items() if ids]
-    line = 1
-    with suppress(ValueError):
-        line = line_of(spec.text(path), min((differing | extra) - absent))
-    return Hit(path, line, f"it {' and '.join(said)}", _FIX) if said else None
+    if not (clauses := [f"{verb} {_some(ids)}" for verb, ids in groups.items() if ids]):
+        return None
+    first_listed = min((differing | extra) - absent, default="")
+    return Hit(path, line_of(spec.text(path), first_listed), f"it {' and '.join(clauses)}", _FIX)
 
 
 def _some(ids: set[str]) -> str:
-    return ", ".join(sorted(ids)[:3]) + (f" and {len(ids) - 3} more" if len(ids) > 3 else "")
+    named, others = ", ".join(sorted(ids)[:_MOST_NAMED]), len(ids) - _MOST_NAMED
+    return f"{named} and {others} more" if others > 0 else named

@@ -10,7 +10,7 @@ from typing import Any
 
 import yaml
 
-from ...validators.document import FRONT_MATTER, Loader, parse
+from ...validators.document import FRONT_MATTER, compose, entry_in, parse
 from ...validators.kinds import ANY_ID
 
 Keys = Sequence[str | int]
@@ -45,7 +45,9 @@ def document(fields: Mapping[str, object], *blocks: str) -> str:
 def get(text: str, keys: Keys) -> Any:
     value: Any = parse(text).fields
     for key in keys:
-        value = (value[key] if isinstance(key, int) else value.get(key)) if value else None
+        if not value:
+            return None
+        value = value[key] if isinstance(key, int) else value.get(key)
     return value
 
 
@@ -53,7 +55,7 @@ def put(text: str, keys: Keys, value: object) -> str:
     offset, parent = _node(text, keys[:-1])
     if parent is None:
         return put(text, keys[:-1], {keys[-1]: value})
-    if (entry := _entry(parent, keys[-1])) is None:
+    if (entry := entry_in(parent, keys[-1])) is None:
         if parent.flow_style:
             return put(text, keys[:-1], get(text, keys[:-1]) | {keys[-1]: value})
         return _with_lines_after(text, offset, parent, [f"{keys[-1]}: {_inline(value)}"])
@@ -70,44 +72,41 @@ def put(text: str, keys: Keys, value: object) -> str:
 def add(text: str, keys: Keys, ids: Sequence[str]) -> str:
     """Adds the entries that a list lacks, in the style in which it is written."""
     listed: list[str] = get(text, keys) or []
-    if not (missing := [one for one in ids if one not in listed]):
+    if not (missing := [entry for entry in ids if entry not in listed]):
         return text
     offset, node = _node(text, keys)
     if not listed or node.flow_style:
         return put(text, keys, [*listed, *missing])
-    return _with_lines_after(text, offset, node, [f"- {_inline(one)}" for one in missing])
+    return _with_lines_after(text, offset, node, [f"- {_inline(entry)}" for entry in missing])
 
 
 def discard(text: str, keys: Keys, entry: str) -> str:
     listed: list[str] = get(text, keys)
     if len(listed) > 1 and not _node(text, keys)[1].flow_style:
         return remove(text, [*keys, listed.index(entry)])
-    return put(text, keys, [one for one in listed if one != entry])
+    return put(text, keys, [other for other in listed if other != entry])
 
 
 def remove(text: str, keys: Keys) -> str:
     """Takes out the lines of an entry in a block. A comment at their end stays."""
     offset, parent = _node(text, keys[:-1])
-    name, node = _entry(parent, keys[-1]) or (None, None)
-    assert name and node, "only an entry that is there is removed"
+    entry = entry_in(parent, keys[-1])
+    assert entry, "only an entry that is there is removed"
+    name, node = entry
     start, end = text.rindex("\n", 0, offset + name.start_mark.index), offset + _end(node)
-    comment = text[end : text.index("\n", end)].strip()
-    return text[:start] + (comment and f"\n{comment}") + text[text.index("\n", end) :]
+    line_end = text.index("\n", end)
+    comment = text[end:line_end].strip()
+    return text[:start] + (f"\n{comment}" if comment else "") + text[line_end:]
 
 
 def _node(text: str, keys: Keys) -> tuple[int, Any]:
+    """Where the YAML starts in the text, and the node that the keys lead to, if there is one."""
     match = FRONT_MATTER.match(text)
     assert match, "only a file that parses is patched"
-    node: Any = yaml.compose(match[1], Loader)  # pyright: ignore[reportUnknownMemberType]
+    node = compose(match[1])
     for key in keys:
-        node = node and (entry := _entry(node, key)) and entry[1]
+        _, node = entry_in(node, key) or (None, None)
     return match.start(1), node
-
-
-def _entry(node: Any, key: str | int) -> tuple[Any, Any] | None:
-    if isinstance(key, int):
-        return node.value[key], node.value[key]
-    return next(((name, value) for name, value in reversed(node.value) if name.value == key), None)
 
 
 def _with_lines_after(text: str, offset: int, block: Any, lines: list[str]) -> str:
@@ -122,7 +121,8 @@ def _end(node: Any) -> int:
         return max(_end(value), name.end_mark.index)
     if isinstance(node, yaml.SequenceNode) and not node.flow_style:
         return _end(node.value[-1])
-    return node.end_mark.index - (getattr(node, "style", None) in ("|", ">"))
+    is_block_text = isinstance(node, yaml.ScalarNode) and node.style in ("|", ">")
+    return node.end_mark.index - 1 if is_block_text else node.end_mark.index
 
 
 def _inline(value: object) -> str:

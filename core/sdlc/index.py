@@ -11,6 +11,7 @@ from .front_matter import dump
 _CONFLICT_MARKER = re.compile(r"^(?:<{7}|={7}|>{7}|\|{7}).*\n?", re.MULTILINE)
 _AS_TYPED = re.compile(r"id: *([\w-]+).*?reason: *(.+)", re.DOTALL)
 _ENTRY = re.compile(r"^(?= *- )", re.MULTILINE)
+_NO_REASON = "Marked low; no reason given."
 _COLUMNS: dict[StageName, tuple[str, ...]] = {
     "requirements": ("id", "type", "tier", "title", "priority", "confidence", "status"),
     "design": ("id", "type", "title", "status", "confidence"),
@@ -30,27 +31,23 @@ def review_reasons(spec: SpecSet, stage: StageName) -> dict[str, str]:
         try:
             reasons |= {row["id"]: str(row["reason"]) for row in load(f"queue:\n{entry}").fields["queue"]}
         except (Unparseable, TypeError, KeyError):
-            reasons |= {one: " ".join(why.split()) for one, why in _AS_TYPED.findall(entry)}
+            reasons |= {name: " ".join(why.split()) for name, why in _AS_TYPED.findall(entry)}
     return reasons
 
 
 def entries(spec: SpecSet, stage: StageName) -> list[dict[str, str]]:
-    return [
-        {column: value for column in _COLUMNS[stage] if (value := getattr(artifact.meta, column, None))}
-        | {"path": artifact.path.removeprefix(f"{ROOT}/{stage}/")}
-        for artifact in spec.in_stage(stage)
-    ]
+    rows: list[dict[str, str]] = []
+    for artifact in spec.in_stage(stage):
+        cells = {column: getattr(artifact.meta, column, "") for column in _COLUMNS[stage]}
+        cells["path"] = artifact.path.removeprefix(f"{ROOT}/{stage}/")
+        rows.append({column: cell for column, cell in cells.items() if cell})
+    return rows
 
 
 def index(spec: SpecSet, stage: StageName, new_reasons: Mapping[str, str]) -> str:
     reasons, listed = review_reasons(spec, stage) | dict(new_reasons), entries(spec, stage)
+    doubtful = [entry["id"] for entry in listed if entry["confidence"] == "low"]
     queue = [
-        {
-            "id": entry["id"],
-            "confidence": "low",
-            "reason": reasons.get(entry["id"]) or "Marked low; no reason given.",
-        }
-        for entry in listed
-        if entry["confidence"] == "low"
+        {"id": name, "confidence": "low", "reason": reasons.get(name) or _NO_REASON} for name in doubtful
     ]
     return dump({"requirements" if stage == "requirements" else "artifacts": listed, "review_queue": queue})

@@ -15,9 +15,12 @@ _PLACEHOLDER = re.compile(r"(?:- )?None identified\.?")
 
 def inline(text: str) -> str:
     """Outside code spans, HTML and images would hide words or fetch from the network."""
-    return _CODE_OR_ACTIVE.sub(
-        lambda found: found[0] if found[1] else found[0][:-1] * 2 + "\\" + found[0][-1], text
-    )
+    return _CODE_OR_ACTIVE.sub(_escaped, text)
+
+
+def _escaped(match: re.Match[str]) -> str:
+    is_code_span, backslashes, opener = match[1], match[0][:-1], match[0][-1]
+    return match[0] if is_code_span else f"{backslashes * 2}\\{opener}"
 
 
 def paragraph(text: str) -> str:
@@ -59,22 +62,21 @@ def with_lines(text: str, heading: str, lines: Iterable[str]) -> str:
 
 def carry_over(generated: str, edited: str, regenerated: str) -> str:
     """Makes, in a text generated anew, the changes that a person made to its earlier form."""
-    import difflib
+    from difflib import SequenceMatcher
 
     if generated == regenerated:
         return edited
-    old, ours, new = generated.split("\n"), edited.split("\n"), regenerated.split("\n")
-    position: dict[int, int] = {}
-    for block in difflib.SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks():
-        position |= {block.a + offset: block.b + offset for offset in range(block.size)}
-    merged = [[], *([line] for line in new)]
-    for action, start, end, first, last in difflib.SequenceMatcher(
-        None, old, ours, autojunk=False
-    ).get_opcodes():
-        if action != "equal":
-            anchor = next((position[line] for line in range(end - 1, -1, -1) if line in position), -1)
-            for line in range(start, end):
-                if line in position:
-                    merged[position[line] + 1].pop(0)
-            merged[anchor + 1] += ours[first:last]
-    return "\n".join(line for lines in merged for line in lines)
+    old, theirs, new = generated.split("\n"), edited.split("\n"), regenerated.split("\n")
+    # A slot for each new line, after one for what goes before them all.
+    slots: list[list[str]] = [[], *([line] for line in new)]
+    slot_of: dict[int, int] = {}
+    for block in SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks():
+        slot_of |= {block.a + offset: block.b + offset + 1 for offset in range(block.size)}
+    for action, start, end, first, last in SequenceMatcher(None, old, theirs, autojunk=False).get_opcodes():
+        if action == "equal":
+            continue
+        for replaced in slot_of.keys() & range(start, end):
+            slots[slot_of[replaced]].pop(0)
+        anchor = next((slot_of[line] for line in reversed(range(end)) if line in slot_of), 0)
+        slots[anchor] += theirs[first:last]
+    return "\n".join(line for slot in slots for line in slot)

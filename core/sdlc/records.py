@@ -28,9 +28,8 @@ class Stored(Versioned):
 
     @classmethod
     def named(cls, spec: SpecSet, name: str) -> Self | None:
-        return (
-            cls._parsed(cls.path(name), spec.text(cls.path(name))) if cls.path(name) in spec.files else None
-        )
+        path = cls.path(name)
+        return cls._parsed(path, spec.text(path)) if path in spec.files else None
 
     @classmethod
     def all_in(cls, spec: SpecSet) -> list[Self]:
@@ -73,8 +72,9 @@ class Source(BaseModel):
         if self.file:
             return f"{self.file}:{self.lines} {self.original_id}".strip()
         if self.brief:
-            return f"brief line{'s' * ('-' in self.lines)} {self.lines}"
-        return f"{'recommended ' * self.unattended}answer to “{shorten(self.question, 50)}”"
+            return f"brief lines {self.lines}" if "-" in self.lines else f"brief line {self.lines}"
+        answer = "recommended answer" if self.unattended else "answer"
+        return f"{answer} to “{shorten(self.question, 50)}”"
 
 
 class Sidecar(Stored):

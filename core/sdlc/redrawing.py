@@ -1,6 +1,7 @@
 """Brings a diagram up to date with its view, a line at a time, so that what a person added stays where it is."""
 
 import re
+from typing import Literal, NamedTuple
 
 from ...validators.artifact import Artifact
 from ...validators.bodies import MERMAID_FENCE
@@ -9,10 +10,21 @@ from . import front_matter
 from .c4 import View
 from .c4_model import ELEMENT
 
-# What a line draws: an alias, or a relation's two ends and its interface.
-_Key = tuple[str, ...]
 _COMPONENT = re.compile(r"(?:ext_)?cmp_\w*\d{3}")
 _INTERFACE = re.compile(r'"(IF-[\w-]+)"')
+
+
+class _Key(NamedTuple):
+    """What a line draws, whatever its labels say."""
+
+    kind: Literal["header", "title", "element", "relation", "end of boundary", "other"]
+    aliases: tuple[str, ...] = ()
+    interface: str = ""
+
+    @property
+    def is_derived(self) -> bool:
+        """Whether it stands for a component or an interface."""
+        return bool(self.interface or (self.kind == "element" and _COMPONENT.fullmatch(self.aliases[0])))
 
 
 def redrawn(diagram: Artifact[Diagram], view: View, *, with_model: bool = False) -> str:
@@ -22,43 +34,52 @@ def redrawn(diagram: Artifact[Diagram], view: View, *, with_model: bool = False)
         text = front_matter.put(text, ["traces_from"], view.traces_from)
     if not (fence := MERMAID_FENCE.search(text)):
         return text
-    wanted = {key: line for key, line in _keyed(view.mermaid) if key}
-    lines = [(key, line) for key, line in _keyed(fence[1]) if key in wanted or not _is_derived(key)]
-    first_line = {key: at for at, (key, _) in reversed(list(enumerate(lines)))}
-    ends = {end for key in wanted if _is_derived(key) for end in key[:2]}
-    blocks, previous = [[line] for _, line in lines], 0
+    return text[: fence.start(1)] + _merged(fence[1], view.mermaid, with_model) + text[fence.end(1) :]
+
+
+def _merged(drawn: str, fresh: str, with_model: bool) -> str:
+    wanted = {key: line for key, line in _keyed(fresh) if key.kind != "other"}
+    needed = {alias for key in wanted if key.is_derived for alias in key.aliases}
+    # A slot holds a line that is kept, and then the new lines that follow it.
+    slots: list[list[str]] = []
+    slot_of: dict[_Key, list[str]] = {}
+    for key, line in _keyed(drawn):
+        if key in wanted or not key.is_derived:
+            slots.append([line])
+            slot_of.setdefault(key, slots[-1])
+    slot = slots[0]
     for key, line in wanted.items():
-        follows_view = with_model or _is_derived(key)
-        if key in first_line:
-            previous = first_line[key]
-            if follows_view and not _labels(blocks[previous][0]).startswith(_labels(line)):
-                blocks[previous][0] = line
-        elif blocks and (follows_view or (key[0] in ends and len(key) == 1)):
-            blocks[previous].append(line)
-    return (
-        text[: fence.start(1)] + "\n".join(line for block in blocks for line in block) + text[fence.end(1) :]
-    )
+        follows_view = with_model or key.is_derived
+        if key in slot_of:
+            slot = slot_of[key]
+            if follows_view and not _labels(slot[0]).startswith(_labels(line)):
+                slot[0] = line
+        elif follows_view or (key.kind == "element" and key.aliases[0] in needed):
+            slot.append(line)
+    return "\n".join(line for slot in slots for line in slot)
 
 
 def _keyed(mermaid: str) -> list[tuple[_Key, str]]:
     keyed: list[tuple[_Key, str]] = []
-    boundaries: list[str] = []
+    open_boundaries: list[str] = []
     for line in mermaid.split("\n"):
-        key: _Key = ()
-        if (element := ELEMENT.match(line)) and not element[1].startswith("Update"):
-            ends = (element[3], element[2]) if element[1] == "Rel_Back" else element.group(2, 3)
-            key = (*ends, *_INTERFACE.findall(line)[:1]) if "Rel" in element[1] else (element[2],)
-            boundaries += [element[2]] * line.rstrip().endswith("{")
-        elif line.strip() == "}" and boundaries:
-            key = ("}", boundaries.pop())
-        elif line.strip().startswith(("C4", "title ")):
-            key = ("", line.strip()[:2])
+        bare, key = line.strip(), _Key("other")
+        if (element := ELEMENT.match(line)) and not bare.startswith("Update"):
+            keyword, alias, target, _ = element.groups()
+            key = _Key("element", (alias,))
+            if "Rel" in keyword:
+                ends = (target, alias) if keyword == "Rel_Back" else (alias, target)
+                key = _Key("relation", ends, next(iter(_INTERFACE.findall(line)), ""))
+            if bare.endswith("{"):
+                open_boundaries.append(alias)
+        elif bare == "}" and open_boundaries:
+            key = _Key("end of boundary", (open_boundaries.pop(),))
+        elif bare.startswith("C4"):
+            key = _Key("header")
+        elif bare.startswith("title "):
+            key = _Key("title")
         keyed.append((key, line))
     return keyed
-
-
-def _is_derived(key: _Key) -> bool:
-    return len(key) == 3 or (len(key) == 1 and bool(_COMPONENT.fullmatch(key[0])))
 
 
 def _labels(line: str) -> str:

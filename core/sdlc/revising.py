@@ -21,8 +21,9 @@ def revised(old: str, new: str) -> str:
     # What bounds a requirement is said by the bound, and not by the requirement's author.
     kept = (*_HISTORY, "traces_from") if prefix_of(before.fields["id"]) in REQUIREMENTS else _HISTORY
     text = old.removesuffix(before.body) + after.body
-    for key in (one for one in _OPTIONAL if one in before.fields and one not in after.fields):
-        text = front_matter.remove(text, [key])
+    for key in _OPTIONAL:
+        if key in before.fields and key not in after.fields:
+            text = front_matter.remove(text, [key])
     for key, value in after.fields.items():
         if key not in kept and value != before.fields.get(key):
             text = _with_field(text, key, value)
@@ -35,8 +36,9 @@ def with_added_sections(text: str, edited: str, rendered: Collection[str]) -> st
     contents = defaultdict[str, list[str]](list)
     for heading, content in zip(parts[::2], parts[1::2], strict=True):
         contents[heading].append(content.strip())
-    for heading in (one for one in contents if one not in rendered):
-        text = with_section(text, heading, "\n\n".join(filter(None, contents[heading])))
+    for heading, pieces in contents.items():
+        if heading not in rendered:
+            text = with_section(text, heading, "\n\n".join(filter(None, pieces)))
     return text
 
 

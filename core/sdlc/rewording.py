@@ -31,14 +31,17 @@ def rewordings(before: Artifact[Meta], after: Artifact[Meta]) -> Iterator[Reword
 
 def reworded(artifact: Artifact[Meta], text: str, field: str, words: str) -> str:
     """`text` is the artifact's, perhaps with other fields already reworded."""
-    text = put(text, [field], words)
-    place = places(artifact)[field]
-    if (span := span_of(text, place)) and words_of(old := text[span[0] : span[1]]) != words:
-        text = (
-            text[: span[0]]
-            + old.replace(old.strip(), (inline if place == TITLE else paragraph)(words))
-            + text[span[1] :]
-        )
+    text = _with_body_copy(put(text, [field], words), places(artifact)[field], words)
     if field == "description" and artifact.meta.type == "functional":
         text = put(text, ["ears_pattern"], ears_pattern(words))
     return text
+
+
+def _with_body_copy(text: str, place: str, words: str) -> str:
+    """A body that has no copy is given none."""
+    start, end = span_of(text, place) or (0, 0)
+    old = text[start:end].strip()
+    if not old or words_of(old) == words:
+        return text
+    new = inline(words) if place == TITLE else paragraph(words)
+    return text[:start] + text[start:].replace(old, new, 1)

@@ -14,7 +14,6 @@ from ....validators.text import comparable
 from ...cards.records import Evidence, card_order, evidence_in
 from ...sdlc.c4_model import model_of
 from ...sdlc.records import SignOffRecord
-from ...sdlc.store import linked_companions
 from ...spec.history import History
 from ..baseline import Baseline
 from ..chain import Chain, Node, Step
@@ -137,7 +136,7 @@ class Report:
     @cached_property
     def left_out(self) -> list[str]:
         conflicted = (one.path for one in self.spec.broken if one.path in GATED_HEADINGS)
-        return sorted({*self.chain.unreadable, *conflicted, *linked_companions(self.project)})
+        return sorted({*self.chain.unreadable, *conflicted})
 
     @property
     def has_baseline(self) -> bool:
