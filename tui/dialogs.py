@@ -18,9 +18,9 @@ from .item_view import diff_view
 from .keys.keymap import key
 from .keys.table import DIFF
 from .text import content
-from .widgets.browser import Rows
 from .widgets.diff_keys import DiffKeys
 from .widgets.reader import Reader
+from .widgets.rows import Rows
 from .widgets.text_box import TextBox
 
 LITERALLY = ("With no model to interpret them, your words replace its own.", "What should it say?")

@@ -9,11 +9,12 @@ from textual.binding import Binding
 from textual.containers import Vertical
 from textual.screen import ModalScreen, Screen
 
+from .blocks import Hanging
 from .keys.keymap import key, keys_of, spelled
 from .keys.reasons import keys_here
 from .keys.reference import FIXED
 from .keys.table import SECTIONS
-from .text import Hanging, styled
+from .text import styled
 from .widgets.reader import Reader
 
 _KEYS_WIDTH = 20

@@ -11,8 +11,9 @@ from ..core.engine.writer import Change
 from ..core.spec.review import ReviewItem
 from ..validators.document import FRONT_MATTER
 from ..validators.text import count, visible
-from .diff import SIGNS, hunks
-from .text import Hanging, styled
+from .blocks import Hanging
+from .diff import SIGN_COLOURS, hunks
+from .text import styled
 
 _TITLE = re.compile(r"\A\s*# (.*)")
 _RENDERED_ANYWAY = re.compile(
@@ -42,7 +43,7 @@ def item_view(item: ReviewItem, *, as_diff: bool) -> Iterator[RenderableType]:
     for doubt in item.doubts:
         # That of a hand edit ends with the lines that changed.
         said, *lines = doubt.split("\n")
-        is_edit = all(line[:1] in SIGNS for line in lines)
+        is_edit = all(line[:1] in SIGN_COLOURS for line in lines)
         yield Hanging(styled(("? ", "yellow")), styled((said if is_edit else doubt, "yellow")))
         yield from hunks(lines, is_new=False) if is_edit else ()
     for source in item.sources:

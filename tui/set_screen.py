@@ -18,6 +18,7 @@ from ..core.workspace.editor import edit_file
 from ..validators.kinds import STAGE_TITLES, STAGES
 from ..validators.text import count, shorten
 from .aside import aside
+from .blocks import Hanging
 from .dialogs import migration_dialog
 from .editing import outside
 from .item_view import open_questions
@@ -27,7 +28,7 @@ from .keys.table import GO, SET
 from .project import card_files, finished_stages
 from .requests import DoubtsWanted, TraceWanted
 from .spec.findings_pane import FindingsPane
-from .text import Hanging, content, styled
+from .text import content, styled
 from .widgets.browser import Browser
 from .widgets.key_bar import KeyBar
 from .widgets.top_bar import TopBar
@@ -119,7 +120,7 @@ class SetScreen(Explaining, Screen[None]):
         if self.findings.has_focus_within and (finding := self.findings.rule_finding):
             path, line = finding.path, finding.line
         elif item := self.browser.item:
-            path, line = item.path, self.browser.line
+            path, line = item.path, self.browser.marked_line
         else:
             return
         outside(self, partial(edit_file, self._workbench.project / path, line))

@@ -7,7 +7,8 @@ from textual.app import ComposeResult
 from ...core.cards.events import CardJudged, CardMoved
 from ...core.engine.events import Answered, Notice
 from ...validators.text import shorten
-from ..text import Hanging, Part, content, styled
+from ..blocks import Hanging
+from ..text import Part, content, styled
 from ..widgets.panes import Pane
 from ..widgets.reader import Reader
 from .activity import Activity, Entry, Shift

@@ -11,8 +11,8 @@ from textual.widgets import Static
 from ...core.cards.reports import CardReport
 from ...validators.text import count, visible
 from ..text import Part, content, spinner
-from ..widgets.browser import Rows
 from ..widgets.panes import Pane
+from ..widgets.rows import Rows
 from ..widgets.top_bar import NARROW_BELOW
 from .activity import Activity
 from .evidence_view import lines_met

@@ -3,6 +3,7 @@
 from textual.app import ComposeResult
 
 from ...core.cards.reports import CardReport, HandBack
+from ..blocks import Blocks
 from ..keys.keymap import key
 from ..text import Part, content, styled
 from ..widgets.panes import Pane
@@ -55,7 +56,7 @@ class EvidencePane(Pane):
         )
         self._show((card.id, self.tab), (card, diff), views[TABS.index(self.tab)])
 
-    def _show(self, subject: tuple[str, str], source: object, blocks: evidence_view.Blocks) -> None:
+    def _show(self, subject: tuple[str, str], source: object, blocks: Blocks) -> None:
         if subject != self._subject:
             self.reader.show(*blocks)
         elif source != self._source:

@@ -1,7 +1,7 @@
 """How evidence reads: DoD lines, gate checks, findings, a diff, the hand-back, a landing."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 
 from rich.console import RenderableType
 
@@ -10,10 +10,10 @@ from ...core.cards.landing import Landing
 from ...core.cards.reports import CardReport, HandBack
 from ...core.sdlc.front_matter import dump
 from ...validators.text import count, dollars
+from ..blocks import Blocks, Hanging, fact, heading, section
 from ..diff import hunks
-from ..text import Hanging, Part, styled, tokens
+from ..text import styled, tokens
 
-Blocks = Iterator[RenderableType]
 MARKS = {
     "pass": ("✓ ", "green"),
     "fail": ("✗ ", "red"),
@@ -21,26 +21,11 @@ MARKS = {
     "skipped": ("· ", "dim"),
 }
 _STANDINGS = {"done": "pass", "blocked": "fail", "needs-input": "needs-review", "pending": "skipped"}
-_LABEL_WIDTH = 11
 
 
 def squeezed(output: str) -> str:
     """A runner rules its lines for 80 columns, which a narrower pane would wrap."""
     return re.sub(r"([=_-])\1{11,}|(?<=\S)( ){12,}", r"\1\1\1\2", output)
-
-
-def heading(text: str) -> RenderableType:
-    return styled((f"\n{text}", "bold blue"))
-
-
-def fact(label: str, *parts: Part) -> Hanging:
-    return Hanging(styled((f"{label:<{_LABEL_WIDTH}} ", "dim")), styled(*parts))
-
-
-def section(title: str, mark: Part, lines: Sequence[str]) -> Blocks:
-    if lines:
-        yield heading(title)
-        yield from (Hanging(styled(mark), styled(line)) for line in lines)
 
 
 def lines_met(card: CardReport) -> str:

@@ -17,7 +17,7 @@ from ..keys.keymap import key
 from ..keys.reasons import Explaining, unless
 from ..keys.table import PREVIEW
 from ..text import content
-from ..widgets.browser import Listing
+from ..widgets.panes import Listing
 from . import preview_view
 
 

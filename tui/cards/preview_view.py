@@ -3,9 +3,10 @@
 from ...core.cards.card import DodLine
 from ...core.cards.preview import Preview, Row
 from ...validators.text import dollars
+from ..blocks import Blocks, Hanging, fact, heading, section
 from ..keys.keymap import key
-from ..text import Hanging, styled, tokens
-from .evidence_view import Blocks, fact, heading, left_out, section
+from ..text import styled, tokens
+from .evidence_view import left_out
 
 _FLAG = ("! ", "yellow")
 

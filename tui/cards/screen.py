@@ -25,11 +25,11 @@ from ..keys.table import BOARD, DIFF, GO, TEXT
 from ..project import is_signed
 from ..requests import DoubtsWanted, TraceWanted
 from ..text import content, styled
-from ..widgets.browser import Rows
 from ..widgets.diff_keys import DIFF_ACTIONS, DiffKeys
 from ..widgets.key_bar import KeyBar
 from ..widgets.panes import Pane, PanedScreen, pane_keys
 from ..widgets.reader import Reader
+from ..widgets.rows import Rows
 from . import standing
 from .activity import Activity, card_of
 from .activity_pane import ActivityPane

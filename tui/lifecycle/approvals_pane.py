@@ -11,7 +11,7 @@ from ...core.living.doubts import Doubt
 from ...core.reports import RunStatus
 from ...core.workbench import Workbench
 from ...validators.kinds import StageName
-from ..cards.evidence_view import Blocks, fact
+from ..blocks import Blocks, fact
 from ..dialogs import PickDialog
 from ..keys.keymap import key
 from ..keys.reasons import unless

@@ -9,7 +9,7 @@ from ...core.lifecycle.decisions import OUR_STAGES, Decision, Impact
 from ...core.lifecycle.definition_of_ready import Ready
 from ...core.reports import RunStatus
 from ...core.workbench import Workbench
-from ..cards.evidence_view import Blocks, fact
+from ..blocks import Blocks, fact
 from ..dialogs import PickDialog, TextDialog
 from ..keys.reasons import unless
 from ..keys.table import DECISIONS

@@ -16,7 +16,8 @@ from ..keys.keymap import key
 from ..keys.reasons import Explaining
 from ..pauses import in_words
 from ..text import content, styled
-from ..widgets.browser import Listing, Rows
+from ..widgets.panes import Listing
+from ..widgets.rows import Rows
 
 
 class RecordPane(Explaining, Listing):

@@ -11,11 +11,12 @@ from ...core.lifecycle.release.records import GateLine, Readiness, SecurityRevie
 from ...core.reports import RunStatus
 from ...core.workbench import Workbench
 from ...validators.text import count
-from ..cards.evidence_view import MARKS, Blocks, checks, fact, heading, section
+from ..blocks import Blocks, Hanging, fact, heading, section
+from ..cards.evidence_view import MARKS, checks
 from ..keys.keymap import key
 from ..keys.table import READINESS
 from ..project import is_signed, release_approval
-from ..text import Hanging, content, styled
+from ..text import content, styled
 from .pane import RecordPane, local_time
 
 _STANDINGS = {

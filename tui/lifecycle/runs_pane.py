@@ -9,7 +9,7 @@ from ...core.reports import RunStatus
 from ...core.workbench import Workbench
 from ...validators.text import dollars
 from ..aside import aside
-from ..cards.evidence_view import Blocks, fact, heading, section
+from ..blocks import Blocks, fact, heading, section
 from ..keys.reasons import unless
 from ..keys.table import RUNS
 from ..text import content, styled, tokens

@@ -10,12 +10,12 @@ from ...core.lifecycle.trace import Happening
 from ...core.reports import RunStatus
 from ...core.workbench import Workbench
 from ...validators.kinds import STAGES
-from ..cards.evidence_view import Blocks, section
+from ..blocks import Blocks, Hanging, section
 from ..item_view import diff_view
 from ..keys.keymap import key
 from ..keys.reasons import unless
 from ..keys.table import TIMELINE
-from ..text import Hanging, content, styled
+from ..text import content, styled
 from .pane import RecordPane, local_time
 
 MOST_SHOWN = 1000

@@ -21,11 +21,11 @@ from ..keys.table import DIFF, DOUBTS, GO, PANE, TEXT
 from ..pauses import in_words
 from ..requests import ChangeWanted, DoubtsWanted, TraceWanted
 from ..text import content, styled
-from ..widgets.browser import Rows
 from ..widgets.diff_keys import DiffKeys
 from ..widgets.key_bar import KeyBar
 from ..widgets.panes import Pane
 from ..widgets.reader import Reader
+from ..widgets.rows import Rows
 from ..widgets.top_bar import NARROW_BELOW, TopBar
 from . import doubt_view
 from .reading_pane import ReadingPane

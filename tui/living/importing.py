@@ -17,7 +17,7 @@ from ...core.workbench import Workbench
 from ...validators.specset import is_artifact
 from ...validators.text import count
 from ..aside import aside
-from ..cards.evidence_view import fact, section
+from ..blocks import fact, section
 from ..dialogs import PickDialog, ReadingDialog
 from ..item_view import diff_view
 

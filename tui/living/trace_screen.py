@@ -19,8 +19,8 @@ from ..keys.table import GO, TRACE
 from ..pauses import in_words
 from ..requests import DoubtsWanted
 from ..text import Part, content, styled
-from ..widgets.browser import Listing
 from ..widgets.key_bar import KeyBar
+from ..widgets.panes import Listing
 from ..widgets.top_bar import TopBar
 from . import trace_view
 from .trace_view import Place

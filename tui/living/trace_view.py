@@ -9,8 +9,9 @@ from textual.content import Content
 
 from ...core.living.chain import Chain, Link, Node, Step
 from ...core.spec.review import ReviewItem
+from ..blocks import Hanging
 from ..item_view import item_view
-from ..text import Hanging, content, styled
+from ..text import content, styled
 
 
 class Place(NamedTuple):

@@ -9,9 +9,10 @@ from textual.message import Message
 
 from ...core.spec.events import CriticFinding
 from ...validators.findings import Finding
-from ..text import Hanging, content, styled
-from ..widgets.browser import Rows
+from ..blocks import Hanging
+from ..text import content, styled
 from ..widgets.panes import Pane
+from ..widgets.rows import Rows
 
 MOST_SHOWN = 500
 _URGENCY = ("error", "revise", "note", "warn", "info")

@@ -7,7 +7,8 @@ from textual.app import ComposeResult
 
 from ...core.engine.events import Answered, Notice
 from ...core.engine.questions import Answer, Choice
-from ..text import Hanging, content, styled
+from ..blocks import Hanging
+from ..text import content, styled
 from ..widgets.choice_view import ChoiceView
 from ..widgets.panes import Pane
 from ..widgets.reader import Reader

@@ -2,11 +2,8 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Iterator
 from functools import lru_cache, partial
 from typing import NamedTuple
-
-from rich.console import RenderableType
 
 from ...core.engine.questions import Accept, Answer, Correct, Drop, Edit, KeepDraft, Sign
 from ...core.engine.writer import Change
@@ -14,6 +11,7 @@ from ...core.spec.review import SignOff
 from ...core.workspace.editor import edited
 from ...validators.kinds import STAGE_TITLES
 from ...validators.text import count
+from ..blocks import DOT, FAILURE, Blocks, bullet, heading, hint
 from ..demo_cues import recorded_correction
 from ..dialogs import SignDialog, correction_dialog
 from ..editing import outside
@@ -21,7 +19,7 @@ from ..item_view import open_questions
 from ..keys.keymap import key
 from ..keys.reasons import unless
 from ..keys.table import DIFF, SIGN_OFF
-from ..text import Hanging, styled
+from ..text import styled
 from ..widgets.browser import Browser
 from ..widgets.diff_keys import DiffKeys
 from ..widgets.reader import Reader
@@ -30,11 +28,12 @@ from ..widgets.reader import Reader
 class SignOffPane(DiffKeys, Browser):
     BINDINGS = [*SIGN_OFF, *DIFF]
 
-    def __init__(self, title: str = "") -> None:
-        """`title` names what is signed, if that is not one stage."""
+    def __init__(self, subject: str = "") -> None:
+        """`subject` names what is signed, if that is not one stage."""
         super().__init__(as_diff=True)
-        self._title = title
         self.question: SignOff | None = None
+        self._subject = subject
+        self._size_of_diff = ""
         # Keys can come faster than the diff is rendered anew.
         self._decisions = asyncio.Queue[Answer]()
 
@@ -45,25 +44,25 @@ class SignOffPane(DiffKeys, Browser):
     def status(self) -> str:
         return "waits for you" if self.question else "not yet"
 
-    def rest(self) -> None:
-        self.question, self._decisions = None, asyncio.Queue[Answer]()
-        self.border_title, self.border_subtitle = "4 Sign-off", ""
-        self.show([styled(("Nothing is written until you sign.", "dim"))], [])
-
-    async def ask(self, question: SignOff) -> Answer:
-        self.question = question
-        self._show(question)
-        while objection := question.objection(answer := await self._decisions.get()):
-            self._object(objection)
-        if isinstance(answer, Sign | KeepDraft):
-            self.rest()
-        elif not isinstance(answer, Accept):
-            self.border_subtitle = "working…"
-        return answer
-
     @property
     def diff_reader(self) -> Reader:
         return self.reader
+
+    def rest(self) -> None:
+        self.question, self._decisions = None, asyncio.Queue[Answer]()
+        self.label("4 Sign-off")
+        self.show([hint("Nothing is written until you sign.")], [])
+
+    async def ask(self, question: SignOff) -> Answer:
+        self._show(question)
+        answer = await self._decisions.get()
+        while not self._allows(answer):
+            answer = await self._decisions.get()
+        if isinstance(answer, Sign | KeepDraft):
+            self.rest()
+        elif not isinstance(answer, Accept):
+            self.label(self._title(question), footnote="working…")
+        return answer
 
     def why_not(self, action: str) -> str:
         if self.question is None:
@@ -73,26 +72,23 @@ class SignOffPane(DiffKeys, Browser):
         return "" if action in ("search", "hunk") else super().why_not(action)
 
     def turn_to_diff(self, direction: int, words: str) -> bool:
-        place = self.rows.highlighted or 0
+        position = self.rows.position
+        ahead = self._items[position:] if direction > 0 else self._items[: max(position - 1, 0)][::-1]
         # Where its rendered text is on show, the item in hand has not been looked through yet.
-        is_unseen = bool(place) and not self._as_diff
-        ahead = (
-            self._items[place - is_unseen :]
-            if direction > 0
-            else self._items[: max(place - 1 + is_unseen, 0)][::-1]
-        )
+        if self.item and not self._as_diff:
+            ahead = [self.item, *ahead]
         for item in ahead:
-            if any(words.lower() in _shape(change).text for change in item.changes):
+            if any(words.lower() in _summary(change).lower_text for change in item.changes):
                 self._as_diff = True
                 self.select(item.id)
-                self._read()
+                self._show_item()
                 return True
         return False
 
     def action_accept(self) -> None:
         if self.item and self.item.state != "dropped":
             self._decide(Accept(item=self.item.id))
-        self.rows.highlighted = min((self.rows.highlighted or 0) + 1, self.rows.option_count - 1)
+        self.rows.highlighted = self.rows.position + 1
 
     def action_drop(self) -> None:
         if self.item:
@@ -135,55 +131,54 @@ class SignOffPane(DiffKeys, Browser):
 
     def _allows(self, answer: Answer) -> bool:
         if objection := self.question and self.question.objection(answer):
-            self._object(objection)
+            self.notify(objection, severity="warning", markup=False)
         return not objection
 
-    def _object(self, objection: str) -> None:
-        self.notify(objection, severity="warning", markup=False)
-
     def _show(self, question: SignOff) -> None:
-        changes = [change for item in question.items for change in item.changes]
-        shapes = [*map(_shape, changes)]
-        doubtful = sum(bool(item.doubts) and item.state == "unread" for item in question.items)
-        added, removed = sum(one.added for one in shapes), sum(one.removed for one in shapes)
-        size = f"{count(len(changes), 'file')} +{added} −{removed}"
-        self.border_title = f"4 Sign-off ─ {size}" + (f" ─ {doubtful} to look at" if doubtful else "")
-        self.border_subtitle = f"{'no model was used · ' * self._is_offline}diff {question.digest[:8]}"
-        self.show(list(_overview(question, self._title or STAGE_TITLES[question.stage])), question.items)
+        if self.question is None or self.question.digest != question.digest:
+            self._size_of_diff = _size_of_diff(question)
+        self.question = question
+        offline = "no model was used · " if self._is_offline else ""
+        self.label(self._title(question), footnote=f"{offline}diff {question.digest[:8]}")
+        self.show(list(_overview(question, self._subject or STAGE_TITLES[question.stage])), question.items)
         self.refresh_bindings()
 
+    def _title(self, question: SignOff) -> str:
+        doubtful = sum(1 for item in question.items if item.doubts and item.state == "unread")
+        return f"4 Sign-off ─ {self._size_of_diff}" + (f" ─ {doubtful} to look at" if doubtful else "")
 
-class _Shape(NamedTuple):
-    """`text` is the diff's lines, in lower case."""
 
+class _Summary(NamedTuple):
     added: int
     removed: int
-    text: str
+    lower_text: str
 
 
-def _shape(change: Change) -> _Shape:
-    return _shape_between(change.before, change.after)
+def _summary(change: Change) -> _Summary:
+    return _summary_between(change.before, change.after)
 
 
-# Each decision brings every change again.
+# Each correction brings every change again.
 @lru_cache(8192)
-def _shape_between(before: str | None, after: str | None) -> _Shape:
+def _summary_between(before: str | None, after: str | None) -> _Summary:
     lines = [line for line in Change(path="", before=before, after=after).diff() if line[0] != "@"]
     signs = Counter(line[0] for line in lines)
-    return _Shape(signs["+"], signs["-"], "\n".join(line[1:] for line in lines).lower())
+    return _Summary(signs["+"], signs["-"], "\n".join(line[1:] for line in lines).lower())
 
 
-def _overview(question: SignOff, title: str) -> Iterator[RenderableType]:
-    yield styled((f"{title}, drafted by {', '.join(question.drafted_by)}.", "bold"))
-    yield styled(("Items marked ? come first. Nothing is written until you sign.", "dim"))
+def _size_of_diff(question: SignOff) -> str:
+    files = [_summary(change) for item in question.items for change in item.changes]
+    added, removed = sum(file.added for file in files), sum(file.removed for file in files)
+    return f"{count(len(files), 'file')} +{added} −{removed}"
+
+
+def _overview(question: SignOff, subject: str) -> Blocks:
+    yield styled((f"{subject}, drafted by {', '.join(question.drafted_by)}.", "bold"))
+    yield hint("Items marked ? come first. Nothing is written until you sign.")
     for error in question.errors:
-        yield Hanging(
-            styled(("✗ ", "red")), styled((f"{error.artifact_id or error.path}: {error.message}", "red"))
-        )
+        yield bullet(FAILURE, (f"{error.artifact_id or error.path}: {error.message}", "red"))
     yield from open_questions(question.open_questions)
     if question.unused:
-        yield styled((f"\n{count(len(question.unused), 'statement')} that no requirement cites", "bold blue"))
+        yield heading(f"{count(len(question.unused), 'statement')} that no requirement cites")
         for unused in question.unused:
-            yield Hanging(
-                styled(("· ", "dim")), styled(unused.text, (f"  {unused.place}: {unused.fate}", "dim"))
-            )
+            yield bullet(DOT, unused.text, (f"  {unused.place}: {unused.fate}", "dim"))

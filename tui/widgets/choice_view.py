@@ -10,11 +10,12 @@ from textual.binding import Binding
 from textual.containers import Vertical
 
 from ...core.engine.questions import Answer, Back, Choice, Defer, Pick, Say
+from ..blocks import Hanging
 from ..keys.reasons import Explaining, unless
 from ..keys.table import LIST, QUESTION
-from ..text import Hanging, styled
-from .browser import Rows
+from ..text import styled
 from .reader import Reader
+from .rows import Rows
 from .text_box import TextBox
 
 
@@ -27,8 +28,11 @@ class ChoiceView(Explaining, Vertical):
 
     def __init__(self) -> None:
         super().__init__()
-        self.reader, self.rows, self.words = Reader(), _Options(), TextBox("Or answer in your own words")
-        self.reader.is_snug = True
+        self.reader, self.rows, self.words = (
+            Reader(shrinks=True),
+            _Options(),
+            TextBox("Or answer in your own words"),
+        )
         self.question: Choice | None = None
         self._answer: asyncio.Future[Answer] | None = None
         self._shows_why = False

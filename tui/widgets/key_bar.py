@@ -11,6 +11,7 @@ from ..keys.table import APP
 from ..text import content
 from .top_bar import NARROW_BELOW
 
+# Each pair shares one entry.
 _PARTNERS = {
     "list.next": "list.previous",
     "question.previous": "question.next",
@@ -23,44 +24,40 @@ class KeyBar(Widget):
     """Textual's own mounts a widget for each key whenever the focus moves, which holds up the next key."""
 
     ALLOW_SELECT = False
-    _drawn = Content()
+    _bindings_shown: tuple[Binding, ...] = ()
 
     def on_mount(self) -> None:
-        self.screen.bindings_updated_signal.subscribe(self, self._redraw)
-
-    def _redraw(self, _: object) -> None:
-        if (line := self._line()) != self._drawn:
-            self._drawn = line
-            self.refresh()
+        self.screen.bindings_updated_signal.subscribe(self, lambda _: self._look_for_changes())
 
     def on_resize(self) -> None:
-        self._redraw(None)
+        self._look_for_changes()
+
+    async def on_click(self, event: events.Click) -> None:
+        for active in self.screen.active_bindings.values():
+            if active.binding.action == event.style.meta.get("action"):
+                await self.app.run_action(active.binding.action, active.node)
+                return
 
     def render(self) -> Content:
-        return self._drawn
-
-    def _line(self) -> Content:
-        shown: dict[str, Binding] = {}
-        for active in self.screen.active_bindings.values():
-            if active.binding.show and active.binding.id != "app.help":
-                shown.setdefault(active.binding.action, active.binding)
         is_narrow = self.outer_size.width < NARROW_BELOW
         gap = " " if is_narrow else "  "
-        kept = [APP["help"], *[APP["commands"]] * (not is_narrow)]
-        left, right = Content(), Content(gap).join(map(_entry, kept))
+        always = [APP["help"]] if is_narrow else [APP["help"], APP["commands"]]
+        left, right = Content(), Content(gap).join(map(_entry, always))
         room = self.size.width - right.cell_length
-        for binding in shown.values():
+        for binding in self._bindings_shown:
             if (longer := left + _entry(binding) + gap).cell_length > room:
                 break
             left = longer
         return left + " " * (room - left.cell_length) + right
 
-    async def on_click(self, event: events.Click) -> None:
-        if action := event.style.meta.get("action"):
-            owners = (
-                one.node for one in self.screen.active_bindings.values() if one.binding.action == action
-            )
-            await self.app.run_action(action, next(owners, None))
+    def _look_for_changes(self) -> None:
+        by_action: dict[str, Binding] = {}
+        for active in self.screen.active_bindings.values():
+            if active.binding.show and active.binding.id != "app.help":
+                by_action.setdefault(active.binding.action, active.binding)
+        if (bindings := tuple(by_action.values())) != self._bindings_shown:
+            self._bindings_shown = bindings
+            self.refresh()
 
 
 def _entry(binding: Binding) -> Content:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from textual import events
+from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
 from textual.screen import Screen
@@ -11,8 +12,10 @@ from textual.widgets import Static
 
 from ...core.engine import events as run
 from ..keys.keymap import key
-from ..keys.table import PANE
-from ..text import content, tokens
+from ..keys.table import PANE, TEXT
+from ..text import Part, content, tokens
+from .reader import Reader
+from .rows import Rows
 from .top_bar import NARROW_BELOW, TopBar
 
 _ROOMY_FROM = 150
@@ -21,11 +24,18 @@ _ROOMY_FROM = 150
 class Pane(Vertical):
     def __init__(self) -> None:
         super().__init__(classes="pane")
+        self._labels: tuple[Sequence[Part], str] = ((), "")
 
     @property
     def status(self) -> str:
         """What stands for it while another pane has the whole screen."""
         return ""
+
+    def label(self, *title: Part, footnote: str = "") -> None:
+        """Writes on the border. That repaints the whole pane, so it is done only for a change."""
+        if (title, footnote) != self._labels:
+            self._labels = title, footnote
+            self.border_title, self.border_subtitle = content(*title), content(footnote)
 
     def take_focus(self) -> None:
         self.screen.set_focus(next(child for child in self.children if child.can_focus))
@@ -33,6 +43,22 @@ class Pane(Vertical):
     def on_click(self) -> None:
         if not self.has_focus_within:
             self.take_focus()
+
+
+class Listing(Pane):
+    """Rows, beside the text of the one in hand."""
+
+    BINDINGS = [*TEXT]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows, self.reader = Rows(), Reader()
+
+    def compose(self) -> ComposeResult:
+        yield from (self.rows, self.reader)
+
+    def action_page(self, direction: int) -> None:
+        self.reader.page(direction)
 
 
 def pane_keys(names: Sequence[str]) -> list[Binding]:
