@@ -10,7 +10,7 @@ from importlib import import_module
 
 from ..core.errors import GateworkError
 from .arguments import AT_EVERY_TOOL_CALL, BadUsage, parse
-from .output import Exit, fail, remark
+from .output import Exit, fail, pointer_to_project_above, remark
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -24,19 +24,25 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments = parse(argv)
     except BadUsage as error:
         remark(error.usage.rstrip())
-        return fail(Namespace(json="--json" in argv), str(error))
-    # Only the chosen command's module is imported.
-    module, _, function = arguments.run.partition(":")
+        return fail(str(error), as_json="--json" in argv)
     try:
-        return getattr(import_module(f".{module}", __package__), function)(arguments)
+        return _run(arguments)
     except GateworkError as error:
-        return fail(arguments, str(error))
+        pointer = pointer_to_project_above(getattr(arguments, "project", None))
+        return fail(f"{error}. {pointer}" if pointer else str(error), as_json=arguments.json)
     except KeyboardInterrupt:
-        return fail(arguments, "interrupted; `gatework resume` goes on from here", Exit.INTERRUPTED)
+        fail("interrupted; `gatework resume` goes on from here", as_json=arguments.json)
+        return Exit.INTERRUPTED
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return Exit.UNUSABLE
     except Exception as error:
         if os.environ.get("GATEWORK_DEBUG"):
             raise
-        return fail(arguments, f"unexpected {type(error).__name__}: {error} (GATEWORK_DEBUG=1 shows where)")
+        reason = f"unexpected {type(error).__name__}: {error} (GATEWORK_DEBUG=1 shows where)"
+        return fail(reason, as_json=arguments.json)
+
+
+def _run(arguments: Namespace) -> int:
+    module, _, function = arguments.run.partition(":")
+    return getattr(import_module(f".commands.{module}", __package__), function)(arguments)

@@ -3,6 +3,7 @@
 import sys
 from argparse import Namespace
 from enum import IntEnum
+from pathlib import Path
 from typing import TextIO
 
 from ..validators.text import clean
@@ -32,18 +33,44 @@ def remark(text: str) -> None:
 def say_json(document: object) -> None:
     import json
 
-    print(json.dumps(document, indent=2))
+    print(json.dumps(document, indent=2), flush=True)
 
 
-def fail(arguments: Namespace, reason: str, status: Exit = Exit.UNUSABLE) -> Exit:
-    remark(f"gatework: {reason}")
+def report(arguments: Namespace, document: object, text: str) -> None:
+    """A command's result, in the form that was asked for."""
     if arguments.json:
+        say_json(document)
+    else:
+        say(text)
+
+
+def show(arguments: Namespace, text: str) -> None:
+    """What a person must see before they agree. It gives way to the JSON document."""
+    say(text, sys.stderr if arguments.json else sys.stdout)
+
+
+def fail(reason: str, *, as_json: bool) -> Exit:
+    remark(f"gatework: {reason}")
+    if as_json:
         say_json({"error": clean(reason)})
-    return status
+    return Exit.UNUSABLE
+
+
+def typed(prompt: str) -> str:
+    """Nothing, where there is no terminal to type in."""
+    if not sys.stdin.isatty():
+        return ""
+    write(clean(prompt), sys.stderr)
+    return sys.stdin.readline().strip()
 
 
 def agrees(question: str) -> bool:
-    if not sys.stdin.isatty():
-        return False
-    write(f"{question} [y/N] ", sys.stderr)
-    return sys.stdin.readline().strip().lower() in ("y", "yes")
+    return typed(f"{question} [y/N] ").lower() in ("y", "yes")
+
+
+def pointer_to_project_above(project: Path | None) -> str:
+    """For someone who is in a subfolder of their project, since no command looks upwards by itself."""
+    if project is None or not project.is_dir() or (project / ".sdlc").is_dir():
+        return ""
+    above = next((folder for folder in project.resolve().parents if (folder / ".sdlc").is_dir()), None)
+    return f"There is a project in {above}; run it there, or give --project" if above else ""

@@ -2,19 +2,20 @@
 
 from collections import Counter
 
-from ..core.cards.events import CardJudged, CardMoved
-from ..core.engine.events import (
+from ..core import (
     AgentFinished,
-    AgentRejected,
     AgentStarted,
     Answered,
+    CardJudged,
+    CardMoved,
     Event,
     Metered,
     Notice,
     RunStarted,
-    ToolUsed,
+    StageStarted,
 )
-from ..core.spec.events import Critiqued, StageStarted
+from ..core.engine.events import AgentRejected, ToolUsed
+from ..core.spec.events import Critiqued
 from ..validators.kinds import STAGE_TITLES
 from ..validators.text import shorten
 from .output import remark
@@ -52,12 +53,7 @@ class Progress:
             case AgentRejected():
                 return f"  ✗ {event.role}'s reply did not fit: {shorten(event.problems[0], 120)}"
             case Critiqued() if event.findings:
-                tally = Counter(
-                    "to revise" if one.blocks else one.state.replace("_", " ") for one in event.findings
-                )
-                return f"    round {event.round}: " + ", ".join(
-                    f"{number} {state}" for state, number in tally.items()
-                )
+                return f"    round {event.round}: {_tally(event)}"
             case Answered() if event.recorded:
                 return f"  ? {event.question} → {shorten(event.answer, 100)} (recorded)"
             case Answered() if event.unattended and "/question-" in event.step:
@@ -72,14 +68,19 @@ def line_for(event: Event) -> str | None:
         case _ if event.replayed:
             return None
         case CardMoved():
-            return f"{event.card} ▸ {'parked' if event.parked else event.stage}" + (
-                event.why and f": {event.why}"
-            )
+            why = f": {event.why}" if event.why else ""
+            return f"{event.card} ▸ {'parked' if event.parked else event.stage}{why}"
         case CardJudged():
-            return f"  {event.card} gate: {event.verdict}" + f" ({', '.join(event.failed)})" * bool(
-                event.failed
-            )
+            failed = f" ({', '.join(event.failed)})" if event.failed else ""
+            return f"  {event.card} gate: {event.verdict}{failed}"
         case Notice():
             return f"  {event.text}"
         case _:
             return None
+
+
+def _tally(critique: Critiqued) -> str:
+    states = Counter(
+        "to revise" if finding.blocks else finding.state.replace("_", " ") for finding in critique.findings
+    )
+    return ", ".join(f"{number} {state}" for state, number in states.items())

@@ -25,7 +25,7 @@ def test_the_example_writes_a_spec(project):
         ),
         ("import gatework.cli.main, gatework.tui.app", ["pydantic", "anthropic"]),
         (
-            "import gatework.cli.check, gatework.core.checking, gatework.cli.impact",
+            "import gatework.cli.commands.check, gatework.cli.commands.impact",
             ["gatework.agents", "asyncio", "pydantic", "gherkin", "rich"],
         ),
     ],

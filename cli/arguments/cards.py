@@ -4,19 +4,24 @@ from pathlib import Path
 
 from .common import Commands, add_command, add_dispatch_flags, add_sandbox_flag
 
-_CARD_STAGES = ("plan", "tests", "build", "gate", "review")
+_STAGES_ALONE = ("plan", "tests", "build", "gate", "qa", "review", "check")
+_STAGES_TO_RERUN = ("plan", "tests", "build", "gate", "review")
 
 
 def add(commands: Commands) -> None:
+    _add_runs(commands)
+    _add_controls(commands)
+    _add_proofs(commands)
+
+
+def _add_runs(commands: Commands) -> None:
     plan = add_command(commands, "plan", "runs:plan", "split the spec into cards, and preview them")
     build = add_command(commands, "build", "runs:build", "build cards test-first, behind the gate")
     build.add_argument("cards", nargs="*", metavar="CARD", help="default: all")
     stage = add_command(
         commands, "run", "runs:run_stage", "run one stage on a card, a branch, a range or the diff"
     )
-    stage.add_argument(
-        "stage", choices=(*_CARD_STAGES[:4], "qa", "review", "check"), help="check is the last three"
-    )
+    stage.add_argument("stage", choices=_STAGES_ALONE, help="check is the last three")
     stage.add_argument("target", metavar="TARGET", help="a card's ID, a branch, A..B, or diff")
     stage.add_argument("--dod", action="append", default=[], metavar="TEXT", help="what the change must do")
     for command in (plan, build, stage):
@@ -25,6 +30,8 @@ def add(commands: Commands) -> None:
         )
         add_dispatch_flags(command)
 
+
+def _add_controls(commands: Commands) -> None:
     board = add_command(commands, "cards", "cards:cards", "show the hand-back: each card, with its evidence")
     board.add_argument("card", nargs="?", metavar="CARD", help="show one card in full")
     board.add_argument("--yaml", action="store_true", help="print it as YAML")
@@ -34,8 +41,10 @@ def add(commands: Commands) -> None:
     for command in (steer, rerun, park):
         command.add_argument("card", metavar="CARD")
     steer.add_argument("note", metavar="TEXT")
-    rerun.add_argument("stage", nargs="?", choices=_CARD_STAGES, help="default: its current step")
+    rerun.add_argument("stage", nargs="?", choices=_STAGES_TO_RERUN, help="default: its current step")
 
+
+def _add_proofs(commands: Commands) -> None:
     verify = add_command(commands, "verify", "gate:verify", "run the evidence of every built card again")
     verify.add_argument(
         "--ci", action="store_true", help="write nothing, and fail on an unproved or unsigned must"

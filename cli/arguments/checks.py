@@ -25,11 +25,11 @@ def add(commands: Commands) -> None:
     lint.add_argument("file", type=Path, metavar="FILE", help="one requirement per line")
 
     migrate = add_command(
-        commands, "migrate", "migrate:migrate", "upgrade older .sdlc shapes, by diff and sign-off"
+        commands, "migrate", "repairs:migrate", "upgrade older .sdlc shapes, by diff and sign-off"
     )
     migrate.add_argument("--yes", action="store_true", help="write the diff without asking")
 
     renumber = add_command(
-        commands, "renumber", "migrate:renumber", "after a merge, give a new ID to one of two that share one"
+        commands, "renumber", "repairs:renumber", "after a merge, give a new ID to one of two that share one"
     )
     renumber.add_argument("--yes", action="store_true", help="write the diff without asking")

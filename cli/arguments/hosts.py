@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from .common import Commands, add_command
+from .common import Commands, add_command, add_dispatch_flags
 
 
 def add(commands: Commands) -> None:
@@ -16,6 +16,9 @@ def add(commands: Commands) -> None:
     )
     init.add_argument("--framework", choices=["claude-code"], help="add its server, commands and hooks")
     init.add_argument("--remove", action="store_true", help="take them out again")
+
+    about = "serve the sdlc tools to a host agent, over stdio"
+    add_dispatch_flags(add_command(commands, "mcp", "mcp:mcp", about, reports=False))
 
     # With no help text, it is not listed.
     hook = commands.add_parser("hook", description="answer one of Claude Code's hooks", allow_abbrev=False)

@@ -6,6 +6,12 @@ _IMPACTS = ("architecture", "security", "budget", "scope", "delivery")
 
 
 def add(commands: Commands) -> None:
+    _add_release(commands)
+    _add_decisions(commands)
+    _add_history(commands)
+
+
+def _add_release(commands: Commands) -> None:
     release = add_command(
         commands, "release", "runs:release", "review security, document, and sign the release"
     )
@@ -15,6 +21,8 @@ def add(commands: Commands) -> None:
         commands, "readiness", "lifecycle:readiness", "show the Definition of Done against the evidence"
     )
 
+
+def _add_decisions(commands: Commands) -> None:
     decisions = add_command(commands, "decisions", "decisions:decisions", "list, add or settle decisions")
     change = decisions.add_mutually_exclusive_group()
     change.add_argument("--add", metavar="QUESTION", help="put it in the queue")
@@ -30,7 +38,10 @@ def add(commands: Commands) -> None:
     decisions.add_argument("--by", default="", metavar="NAME", help="default: git's user.name")
 
     ready = add_command(
-        commands, "dor", "decisions:ready", "the definition of ready: do decisions hold up a stage?"
+        commands,
+        "dor",
+        "decisions:definition_of_ready",
+        "the definition of ready: do decisions hold up a stage?",
     )
     ready.add_argument("--stage", default="build", help="design, build (default) or release")
     ready.add_argument("--mode", choices=("blocking", "approval", "warn"), help="default: the team's setting")
@@ -46,6 +57,8 @@ def add(commands: Commands) -> None:
     approve.add_argument("--comments", default="", metavar="TEXT", help="why a grant is given")
     approve.add_argument("--revoke", action="store_true", help="take a grant back")
 
+
+def _add_history(commands: Commands) -> None:
     trace = add_command(commands, "trace", "lifecycle:trace", "show the history of a run, card or artifact")
     trace.add_argument("subject", nargs="?", metavar="ID", help="default: the current run")
 
@@ -59,6 +72,3 @@ def add(commands: Commands) -> None:
 
     add_command(commands, "runs", "lifecycle:runs", "list this project's runs")
     add_command(commands, "validate", "lifecycle:validate", "check the project's assets and its runs' files")
-
-    about = "serve the sdlc tools to a host agent, over stdio"
-    add_dispatch_flags(add_command(commands, "mcp", "mcp.server:serve", about, reports=False))

@@ -7,6 +7,21 @@ from .common import Commands, add_command, add_dispatch_flags, add_sandbox_flag
 
 
 def add(commands: Commands) -> None:
+    _add_starts(commands)
+    _add_answers(commands)
+
+
+def _add_starts(commands: Commands) -> None:
+    demo = add_command(
+        commands,
+        "demo",
+        "demo:demo",
+        "play a recorded run, from brief to release; no key is needed",
+        new_project="an empty folder; default: a new one, gatework-demo",
+    )
+    demo.add_argument("--headless", action="store_true", help="run it through, with the recorded answers")
+    demo.add_argument("--recording", type=Path, metavar="PATH", help="play this one, not the packaged one")
+
     workbench = add_command(commands, "open", "workbench:open_workbench", "open the workbench", reports=False)
     workbench.add_argument(
         "brief", nargs="?", type=Path, metavar="BRIEF", help="a Markdown or text file to start on"
@@ -35,6 +50,10 @@ def add(commands: Commands) -> None:
     )
     add_dispatch_flags(resume)
 
+    add_command(commands, "status", "status:status", "show the set, the run and its spend")
+
+
+def _add_answers(commands: Commands) -> None:
     answer = add_command(
         commands, "answer", "replies:answer", "show or answer the question that a run waits on"
     )
@@ -44,8 +63,6 @@ def add(commands: Commands) -> None:
     reply.add_argument("--defer", action="store_true", help="leave it as an open question")
     reply.add_argument("--accept", action="store_true", help="accept the plan on show")
     answer.add_argument("--card", metavar="CARD", help="which card's question, if several wait")
-
-    add_command(commands, "status", "status:status", "show the set, the run and its spend")
 
     about = "the host back end: you, or your agent, play the roles"
     agent = commands.add_parser("agent", help=about, description=about).add_subparsers(

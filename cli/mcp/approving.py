@@ -8,12 +8,12 @@ from mcp.server.mcpserver import Context, Elicit, Resolve
 from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import BaseModel, Field
 
-from ...core.errors import GateworkError
-from ...core.lifecycle.approvals import ALIASES, GRANT, Approval, asks_for
+from ...core import Approval, GateworkError
+from ...core.lifecycle.approvals import ALIASES, GRANT, asks_for
 from ...core.replies import Replies
 from ...validators.text import clean, one_line, shorten
 from .driver import Driver
-from .telling import told
+from .questions import as_text
 
 LONGEST_MESSAGE = 12_000
 
@@ -26,12 +26,12 @@ def approve_tool(driver: Driver) -> Callable[..., Awaitable[str]]:
     async def standing_of(artifact: str) -> Approval | None:
         name = ALIASES.get(artifact, artifact)
         try:
-            found = next((one for one in await driver.workbench.approvals() if one.artifact == name), None)
+            approvals = {approval.artifact: approval for approval in await driver.workbench.approvals()}
         except GateworkError as error:
             raise ToolError(str(error)) from None
-        return found or (
-            Approval(artifact=one_line(name), state="unsigned") if name.partition(":")[0] == GRANT else None
-        )
+        if name not in approvals and name.partition(":")[0] == GRANT:
+            return Approval(artifact=one_line(name), state="unsigned")
+        return approvals.get(name)
 
     async def ask(
         context: Context[Any, Any], standing: Annotated[Approval | None, Resolve(standing_of)]
@@ -71,7 +71,7 @@ async def _message(driver: Driver, standing: Approval) -> str:
     if standing.state == "waiting":
         replies = Replies(driver.project)
         steps = [slip.step for slip in replies.inbox.waiting() if asks_for(slip) == standing.artifact]
-        shown = "".join(told(question) for step, question in replies.questions().items() if step in steps)
+        shown = "".join(as_text(question) for step, question in replies.questions().items() if step in steps)
     elif standing.artifact.startswith(GRANT):
         shown = "This lets agents run destructive commands, such as a forced push or a recursive delete, in this run."
     return clean(f"Approve {standing.artifact}? {standing.digest[:12]}\n\n{shorten(shown, LONGEST_MESSAGE)}")

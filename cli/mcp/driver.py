@@ -4,20 +4,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from ...agents.backends.connect import BackendName
-from ...core.engine.events import Event
+from ...core import Choice, Event, Outcome, RunStatus, Workbench
 from ...core.engine.lock import Busy
-from ...core.engine.questions import Choice
 from ...core.replies import Replies
-from ...core.reports import Outcome, RunStatus
 from ...core.rstack.runs import SPEC_JOBS, RunFolder
-from ...core.workbench import Workbench
 from ..progress import line_for
 
-BY_HAND = "by-hand"
 
-
-def is_for_relay(step: str, question: Choice) -> bool:
-    """Whether an agent may carry the answer. These approve nothing."""
+def _approves_nothing(step: str, question: Choice) -> bool:
     return (
         "/interview/" in step
         or step.startswith("memory")
@@ -35,15 +29,23 @@ class Driver:
 
     def news(self) -> str:
         """What the engine has done since the last reply."""
-        told, self._news = self._news, []
-        return "\n".join(told)
+        news, self._news = self._news, []
+        return "\n".join(news)
 
     async def run(self) -> RunStatus | None:
         return (await self.workbench.status()).run
 
     async def choices(self) -> dict[str, Choice]:
         waiting = await self.workbench.questions() if await self.run() else {}
-        return {step: one for step, one in waiting.items() if isinstance(one, Choice)}
+        return {step: question for step, question in waiting.items() if isinstance(question, Choice)}
+
+    async def to_relay(self) -> tuple[str, Choice] | None:
+        """The first question whose answer the agent may carry, with its step."""
+        return next((asked for asked in (await self.choices()).items() if _approves_nothing(*asked)), None)
+
+    async def work_by_hand(self) -> dict[str, Choice]:
+        """What the offline back end asks its user to write, by step."""
+        return {step: choice for step, choice in (await self.choices()).items() if choice.topic == "by-hand"}
 
     async def advance(self) -> Outcome | None:
         """Takes up replies and answers. A run that is open in the workbench does that itself."""
@@ -61,21 +63,21 @@ class Driver:
         while (run := await self.run()) and run.state == "done" and run.phase != "DONE":
             await (self.workbench.release() if run.job in ("build", "release") else self.workbench.build())
 
-    async def next(self) -> str:
+    async def next_step(self) -> str:
         if (run := await self.run()) is None:
             return "sdlc_start, with the person's goal."
-        choices = await self.choices()
-        if any(is_for_relay(*asked) for asked in choices.items()):
+        if await self.to_relay():
             return (
                 "sdlc_clarify takes the person's answer to the question that waits, and with none shows it."
             )
+        by_hand = await self.work_by_hand()
         if work := [
-            one.step
-            for one in run.waiting
-            if one.kind == "packet" or getattr(choices.get(one.step), "topic", "") == BY_HAND
+            pending.step for pending in run.waiting if pending.kind == "packet" or pending.step in by_hand
         ]:
             return f"sdlc_build_next gives the work that waits ({', '.join(work)}), and sdlc_validate takes it in."
-        if asked := [one for one in await self.workbench.approvals() if one.state == "waiting"]:
+        if asked := [
+            approval for approval in await self.workbench.approvals() if approval.state == "waiting"
+        ]:
             return (
                 f"{asked[0].artifact} waits for the person: {asked[0].why} sdlc_spec shows it, and sdlc_approve asks "
                 "them. Once they have answered, sdlc_build_next goes on."
@@ -93,10 +95,9 @@ class Driver:
         return "sdlc_plan." if run.job in SPEC_JOBS and run.state == "done" else "sdlc_build_next."
 
     async def _skips_the_interview(self) -> bool:
-        folder = RunFolder.chosen(self.project, None)
-        asked = {step: one for step, one in (await self.choices()).items() if "/interview/" in step}
-        if folder.manifest.mode != "express":
+        if RunFolder.chosen(self.project, None).manifest.mode != "express":
             return False
+        asked = {step: choice for step, choice in (await self.choices()).items() if "/interview/" in step}
         for step, question in asked.items():
             Replies(self.project).answer(step, question.recommended, unattended=True)
         return bool(asked)

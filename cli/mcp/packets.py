@@ -7,13 +7,13 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from ...agents.backends.host import Packet
+from ...core import GateworkError
 from ...core.engine.files import digest, replace
-from ...core.errors import GateworkError
 from ...core.rstack.runs import RunFolder
 from ...core.rstack.task_files import TaskFiles
 from ...validators.problems import describe_all
 from ...validators.text import slug
-from ..replies import read_reply
+from ..commands.replies import read_reply
 
 
 class _Contract(BaseModel):
@@ -45,6 +45,9 @@ class Handout:
     def contract_path(self) -> Path | None:
         is_builder = self.packet.role in ("builder", "documenter")
         return TaskFiles(self.run, self.task).claim_path if is_builder else None
+
+    def is_called(self, name: str) -> bool:
+        return name in (self.task, self.packet.step, self.packet.role)
 
     def write(self) -> str:
         """Gives a line that says where."""

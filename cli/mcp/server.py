@@ -1,8 +1,7 @@
-"""gatework mcp"""
+"""Serves the tools over stdio."""
 
 import asyncio
 import inspect
-from argparse import Namespace
 from collections.abc import Awaitable, Callable
 from functools import wraps
 from importlib.metadata import version
@@ -10,9 +9,9 @@ from importlib.metadata import version
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 
-from ...core.errors import GateworkError, disk_errors_explained
+from ...core import GateworkError
+from ...core.errors import disk_errors_explained
 from ...validators.text import clean
-from ..output import Exit
 from .approving import approve_tool
 from .driver import Driver
 from .tools import Tools
@@ -21,10 +20,7 @@ Tool = Callable[..., Awaitable[str]]
 _INSTRUCTIONS = "Gatework takes a goal to a signed spec and to proved code. Begin with sdlc_orchestrate."
 
 
-def serve(arguments: Namespace) -> Exit:
-    if arguments.recording:
-        raise GateworkError("the server plays no recording; use `gatework spec --recording`")
-    driver = Driver(arguments.project, arguments.backend or "host", arguments.budget, arguments.sandbox)
+def serve(driver: Driver) -> None:
     server = MCPServer(
         "gatework", instructions=_INSTRUCTIONS, version=version("gatework"), log_level="WARNING"
     )
@@ -34,7 +30,6 @@ def serve(arguments: Namespace) -> Exit:
         description = " ".join((inspect.getdoc(tool) or "").split())
         server.add_tool(_served(tool, driver, turn), description=description, structured_output=False)
     server.run()
-    return Exit.DONE
 
 
 def _served(tool: Tool, driver: Driver, turn: asyncio.Lock) -> Tool:
@@ -45,10 +40,9 @@ def _served(tool: Tool, driver: Driver, turn: asyncio.Lock) -> Tool:
         async with turn:
             try:
                 with disk_errors_explained():
-                    said = await tool(**arguments)
-                    return clean(
-                        "\n\n".join(filter(None, (driver.news(), said, f"Next: {await driver.next()}")))
-                    )
+                    reply = await tool(**arguments)
+                    parts = (driver.news(), reply, f"Next: {await driver.next_step()}")
+                    return clean("\n\n".join(filter(None, parts)))
             except GateworkError as error:
                 raise ToolError(clean(str(error))) from None
 

@@ -3,19 +3,18 @@
 import json
 from typing import Any, Literal
 
-from ...core.engine.questions import Pick
-from ...core.errors import GateworkError
+from ...core import GateworkError, Outcome, Pick
 from ...core.lifecycle.approvals import ALIASES, asks_for
 from ...core.lifecycle.decisions import Impact
 from ...core.replies import Replies
 from ...core.rstack.runs import SPEC_JOBS, RunFolder
 from ...validators.kinds import ANY_ID, REQUIREMENT_ID
 from ...validators.text import one_line
-from ..decisions import decision_line
-from ..lifecycle import approval_line, happening_line
-from .driver import BY_HAND, Driver, is_for_relay
+from ..commands.decisions import decision_line
+from ..commands.lifecycle import approval_line, happening_line
+from .driver import Driver
 from .packets import Handout
-from .telling import meant, told
+from .questions import as_answer, as_text
 
 AN_AGENT = "an agent, over MCP"
 MOST_EVENTS = 150
@@ -27,7 +26,8 @@ class Tools:
 
     async def sdlc_orchestrate(self, goal: str = "") -> str:
         """Call this first. Gives the instructions for driving a run from goal to release. Changes nothing."""
-        return await self._workbench.asset_text("prompt.orchestrator") + f"\n\nThe goal: {goal}" * bool(goal)
+        instructions = await self._workbench.asset_text("prompt.orchestrator")
+        return f"{instructions}\n\nThe goal: {goal}" if goal else instructions
 
     async def sdlc_start(
         self, goal: str, mode: Literal["interactive", "express"] = "interactive", fresh: bool = False
@@ -48,8 +48,9 @@ class Tools:
         """
         await self._driver.advance()
         given = list(answers or ())
-        if given and (asked := await self._for_relay()):
-            await self._workbench.answer(asked, meant((await self._driver.choices())[asked], given.pop(0)))
+        if given and (asked := await self._driver.to_relay()):
+            step, question = asked
+            await self._workbench.answer(step, as_answer(question, given.pop(0)))
         for words in given:
             added = await self._workbench.add_decision("What else did the owner say?")
             await self._workbench.decide(added.decision_id, words, by=AN_AGENT)
@@ -101,12 +102,7 @@ class Tools:
         update writes nothing: it starts a change, for the person to sign. content says what is to be different.
         """
         if action == "update":
-            named = artifact if ANY_ID.fullmatch(artifact) else ""
-            is_requirement = bool(REQUIREMENT_ID.fullmatch(named))
-            request = f"{named}: {content}" if is_requirement and content.strip() else content
-            outcome = await self._workbench.change(
-                request, revise=[named] * (bool(named) and not is_requirement)
-            )
+            outcome = await self._start_change(artifact, content)
             return outcome.changed.summary if outcome.changed else await self._what_waits()
         name = ALIASES.get(artifact, artifact)
         items = (item.text for item in await self._workbench.items() if item.id == name)
@@ -118,10 +114,8 @@ class Tools:
         self, kind: Literal["agent", "skill", "prompt", "plugin"] | None = None, domain: str | None = None
     ) -> str:
         """Lists the agents, skills, prompts and plugins. Those that fit a task are put into its packet for you."""
-        return (
-            "\n".join(f"{one.id}: {one.description}" for one in await self._workbench.assets(kind, domain))
-            or "None."
-        )
+        assets = await self._workbench.assets(kind, domain)
+        return "\n".join(f"{asset.id}: {asset.description}" for asset in assets) or "None."
 
     async def sdlc_delegate(self, role: str, task: str) -> str:
         """Hands a side job to an isolated builder, validator, researcher or reviewer, in a copy of the repository.
@@ -144,15 +138,13 @@ class Tools:
         """
         waiting = self._handouts(task_id)
         if reply is not None and len(waiting) != 1:
-            raise GateworkError(
-                f"say which with task_id: {', '.join(one.packet.step for one in self._handouts('')) or 'none waits'}"
-            )
-        texts = {one.packet.step: one.reply() if reply is None else json.dumps(reply) for one in waiting}
-        by_hand = [
-            step
-            for step, one in (await self._driver.choices()).items()
-            if one.topic == BY_HAND and step.startswith(task_id)
-        ]
+            steps = ", ".join(handout.packet.step for handout in self._handouts(""))
+            raise GateworkError(f"say which with task_id: {steps or 'none waits'}")
+        texts = {
+            handout.packet.step: handout.reply() if reply is None else json.dumps(reply)
+            for handout in waiting
+        }
+        by_hand = [step for step in await self._driver.work_by_hand() if step.startswith(task_id)]
         if not (by_hand or any(texts.values())):
             raise GateworkError("no reply has been given or written; sdlc_build_next shows what waits")
         for step in by_hand:
@@ -169,10 +161,9 @@ class Tools:
         if (run := await self._driver.run()) is None:
             return "There is no run."
         cards = (await self._workbench.cards()).cards if run.job in ("plan", "build", "release") else []
-        tasks = (f"{one.id:<6}{one.status:<12}{one.stage:<8}{one.title}" for one in cards)
-        return "\n".join(
-            [f"Run {run.run_id}: {run.phase}", *tasks, *map(approval_line, await self._workbench.approvals())]
-        )
+        tasks = (f"{card.id:<6}{card.status:<12}{card.stage:<8}{card.title}" for card in cards)
+        approvals = map(approval_line, await self._workbench.approvals())
+        return "\n".join([f"Run {run.run_id}: {run.phase}", *tasks, *approvals])
 
     async def sdlc_trace(self, task_id: str = "") -> str:
         """The history of the run, or of a task or an artifact by its ID."""
@@ -186,12 +177,8 @@ class Tools:
         preview = await self._workbench.rollback_preview(stage_id)
         if confirm:
             await self._workbench.rollback(preview)
-        return "\n".join(
-            [
-                *preview.lines(),
-                f"Rolled back to {preview.target.name}." if confirm else "Nothing was changed.",
-            ]
-        )
+        result = f"Rolled back to {preview.target.name}." if confirm else "Nothing was changed."
+        return "\n".join([*preview.lines(), result])
 
     async def sdlc_memory(
         self, action: Literal["append", "search", "summarize"], query: str = "", learning: str = ""
@@ -199,39 +186,38 @@ class Tools:
         """Keeps a learning for later runs, or finds those kept. Relevant ones reach later packets by themselves."""
         if action == "append":
             return f"Kept: {(await self._workbench.remember(learning)).learning}"
-        found = await self._workbench.learnings(query if action == "search" else "")
-        return "\n".join(f"- {one.learning}" for one in found) or "No learnings."
+        matches = await self._workbench.learnings(query if action == "search" else "")
+        return "\n".join(f"- {match.learning}" for match in matches) or "No learnings."
+
+    async def _start_change(self, artifact: str, content: str) -> Outcome:
+        if REQUIREMENT_ID.fullmatch(artifact):
+            return await self._workbench.change(f"{artifact}: {content}" if content.strip() else content)
+        return await self._workbench.change(content, revise=[artifact] if ANY_ID.fullmatch(artifact) else [])
 
     async def _what_waits(self) -> str:
         """So that the next step takes no call of its own."""
-        if asked := await self._for_relay():
-            return told((await self._driver.choices())[asked])
+        if asked := await self._driver.to_relay():
+            return as_text(asked[1])
         return await self._hand_out("", inline=False) if self._handouts("") else ""
-
-    async def _for_relay(self) -> str | None:
-        return next(
-            (step for step, one in (await self._driver.choices()).items() if is_for_relay(step, one)), None
-        )
 
     async def _shown(self, name: str) -> str | None:
         folder, replies = RunFolder.chosen(self._driver.project, None), Replies(self._driver.project)
         for slip in replies.inbox.waiting():
             if asks_for(slip) == name:
-                return told(replies.questions()[slip.step])
+                return as_text(replies.questions()[slip.step])
         files = {path.name: path for path in (*folder.path.glob("specs/*"), *folder.path.glob("plan.md"))}
         return files[name].read_text(encoding="utf-8") if name in files else None
 
     def _handouts(self, task_id: str) -> list[Handout]:
         project = self._driver.project
         folder = RunFolder.pinned(project) or RunFolder.chosen(project, None)
-        every = (Handout(folder, packet) for packet in Replies(project).packets())
-        return [one for one in every if task_id in ("", one.task, one.packet.step, one.packet.role)]
+        handouts = (Handout(folder, packet) for packet in Replies(project).packets())
+        return [handout for handout in handouts if not task_id or handout.is_called(task_id)]
 
     async def _hand_out(self, task_id: str, *, inline: bool) -> str:
-        by_hand = [told(one) for one in (await self._driver.choices()).values() if one.topic == BY_HAND]
         if not (waiting := self._handouts(task_id)):
-            return "\n\n".join(by_hand) or "No packet waits."
-        places = "\n".join(
-            ["Packets, each with the path of its reply file at its end:", *(one.write() for one in waiting)]
-        )
+            by_hand = await self._driver.work_by_hand()
+            return "\n\n".join(map(as_text, by_hand.values())) or "No packet waits."
+        heading = "Packets, each with the path of its reply file at its end:"
+        places = "\n".join([heading, *(handout.write() for handout in waiting)])
         return f"{places}\n\n{waiting[0].packet.markdown()}" if inline else places

@@ -46,7 +46,9 @@ def _row(argument: Action) -> str:
 
 def _spelled(argument: Action) -> str:
     value = "" if argument.nargs == 0 else str(argument.metavar or argument.dest.upper())
-    return " ".join([*argument.option_strings, value + "…" * (argument.nargs in ("*", "+"))]).strip()
+    return " ".join(
+        [*argument.option_strings, f"{value}…" if argument.nargs in ("*", "+") else value]
+    ).strip()
 
 
 def _in_synopsis(argument: Action) -> str:

@@ -1,9 +1,12 @@
 import json
+import re
 import shutil
 import subprocess
 
 import pytest
 
+from gatework.cli.arguments import parser_of
+from gatework.cli.arguments.tree import commands_under
 from gatework.cli.main import main
 
 # Each prints what Tab offers after `gatework spec --thr`.
@@ -33,3 +36,18 @@ def test_a_shell_completes_a_flag(shell, tmp_path, capsys):
 
     offered = subprocess.run([shell, "-c", _ASK[shell]], cwd=tmp_path, capture_output=True, text=True)
     assert offered.stdout.split()[:1] == ["--through"], offered.stderr
+
+
+def test_the_help_lists_every_command_but_the_hook(capsys):
+    with pytest.raises(SystemExit):
+        main(["--help"])
+    listed = re.findall(r"(?m)^  (\w+)  ", capsys.readouterr().out)
+    assert sorted(listed) == sorted({one.name.split()[0] for one in commands_under(parser_of())} - {"hook"})
+
+
+@pytest.mark.parametrize("command", ["check", "resume", "status"])
+def test_a_command_in_a_subfolder_points_to_the_project_above(signed, command, capsys, monkeypatch):
+    (signed / "src").mkdir()
+    monkeypatch.chdir(signed / "src")
+    main([command])
+    assert f"There is a project in {signed}" in "".join(capsys.readouterr())
