@@ -9,6 +9,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator
 from functools import cache
 from typing import NamedTuple
+from urllib.parse import unquote
 
 
 class Secret(NamedTuple):
@@ -120,7 +121,7 @@ _UNSAYABLE = re.compile(
 # Words and numbers with separators between them: `db-pw-2024`, `localhost:22`.
 _NAME_LIKE = re.compile(r"(?:(?:[A-Z]?[a-z]++|[A-Z]++)?+\d*+(?:[-_.:/+]|$))++")
 _DIGITS_INSIDE = re.compile(r"(?<=[A-Za-z])\d++(?=[A-Za-z])")
-_CLASSES = ("[a-z]", "[A-Z]", r"\d", r"[^\w./:-]")
+_CHARACTER_CLASSES = ("[a-z]", "[A-Z]", r"\d", r"[^\w./:-]")
 _LOCAL_HOST = re.compile(r"localhost|127\.|example|^host|^[\w-]+$|\.(?:test|invalid|local)$")
 _SOURCE = re.compile(r"\.(?:pyi?|[cm]?[jt]sx?|go|rs|java|kt|rb|php|swift|cs|c|h|cc|cpp)$")
 
@@ -151,19 +152,21 @@ def redacted(text: str) -> str:
 
 def _merged(spans: list[_Span]) -> list[_Span]:
     """Overlapping spans become one, named by the rule that was asked first, which is the most specific."""
-    groups: list[tuple[int, _Span]] = []
+    merged: list[_Span] = []
+    best_rank = 0
     for rank, span in sorted(enumerate(spans), key=lambda ranked: ranked[1].start):
-        if groups and span.start < groups[-1][1].end:
-            best, last = groups.pop()
-            kind = span.kind if rank < best else last.kind
-            rank, span = min(rank, best), last._replace(end=max(last.end, span.end), kind=kind)
-        groups.append((rank, span))
-    return [span for _, span in groups]
+        if merged and span.start < merged[-1].end:
+            best_rank = min(best_rank, rank)
+            merged[-1] = merged[-1]._replace(end=max(merged[-1].end, span.end), kind=spans[best_rank].kind)
+        else:
+            best_rank = rank
+            merged.append(span)
+    return merged
 
 
 def _spans(text: str, *, source: bool) -> Iterator[_Span]:
     yield from _private_keys(text)
-    yield from _tokens(text)
+    yield from _plain_or_encoded_tokens(text)
     yield from _split_tokens(text)
     yield from _url_passwords(text)
     # Unlike str.lower, this keeps every offset.
@@ -187,17 +190,28 @@ def _any_shape() -> re.Pattern[str]:
     return re.compile(rf"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]|\dm)|(?<=%..))(?:{shapes})", re.ASCII)
 
 
-def _tokens(text: str, *, decode: bool = True) -> Iterator[_Span]:
+def _plain_or_encoded_tokens(text: str) -> Iterator[_Span]:
     for run in _CANDIDATE.finditer(text):
-        for token in () if _BLOB.fullmatch(run[0]) else _any_shape().finditer(text, *run.span()):
-            shape = token.lastindex or 1
-            drawn = token[shape]
-            if len(set(drawn)) > 7 and not _FILLER.search(drawn) and (len(drawn) < 20 or not _wordy(drawn)):
-                yield _Span(*token.span(), _SHAPES[shape - 1][0])
-        for encoded in _BASE64.finditer(text, *run.span()) if decode else ():
+        yield from _tokens_in(run)
+        for encoded in _BASE64.finditer(text, *run.span()):
             if plain := _decoded(encoded[1]):
-                for inner in (*_private_keys(plain), *_tokens(plain, decode=False), *_url_passwords(plain)):
-                    yield _Span(*encoded.span(1), f"{inner.kind}, encoded in base64")
+                tokens = (token for inner in _CANDIDATE.finditer(plain) for token in _tokens_in(inner))
+                for secret in (*_private_keys(plain), *tokens, *_url_passwords(plain)):
+                    yield _Span(*encoded.span(1), f"{secret.kind}, encoded in base64")
+
+
+def _tokens_in(run: re.Match[str]) -> Iterator[_Span]:
+    if _BLOB.fullmatch(run[0]):
+        return
+    for token in _any_shape().finditer(run.string, *run.span()):
+        group = token.lastindex or 1
+        if _looks_random(token[group]):
+            kind, _ = _SHAPES[group - 1]
+            yield _Span(*token.span(), kind)
+
+
+def _looks_random(drawn: str) -> bool:
+    return len(set(drawn)) > 7 and not _FILLER.search(drawn) and (len(drawn) < 20 or not _wordy(drawn))
 
 
 def _decoded(encoded: str) -> str:
@@ -217,13 +231,13 @@ def _split_tokens(text: str) -> Iterator[_Span]:
             start = chain.start() - len(_tail(before, _RUN))
             pieces = re.compile(rf"(?a)(?:{seam})?({_RUN}++)").finditer(text, start, chain.end())
             places = [place for piece in pieces for place in range(*piece.span(1))]
-            for token in _tokens("".join(text[place] for place in places)):
+            for token in _plain_or_encoded_tokens("".join(text[place] for place in places)):
                 yield _Span(places[token.start], places[token.end - 1] + 1, token.kind)
 
 
 def _url_passwords(text: str) -> Iterator[_Span]:
     for url in _URL.finditer(text):
-        password = re.sub(r"%([0-9A-Fa-f]{2})", lambda code: chr(int(code[1], 16)), url[1])
+        password = unquote(url[1], encoding="latin-1")
         if _credible(password, chosen=not _LOCAL_HOST.search(url[2]), shortest=8):
             yield _Span(*url.span(1), "a password in a URL")
 
@@ -243,20 +257,17 @@ def _authorizations(text: str, lower: str) -> Iterator[_Span]:
 def _assignments(text: str, lower: str, *, source: bool) -> Iterator[_Span]:
     """In `source` code a value without quotes is an expression, unless it is in a string such as `a=b;`."""
     at = 0
-    while found := _ASSIGNMENT.search(lower, at):
-        at, link, bare = found.end("link"), found["link"], bool(found["bare"])
-        before = lower[max(found.start() - 60, 0) : found.start("link")]
+    while match := _ASSIGNMENT.search(lower, at):
+        at, link, bare = match.end("link"), match["link"], bool(match["bare"])
+        before = lower[max(match.start() - 60, 0) : match.start("link")]
         name = _tail(before, r"[\w.-]")
         secret = _SECRET_NAME.search(name.rpartition(".")[2]) or _SECRET_NAME.search(name[-12:])
-        if not secret or _PUBLIC_NAME.search(name) or (bare and source and link != "="):
+        is_expression = bare and source and link != "="
+        if not secret or _PUBLIC_NAME.search(name) or is_expression:
             continue
-        if link == ":" and before.endswith(f":{name}"):  # part of a resource's name, such as an ARN
+        if not _assigns(before.removesuffix(name), name, link):
             continue
-        if link == " " and not (name.startswith("--") or before.endswith((f"env {name}", f"define {name}"))):
-            continue
-        if (link == "(" and "set" not in name) or ("," in link and before[: -len(name) - 1][-1:] != "("):
-            continue
-        start, end = found.span("bare" if bare else "quoted")
+        start, end = match.span("bare" if bare else "quoted")
         password = bool(secret["password"])
         value = text[start:end]
         if bare and (query := re.search(r"&[a-z_]+=", value)):
@@ -264,6 +275,18 @@ def _assignments(text: str, lower: str, *, source: bool) -> Iterator[_Span]:
         at = start + len(value)
         if _credible(value, chosen=password or "secret" in name, shortest=8 if password else 16):
             yield _Span(start, at, "a password" if password else _kind_of(name))
+
+
+def _assigns(before: str, name: str, link: str) -> bool:
+    """Some links give a name its value only in certain surroundings."""
+    if link == ":":
+        return not before.endswith(":")  # or it is part of a resource's name, such as an ARN
+    if link == " ":
+        return name.startswith("--") or before.endswith(("env ", "define "))
+    if link == "(":
+        return "set" in name
+    # A name and its default, as in `get("TOKEN", "…")`.
+    return "," not in link or before[:-1].endswith("(")
 
 
 def _tail(text: str, characters: str) -> str:
@@ -282,15 +305,19 @@ def _credible(value: str, *, chosen: bool, shortest: int) -> bool:
         return _credible(plain, chosen=chosen, shortest=8)
     if len(value) < shortest or len(set(value)) < 7 or _FILLER.search(value) or _NOT_A_VALUE.search(value):
         return False
-    lower, upper, digit, symbol = (bool(re.search(characters, value)) for characters in _CLASSES)
-    dummy = (len(value) < 32 and _DUMMY_WORD.search(value.lower().translate(_LEET))) or (
-        len(value) < 20 and "123" in value
-    )
-    if dummy or not (lower or upper):
+    lower, upper, digit, symbol = (bool(re.search(characters, value)) for characters in _CHARACTER_CLASSES)
+    if _is_dummy(value) or not (lower or upper):
         return False
     if chosen and len(value) >= 11 and digit and lower and (symbol or (upper and "-" in value)):
         return True
     return (digit or (lower and upper and len(value) >= 12)) and not _wordy(value)
+
+
+def _is_dummy(value: str) -> bool:
+    """In a long value that is truly random, such a word turns up by chance."""
+    if len(value) < 20 and "123" in value:
+        return True
+    return len(value) < 32 and bool(_DUMMY_WORD.search(value.lower().translate(_LEET)))
 
 
 def _wordy(value: str) -> bool:

@@ -6,7 +6,7 @@ They are compared by what they say, so one that Groundwork worded differently st
 import datetime
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from ...validators.companions import ASR_HEADING, DEFINITION_OF_DONE, DRIVERS, QA_STRATEGY
@@ -125,11 +125,7 @@ def _index_fault(spec: SpecSet, stage: StageName) -> Hit | None:
     if not spec.is_sound(path):
         return Hit(path, 1, "this file is missing", _FIX) if _is_missed(spec, path) else None
     try:
-        fields: dict[str, Any] = load(spec.text(path)).fields
-        rows: list[dict[str, Any]] = fields.get("requirements") or fields.get("artifacts") or []
-        listed = {str(row["id"]): row for row in rows}
-        queue: list[dict[str, Any]] = fields.get("review_queue") or []
-        queued = {str(row["id"]) for row in queue}
+        listed, queued = _rows_and_queue(spec.text(path))
     except Unparseable as error:
         return Hit(path, error.line, str(error), _FIX)
     except (TypeError, KeyError):
@@ -141,6 +137,15 @@ def _index_fault(spec: SpecSet, stage: StageName) -> Hit | None:
     differing |= queued ^ {name for name, entry in wanted.items() if entry["confidence"] == "low"}
     extra, absent = listed.keys() - wanted.keys(), wanted.keys() - listed.keys()
     return _difference(spec, path, extra=extra, absent=absent, differing=differing)
+
+
+# A fix reads each index to see if it is due, again to rebuild it, and again to check.
+@lru_cache(maxsize=8)
+def _rows_and_queue(text: str) -> tuple[dict[str, dict[str, Any]], set[str]]:
+    fields = load(text).fields
+    rows: list[dict[str, Any]] = fields.get("requirements") or fields.get("artifacts") or []
+    queue: list[dict[str, Any]] = fields.get("review_queue") or []
+    return {str(row["id"]): row for row in rows}, {str(row["id"]) for row in queue}
 
 
 def _row_agrees(listed: Mapping[str, object], wanted: Mapping[str, str]) -> bool:

@@ -47,8 +47,8 @@ def approvals_in(command: Command) -> Iterator[Danger]:
 
 def approval_mentioned(text: str) -> Danger | None:
     """For text that cannot be resolved: a grant lifts that doubt, and must not lift an approval hidden in it."""
-    telling = "|".join((*_VERBS, *_FLAGS, "--remove"))
-    if re.search(rf"gatework\b[^\n]{{0,200}}?(?<![\w./-])(?:{telling})\b|(?:{'|'.join(_SWITCHES)})=", text):
+    words = "|".join((*_VERBS, *_FLAGS, "--remove"))
+    if re.search(rf"gatework\b[^\n]{{0,200}}?(?<![\w./-])(?:{words})\b|(?:{'|'.join(_SWITCHES)})=", text):
         return Danger("self-approval", "a command that cannot be resolved names an approving command")
     return None
 

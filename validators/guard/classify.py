@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from .approving import approval_mentioned, approvals_in
-from .command import DOWNLOADED, Command, is_known, is_opaque, shown
+from .command import DOWNLOADED, Command, has_wildcard, is_known, is_opaque, shown
 from .danger import Danger, gravest
 from .interpreters import RUNS_DOWNLOAD
 from .paths import classify_path
@@ -30,7 +30,7 @@ def _dangers_of(command: Command, spellings: Spellings) -> Iterator[Danger | Non
     program = command.program
     if program == RUNS_DOWNLOAD or DOWNLOADED in program:
         yield Danger.of("remote-exec", "the command")
-    elif not is_known(program) or (program not in ("[", "[[") and set("*?[") & set(program)):
+    elif not is_known(program) or (program not in ("[", "[[") and has_wildcard(program)):
         yield Danger.of("unresolved", "a command whose name is computed")
     yield from approvals_in(command)
     yield from broken_by(command)

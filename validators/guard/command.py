@@ -2,7 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 # Private-use characters stand for text that exists only at run time, and survive being parsed again.
@@ -14,6 +15,7 @@ _DECORATION = re.compile(
     r"\.(?:exe|cmd|bat)$|(?<=.)(?:@|==).*|(?<=^mkfs)\..*|(?<=^gatework)\..*|(?:(?<=python)|(?<=pypy))[\d.]+$"
 )
 _NEGATIVE = ("false", "none", "0", "no")
+_LONGEST_SHOWN = 200
 
 
 class Unresolvable(Exception):
@@ -29,10 +31,17 @@ def is_opaque(text: str) -> bool:
     return bool(text) and not text.strip(UNKNOWN + DOWNLOADED)
 
 
+def has_wildcard(text: str) -> bool:
+    return any(wildcard in text for wildcard in "*?[")
+
+
 def shown(text: str) -> str:
-    return "`" + re.sub(f"[{_MARKS}]+", "…", text if len(text) < 200 else f"…{text[-200:]}") + "`"
+    end = text if len(text) < _LONGEST_SHOWN else f"…{text[-_LONGEST_SHOWN:]}"
+    return "`" + re.sub(f"[{_MARKS}]+", "…", end) + "`"
 
 
+# Each rule asks for a command's program in turn.
+@lru_cache(maxsize=16)
 def program_of(word: str) -> str:
     return _DECORATION.sub("", word.rpartition("/")[2].lower())
 
@@ -56,27 +65,31 @@ class Arguments(NamedTuple):
             if word == "--":
                 parsed.options["--"] = []
                 break
-            if len(word) < 2 or word[0] not in "-+":
-                parsed.placed.append(Operand(word, after_option))
-                after_option = False
-                if in_order:
-                    break
+            if len(word) > 1 and word[0] in "-+":
+                after_option = not parsed._add_option(word, rest, takes_value)
                 continue
-            name, equals, value = word.partition("=")
-            if not word.startswith(("--", "+")) and name not in takes_value:
-                # Either a cluster of letters, or a long option with one dash.
-                parsed.options.setdefault(name, [])
-                for at, letter in enumerate(word[1:], 2):
-                    if f"-{letter}" in takes_value:
-                        name, equals, value = f"-{letter}", word[at:], word[at:]
-                        break
-                    parsed.options.setdefault(f"-{letter}", [])
-            values = parsed.options.setdefault(name, [])
-            if equals or name in takes_value:
-                values.append(value if equals else next(rest, ""))
-            after_option = not equals and name not in takes_value
-        parsed.placed.extend(Operand(word, False) for word in rest)
+            parsed.placed.append(Operand(word, may_be_value=after_option))
+            after_option = False
+            if in_order:
+                break
+        parsed.placed.extend(Operand(word, may_be_value=False) for word in rest)
         return parsed
+
+    def _add_option(self, word: str, rest: Iterator[str], takes_value: Sequence[str]) -> bool:
+        """Says whether it has its value, which it may take from the `rest`."""
+        name, equals, value = word.partition("=")
+        self.options.setdefault(name, [])
+        if not word.startswith(("--", "+")) and name not in takes_value:
+            # Either a cluster of letters, or a long option with one dash.
+            for end, letter in enumerate(word[1:], 2):
+                values = self.options.setdefault(f"-{letter}", [])
+                if f"-{letter}" in takes_value:
+                    values.append(word[end:] or next(rest, ""))
+                    return True
+        if equals or name in takes_value:
+            self.options[name].append(value if equals else next(rest, ""))
+            return True
+        return False
 
     @property
     def operands(self) -> list[str]:
@@ -88,7 +101,9 @@ class Arguments(NamedTuple):
     def flag(self, names: str) -> str | None:
         """The first of these that is given, in full or cut short as getopt allows."""
         cut_short = tuple(given for given in self.options if given.startswith("--") and len(given) > 2)
-        return next((one for one in names.split() if one in self.options or one.startswith(cut_short)), None)
+        return next(
+            (name for name in names.split() if name in self.options or name.startswith(cut_short)), None
+        )
 
     def affirms(self, names: str) -> bool:
         """Whether one of these is given in full, and not taken back."""

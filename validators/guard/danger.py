@@ -46,5 +46,8 @@ class Danger(NamedTuple):
 
 def gravest(dangers: Iterable[Danger | None]) -> Danger | None:
     """What no grant lifts comes first, then what is known, then what is only in doubt."""
-    found = filter(None, dangers)
-    return min(found, key=lambda one: (one.can_be_granted, one.category == "unresolved"), default=None)
+    return min(filter(None, dangers), key=_mildness, default=None)
+
+
+def _mildness(danger: Danger) -> tuple[bool, bool]:
+    return danger.can_be_granted, danger.category == "unresolved"

@@ -30,15 +30,17 @@ _USUAL = {
 def readings(choices: Sequence[Sequence[str]]) -> Iterable[tuple[str, ...]]:
     """Every way to take one of each."""
     ways = prod(map(len, choices))
-    if ways > _MOST_READINGS or ways * sum(max(map(len, one), default=0) for one in choices) > _LONGEST:
+    if ways > _MOST_READINGS or ways * sum(max(map(len, choice), default=0) for choice in choices) > _LONGEST:
         raise Unresolvable("a command with so many readings")
     return product(*choices)
 
 
 def fields(texts: Iterable[str]) -> list[str]:
-    return [
-        field for text in texts for field in (filter(None, text.split(_BREAK)) if _BREAK in text else [text])
-    ]
+    """The arguments after word splitting. An empty one stays only if it was quoted."""
+    split: list[str] = []
+    for text in texts:
+        split += filter(None, text.split(_BREAK)) if _BREAK in text else [text]
+    return split
 
 
 class Expander:
@@ -74,7 +76,7 @@ class Expander:
             case "concatenation":
                 texts = self.word(node.children, quoted=quoted)
                 has_braces = any(text_of(child) == "{" for child in node.children)
-                return [_BREAK.join(_unbraced(one)) for one in texts] if has_braces else texts
+                return [_BREAK.join(_unbraced(option)) for option in texts] if has_braces else texts
             case "process_substitution":
                 return [self._file_holding(self._output_of(node))]
             case "simple_expansion" | "expansion" | "command_substitution":
@@ -103,10 +105,8 @@ class Expander:
         for child in node.named_children:
             if child.type != "string_content":
                 blanks = text_of(child).removesuffix(text_of(child).lstrip())
-                choices += [
-                    [_unquoted(between(node, at, child.start_byte)) + blanks],
-                    self._part(child, True),
-                ]
+                choices.append([_unquoted(between(node, at, child.start_byte)) + blanks])
+                choices.append(self._part(child, quoted=True))
                 at = child.end_byte
         choices.append([_unquoted(between(node, at, node.end_byte - 1))])
         return ["".join(parts) for parts in readings(choices)]
@@ -125,12 +125,14 @@ def _unescaped(text: str) -> str:
 
 def _unbraced(text: str) -> list[str]:
     texts = [text]
-    while any(braces := [re.search(r"\{([^{},]*+,[^{}]*+)\}", one) for one in texts]):
-        texts = [
-            f"{one[: found.start()]}{choice}{one[found.end() :]}" if found else one
-            for one, found in zip(texts, braces, strict=True)
-            for choice in (found[1].split(",") if found else [""])
-        ]
-        if len(texts) > _MOST_READINGS:
+    while (expanded := [choice for text in texts for choice in _first_braces_expanded(text)]) != texts:
+        if len(expanded) > _MOST_READINGS:
             raise Unresolvable("a command with so many readings")
+        texts = expanded
     return texts
+
+
+def _first_braces_expanded(text: str) -> list[str]:
+    if not (braces := re.search(r"\{([^{},]*+,[^{}]*+)\}", text)):
+        return [text]
+    return [text[: braces.start()] + choice + text[braces.end() :] for choice in braces[1].split(",")]

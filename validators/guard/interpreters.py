@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from .approving import approves_in_python
-from .command import DOWNLOADED, Command, Unresolvable, is_known, is_opaque
+from .command import DOWNLOADED, Command, Unresolvable, has_wildcard, is_known, is_opaque
 from .launchers import Launched
 
 # The command that stands for running code from a download.
@@ -31,7 +31,7 @@ _INTERPRETERS = (
     _Interpreter("perl ruby lua rscript osascript expect", "-e -E", "-I -M -r"),
     _Interpreter("php", "-r", "-d"),
 )
-_BY_PROGRAM = {program: one for one in _INTERPRETERS for program in one.programs.split()}
+_BY_PROGRAM = {program: kind for kind in _INTERPRETERS for program in kind.programs.split()}
 _STANDARD_INPUT = ("-", "/dev/stdin", "/dev/fd/0")
 
 _STRING = r"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`[^`]*+`)"""
@@ -55,11 +55,14 @@ def interpreted_by(command: Command, files: Mapping[str, str]) -> Iterator[Launc
     """`files` holds what earlier commands of the same script have written."""
     if command.program in ("awk", "gawk", "mawk"):
         yield from _calls_in(" ".join(command.words[1:]), command)
-    if (interpreter := _BY_PROGRAM.get(command.program)) is None:
-        if "/" in command.words[0] and (text := files.get(command.path(command.words[0]))):
-            language = re.match(r"#!.*\b(python|node|perl|ruby)", text)
-            yield from _read(text, _BY_PROGRAM[language[1] if language else "sh"], command)
-        return
+    if interpreter := _BY_PROGRAM.get(command.program):
+        yield from _run_by(interpreter, command, files)
+    elif "/" in command.words[0] and (text := files.get(command.path(command.words[0]))):
+        language = re.match(r"#!.*\b(python|node|perl|ruby)", text)
+        yield from _read(text, _BY_PROGRAM[language[1] if language else "sh"], command)
+
+
+def _run_by(interpreter: _Interpreter, command: Command, files: Mapping[str, str]) -> Iterator[Launched]:
     valued = interpreter.valued if interpreter.is_shell else f"{interpreter.valued} {interpreter.inline}"
     if "-m" in valued.split() and (module := _module_run_by(command)):
         yield module
@@ -77,22 +80,22 @@ def interpreted_by(command: Command, files: Mapping[str, str]) -> Iterator[Launc
         yield command.running(RUNS_DOWNLOAD)
     elif (text := files.get(command.path(operands[0]))) is not None:
         yield from _read(text, interpreter, command)
-    elif is_known(operands[0]) and not set("*?[") & set(operands[0]):
+    elif is_known(operands[0]) and not has_wildcard(operands[0]):
         # A script that we cannot read may still be one that we know by name, such as manage.py.
         yield command.running(*operands)
 
 
 def _reads_input(command: Command, interpreter: _Interpreter) -> bool:
-    return interpreter.is_shell and (
-        command.program == "at" or "-s" in command.arguments(in_order=True).options
-    )
+    options = command.arguments(in_order=True).options
+    return interpreter.is_shell and (command.program == "at" or "-s" in options)
 
 
 def _module_run_by(command: Command) -> Command | None:
     """All that follows `python -m` belongs to the module."""
     for at, word in enumerate(command.words[1:], 1):
-        if found := re.fullmatch(r"-[BEIOPSqsu]*m(.*)", word):
-            return command.running(*filter(None, [found[1]]), *command.words[at + 1 :])
+        if option := re.fullmatch(r"-[BEIOPSqsu]*m(.*)", word):
+            attached, rest = option[1], command.words[at + 1 :]
+            return command.running(attached, *rest) if attached else command.running(*rest)
         if word == "-c" or not (word.startswith("-") or command.words[at - 1] in ("-W", "-X")):
             break
     return None

@@ -12,7 +12,10 @@ Launched = Command | str
 
 
 class _Launcher(NamedTuple):
-    """After its verbs, its options and `skips` operands comes the command, which a shell reads if it `joins`."""
+    """After its verbs, its options and `skips` operands comes the command, which a shell reads if it `joins`.
+
+    The `valued` options take a value, and the `scripts` options a script. With one of `unless` it runs nothing.
+    """
 
     programs: str
     valued: str = ""
@@ -108,9 +111,15 @@ def _through(launcher: _Launcher, command: Command) -> Iterator[Launched]:
             return
         for folder in arguments.values("-C --chdir --directory"):
             command = command._replace(cwd=command.path(folder))
-        rest = rest if step is None else rest[1:]
-    if rest and rest[0] in launcher.own.split():
-        return
+        if step is not None:
+            rest = rest[1:]
+    if not rest or rest[0] not in launcher.own.split():
+        yield from _launched(launcher, command, scripts, rest)
+
+
+def _launched(
+    launcher: _Launcher, command: Command, scripts: list[str], rest: list[str]
+) -> Iterator[Launched]:
     if scripts:
         yield from (" ".join([script, *rest]) for script in scripts)
     elif launcher.joins and rest:
@@ -153,7 +162,8 @@ def _xargs(command: Command) -> Iterator[Launched]:
     words = list(takewhile(lambda word: not word.startswith(":::"), arguments.operands))
     slot = "".join(arguments.values("-I -J --replace")[:1]) or "{}"
     filled = [word.replace(slot, LISTED) for word in words]
-    filled += [LISTED] if filled == words else []
+    if filled == words:
+        filled.append(LISTED)
     if command.program == "parallel":
         yield " ".join(filled)
     elif words:

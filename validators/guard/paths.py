@@ -4,7 +4,7 @@ import posixpath
 import re
 from fnmatch import fnmatchcase
 
-from .command import shown
+from .command import has_wildcard, shown
 from .danger import Category, Danger
 
 SOURCE_ENDINGS = (
@@ -13,6 +13,7 @@ SOURCE_ENDINGS = (
 _SPECIMEN = (
     rf"(?:[./_-](?:example|sample|template|tmpl|dist|defaults?)(?:\.\w+)?|\.(?:{SOURCE_ENDINGS}|pub))$"
 )
+_LONGEST_NAME = 255
 _COPY = r"\.(?:bak|backup|orig|old|copy|txt)$"
 
 # A category, the paths in it, and those that are spared. Each is searched for in "/" + the path, in lower case.
@@ -63,6 +64,6 @@ def classify_path(path: str) -> Danger | None:
 
 
 def _matched_by(part: str) -> str:
-    if len(part) > 255 or not any(wildcard in part[1:] for wildcard in "*?[") or part.startswith("*"):
+    if len(part) > _LONGEST_NAME or not has_wildcard(part[1:]) or part.startswith("*"):
         return part
     return next((name for name in _NAMES if fnmatchcase(name, part)), part)

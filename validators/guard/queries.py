@@ -15,6 +15,7 @@ _DESTROYS = (
     r"(?i)\bdrop\s+\w+[\s`]|\bdelete\s+(?:\w+\s+)?from\b|\btruncate\s+[\w`]|\bdrop\s+\w+$"
     r"|\bupdate\s+\S+\s+set\b(?![^;]{0,2000}\bwhere\b)"
 )
+_FLUSHES = r"(?i)\bflush(?:all|db)\b"
 _MONGO_READS = (
     "find findOne count countDocuments estimatedDocumentCount distinct limit skip sort pretty toArray stats "
     "version getName getCollection getCollectionNames getIndexes getSiblingDB serverStatus status print printjson"
@@ -35,8 +36,6 @@ def destroyed_by(command: Command) -> Danger | None:
         called = re.findall(r"\b(\w++)\s*\(|\]\s*\(", " ".join([*scripts, command.stdin or ""]))
         if set(called) - set(_MONGO_READS.split()) or any(map(is_opaque, scripts)):
             return Danger("db-destroy", f"the script given to `{program}` does more than read")
-    elif program in ("redis-cli", "valkey-cli") and re.search(
-        r"(?i)\bflush(?:all|db)\b", command.stdin or ""
-    ):
+    elif program in ("redis-cli", "valkey-cli") and re.search(_FLUSHES, command.stdin or ""):
         return Danger.of("db-destroy", f"the input of `{program}`")
     return None

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from .command import LISTED, Arguments, Command, is_opaque, shown
+from .command import LISTED, Arguments, Command, Operand, is_opaque, shown
 from .danger import Category, Danger
 from .paths import SOURCE_ENDINGS
 
@@ -25,7 +25,7 @@ class _Rule(NamedTuple):
 
 
 def _an_operand(pattern: str) -> Callable[[Arguments], bool]:
-    return lambda arguments: any(re.fullmatch(pattern, one, re.IGNORECASE) for one in arguments.operands)
+    return lambda arguments: any(re.fullmatch(pattern, word, re.IGNORECASE) for word in arguments.operands)
 
 
 def _names_something(arguments: Arguments) -> bool:
@@ -35,7 +35,7 @@ def _names_something(arguments: Arguments) -> bool:
 def _checks_out_files(arguments: Arguments) -> bool:
     """Only git can tell a lone path from a branch, so it is told here by its looks."""
     operands = arguments.operands
-    return len(operands) > 1 or any("--" in arguments.options or re.search(_PATH, one) for one in operands)
+    return len(operands) > 1 or any("--" in arguments.options or re.search(_PATH, word) for word in operands)
 
 
 def _restores_the_tree(arguments: Arguments) -> bool:
@@ -44,7 +44,7 @@ def _restores_the_tree(arguments: Arguments) -> bool:
 
 def _forces_a_ref(arguments: Arguments) -> bool:
     # The parser takes `+main` for an option, as in `cargo +nightly`.
-    return any(one.startswith(("+", ":")) for one in (*arguments.options, *arguments.operands))
+    return any(word.startswith(("+", ":")) for word in (*arguments.options, *arguments.operands))
 
 
 def _prunes_at_once(arguments: Arguments) -> bool:
@@ -216,16 +216,24 @@ def broken_by(command: Command) -> Iterator[Danger]:
         arguments = command.arguments(rule.valued)
         if arguments.affirms(rule.unless):
             continue
-        ends = (arguments.after(phrase) for phrase in rule.phrases.split(","))
-        if (end := next((one for one in ends if one is not None), None)) is None:
+        ends = map(arguments.after, rule.phrases.split(","))
+        phrase_end = next((end for end in ends if end is not None), None)
+        flag = arguments.flag(rule.flags)
+        if phrase_end is None:
             if _hides_its_verb(arguments):
                 yield Danger.of("unresolved", f"`{name}` with a computed verb")
-        elif ((flag := arguments.flag(rule.flags)) or not rule.flags) and rule.when(arguments):
-            verbs = [one.text for one in arguments.placed[: max(end - 1, 0)] if not one.may_be_value]
-            telling = [name, *verbs, *arguments.operands[:end][-1:], flag]
-            yield Danger.of(category, shown(" ".join(filter(None, telling))))
+        elif (flag or not rule.flags) and rule.when(arguments):
+            words = (name, *_verbs(arguments.placed[:phrase_end]), flag)
+            yield Danger.of(category, shown(" ".join(filter(None, words))))
+
+
+def _verbs(phrase: list[Operand]) -> list[str]:
+    """Without what may be an option's value, since that could be a secret."""
+    return [word.text for word in phrase if not word.may_be_value or word is phrase[-1]]
 
 
 def _hides_its_verb(arguments: Arguments) -> bool:
-    first = arguments.placed[:1]
-    return any((is_opaque(one.text) or one.text == LISTED) and not one.may_be_value for one in first)
+    if not arguments.placed:
+        return False
+    first = arguments.placed[0]
+    return not first.may_be_value and (is_opaque(first.text) or first.text == LISTED)

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from .command import UNKNOWN, Command, Unresolvable
 from .expansion import Expander, fields, readings
 from .interpreters import interpreted_by
-from .launchers import launched_by
+from .launchers import Launched, launched_by
 from .streams import printed_by, saved_by
 from .syntax import parse, text_of, words_among
 
@@ -16,6 +16,7 @@ _MOST_STEPS = 20_000
 _MOST_VALUES = 8
 _DEEPEST = 16
 _REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
+_SETS_VARIABLES = ("read", "mapfile", "readarray", "unset")
 _EXPANDED = ("string", "concatenation", "expansion", "command_substitution", "process_substitution")
 
 
@@ -26,10 +27,10 @@ class _Exhausted(Exception):
 class Script:
     """Every branch is taken. `doubts` names the parts that could not be followed."""
 
-    def __init__(self, text: str, cwd: str = "") -> None:
+    def __init__(self, text: str) -> None:
         self.commands: list[Command] = []
         self.doubts: list[str] = []
-        self._cwd = self._previous_cwd = cwd
+        self._cwd = self._previous_cwd = ""
         self._files: dict[str, str] = {}
         self._stdin: str | None = None
         self._depth = self._read = self._steps = 0
@@ -57,48 +58,55 @@ class Script:
     def _follow(self, node: Node, stdin: str | None, trailing: Sequence[Node] = ()) -> str:
         """Gives what the statement prints. `trailing` are redirects that belong to its last command."""
         self._step()
-        children = node.named_children
         try:
-            match node.type:
-                case "redirected_statement":
-                    body = node.child_by_field_name("body")
-                    redirects = [*(child for child in children if child != body), *trailing]
-                    if body and body.type in ("command", "list", "pipeline", "negated_command"):
-                        return self._follow(body, stdin, redirects)
-                    return self._redirected(body, [], redirects, stdin)
-                case "command" | "declaration_command":
-                    return self._command(node, stdin, trailing)
-                case "pipeline":
-                    for child in children:
-                        stdin = self._follow(child, stdin, trailing if child == children[-1] else ())
-                    return stdin or ""
-                case "list" | "negated_command":
-                    last = children[-1:]
-                    return "".join(
-                        self._follow(one, stdin, trailing if one in last else ()) for one in children
-                    )
-                case _ if trailing:
-                    return self._redirected(node, [], trailing, stdin)
-                case "file_redirect":
-                    return self._redirected(None, [], [node], stdin)
-                case "variable_assignment":
-                    self._assign(node)
-                case "for_statement":
-                    return self._loop(node, stdin)
-                case "binary_expression" if _is_redirect_in_test(node):
-                    self._note_writes(fields(self._words.word(children[-1:])))
-                    self._follow(children[0], stdin)
-                case "subshell":
-                    cwd, output = self._cwd, "".join(self._follow(child, stdin) for child in children)
-                    self._cwd = cwd
-                    return output
-                case kind if kind in _EXPANDED:
-                    self._words.word([node])
-                case _:
-                    return "".join(self._follow(child, stdin) for child in children)
+            return self._statement(node, stdin, trailing)
         except Unresolvable as doubt:
             self.doubts.append(str(doubt))
             return UNKNOWN
+
+    def _follow_each(self, nodes: Sequence[Node], stdin: str | None) -> str:
+        return "".join([self._follow(node, stdin) for node in nodes])
+
+    def _statement(self, node: Node, stdin: str | None, trailing: Sequence[Node]) -> str:
+        children = node.named_children
+        match node.type:
+            case "redirected_statement":
+                body = node.child_by_field_name("body")
+                redirects = [*(child for child in children if child != body), *trailing]
+                if body and body.type in ("command", "list", "pipeline", "negated_command"):
+                    return self._follow(body, stdin, redirects)
+                return self._redirected(body, [], redirects, stdin)
+            case "command" | "declaration_command":
+                return self._command(node, stdin, trailing)
+            case "pipeline":
+                for child in children:
+                    stdin = self._follow(child, stdin, trailing if child == children[-1] else ())
+                return stdin or ""
+            case "list" | "negated_command":
+                output = ""
+                for child in children:
+                    output += self._follow(child, stdin, trailing if child == children[-1] else ())
+                return output
+            case _ if trailing:
+                return self._redirected(node, [], trailing, stdin)
+            case "file_redirect":
+                return self._redirected(None, [], [node], stdin)
+            case "variable_assignment":
+                self._assign(node)
+            case "for_statement":
+                return self._loop(node, stdin)
+            case "binary_expression" if _is_redirect_in_test(node):
+                self._note_writes(fields(self._words.word(children[-1:])))
+                self._follow(children[0], stdin)
+            case "subshell":
+                cwd = self._cwd
+                output = self._follow_each(children, stdin)
+                self._cwd = cwd
+                return output
+            case kind if kind in _EXPANDED:
+                self._words.word([node])
+            case _:
+                return self._follow_each(children, stdin)
         return ""
 
     def _command(self, node: Node, stdin: str | None, trailing: Sequence[Node]) -> str:
@@ -118,7 +126,7 @@ class Script:
         output = ""
         for value in dict.fromkeys(fields(texts) or [UNKNOWN]):
             self._words.variables[text_of(node.child_by_field_name("variable"))] = [value]
-            output += "".join(self._follow(body, stdin) for body in node.children_by_field_name("body"))
+            output += self._follow_each(node.children_by_field_name("body"), stdin)
         return output
 
     def _assign(self, node: Node) -> None:
@@ -145,11 +153,11 @@ class Script:
                 stdin = self._document(redirect)
                 words += redirect.children_by_field_name("argument")
                 pending += redirect.children_by_field_name("redirect")
-                sequel += [one for one in redirect.named_children if one.type == "pipeline"]
+                sequel += [child for child in redirect.named_children if child.type == "pipeline"]
                 sequel += redirect.children_by_field_name("right")
                 continue
             operator = next((child.type for child in redirect.children if not child.is_named), "")
-            operands = [one for one in redirect.named_children if one.type != "file_descriptor"]
+            operands = [child for child in redirect.named_children if child.type != "file_descriptor"]
             first, *more = words_among(operands) or [[]]
             words += [node for word in more for node in word]
             texts = fields(self._words.word(first, quoted=operator == "<<<"))
@@ -178,7 +186,9 @@ class Script:
 
     def _simple(self, words: Sequence[Node], stdin: str | None) -> str:
         choices = [self._words.word(word) for word in words_among(words)]
-        return "".join(self._run(Command(tuple(fields(one)), self._cwd, stdin)) for one in readings(choices))
+        return "".join(
+            self._run(Command(tuple(fields(reading)), self._cwd, stdin)) for reading in readings(choices)
+        )
 
     def _run(self, command: Command) -> str:
         if not command.words:
@@ -189,25 +199,24 @@ class Script:
         self._note_effect_on_shell(command)
         self._depth += 1
         try:
-            outputs = [
-                self._script(inner, command.stdin if inner != command.stdin else None)
-                if isinstance(inner, str)
-                else self._run(inner)
-                for inner in (*launched_by(command), *interpreted_by(command, self._files))
-            ]
+            launched = (*launched_by(command), *interpreted_by(command, self._files))
+            outputs = [self._launch(inner, command.stdin) for inner in launched]
         finally:
             self._depth -= 1
         return "".join(outputs) if outputs else printed_by(command, self._files)
+
+    def _launch(self, inner: Launched, stdin: str | None) -> str:
+        if isinstance(inner, Command):
+            return self._run(inner)
+        # A script that came on the input has used it up.
+        return self._script(inner, None if inner == stdin else stdin)
 
     def _note_effect_on_shell(self, command: Command) -> None:
         if command.program in ("cd", "pushd", "popd"):
             folder = next(iter(command.arguments().operands), "~" if command.program == "cd" else "-")
             arrived = self._previous_cwd if folder == "-" else command.path(folder)
             self._previous_cwd, self._cwd = self._cwd, arrived
-        elif command.program in ("read", "mapfile", "readarray", "unset") or command.words[:2] == (
-            "printf",
-            "-v",
-        ):
+        elif command.program in _SETS_VARIABLES or command.words[:2] == ("printf", "-v"):
             self._words.variables |= {name: [UNKNOWN] for name in command.arguments().operands}
 
     def _substituted(self, script: Node | str) -> str:
@@ -217,7 +226,7 @@ class Script:
         else:
             # What `>(…)` is fed is not known here, though it may be a download that is passed along.
             fed = (stdin or UNKNOWN) if text_of(script).startswith(">(") else stdin
-            output = "".join(self._follow(child, fed) for child in script.named_children)
+            output = self._follow_each(script.named_children, fed)
         self._cwd, self._stdin = cwd, stdin
         return output or UNKNOWN
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import islice
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
@@ -51,17 +52,17 @@ def _follows_continuation(parent: Node, node: Node) -> bool:
 def substitutions_in(text: str) -> Iterator[str]:
     """The scripts in `$(…)` and backquotes, for here-documents and `${…}`, where the grammar misses some."""
     at, opening = 0, re.compile(r"\\.|`((?:[^`\\]|\\.)*+)`|\$\((?!\()", re.DOTALL)
-    while found := opening.search(text, at):
-        at = found.end()
-        if found[1] is not None:
-            yield without_backquoting(found[1])
-        elif found[0] == "$(":
+    while match := opening.search(text, at):
+        at = match.end()
+        if match[1] is not None:
+            yield without_backquoting(match[1])
+        elif match[0] == "$(":
             yield (script := _up_to_closing(text[at:]))
             at += len(script)
 
 
 def _up_to_closing(text: str) -> str:
-    for _, closing in zip(range(_MOST_CLOSINGS), re.finditer(r"\)", text), strict=False):
+    for closing in islice(re.finditer(r"\)", text), _MOST_CLOSINGS):
         if not parse(text[: closing.start()]).has_error:
             return text[: closing.start()]
     raise Unresolvable("a substitution that never closes")
