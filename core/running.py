@@ -160,11 +160,11 @@ async def _pipeline(run: Run, project: Path, folder: RunFolder, settings: Settin
         return await quick(run, folder, repository, settings, sandbox)
     if options.job == "release":
         return await release(run, folder, repository, settings, sandbox)
-    site = await building.open_site(run, folder, repository, settings, sandbox)
+    context = await building.open_context(run, folder, repository, settings, sandbox)
     if options.job == "delegate":
-        return await delegation.delegate(site, options.stage, options.target, folder.path)
+        return await delegation.delegate(context, options.stage, options.target, folder.path)
     return await single.single_stage(
-        site, options.stage, options.target, options.dod, folder.path / "report.md"
+        context, options.stage, options.target, options.dod, folder.path / "report.md"
     )
 
 

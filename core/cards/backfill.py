@@ -12,8 +12,8 @@ from ..sdlc import front_matter
 from ..sdlc.derived import rebuilt
 from .card import DodLine
 from .criteria import artifact_of, criteria_of
+from .outdating import current_lines
 from .records import Evidence, cards_in, evidence_in
-from .standing import current_lines
 
 _NOT_CODE = re.compile(r"(?:^|/)(?:\.[^/]*|[^/]*[.-]lock(?:\.\w+)?)$")
 

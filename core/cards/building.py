@@ -13,9 +13,9 @@ from ..workspace.consent import NoSandbox, sandbox_or_consent
 from ..workspace.repository import Repository
 from ..workspace.sandbox import why_no_sandbox
 from ..workspace.worktree import Worktree
+from .context import BuildContext
 from .gate.judge import Gate
 from .integration import Integration
-from .job import Site
 from .planning import plan
 from .progress import Ledger
 from .records import evidence_in
@@ -25,39 +25,37 @@ from .team import team_settings
 
 async def build(
     run: Run, folder: RunFolder, repository: Repository, settings: Settings, sandbox: bool
-) -> Site:
+) -> BuildContext:
     await plan(run, repository, settings, folder.options.leg, only_if_needed=True)
-    site = await open_site(run, folder, repository, settings, sandbox)
+    context = await open_context(run, folder, repository, settings, sandbox)
     await require_ready(run, repository.project, "build")
-    await catch_up(site)
-    await Scheduler(site, folder.options.cards).run()
-    return site
+    await catch_up(context)
+    await Scheduler(context, folder.options.cards).run()
+    return context
 
 
-async def open_site(
+async def open_context(
     run: Run, folder: RunFolder, repository: Repository, settings: Settings, sandbox: bool
-) -> Site:
+) -> BuildContext:
     spec = read_set(repository.project).parsed()
     team = team_settings(spec.text(TEAM_SETTINGS))
-    walls = await sandbox_for(run, repository, sandbox)
-    return Site(
-        run, Gate(repository, walls, team.timeout, team.setup, team.tests), spec, team, settings, folder
-    )
+    gate = Gate(repository, await sandbox_for(run, repository, sandbox), team.timeout, team.setup, team.tests)
+    return BuildContext(run, gate, spec, team, settings, folder)
 
 
-async def catch_up(site: Site) -> None:
+async def catch_up(context: BuildContext) -> None:
     """Brings the integration branch up to date. A card whose merge is no longer on it is merged again."""
-    repository, ledger = site.repository, Ledger(site.repository.project)
+    repository, ledger = context.repository, Ledger(context.repository.project)
     integration = Integration(repository)
-    proved = evidence_in(await integration.spec_at(await integration.sync())) | evidence_in(site.spec)
+    proved = evidence_in(await integration.spec_at(await integration.sync())) | evidence_in(context.spec)
     for card_id, progress in ledger.all().items():
         if progress.stage == "done" and card_id not in proved:
             progress.go("merge")
             ledger.save(progress)
-    others = (f":(exclude,literal){repository.prefix}{folder}" for folder in (ROOT, ".rstack"))
-    if dirty := await repository.git("status", "--porcelain", "--", f"./{repository.prefix}", *others):
+    not_ours = (f":(exclude,literal){repository.prefix}{folder}" for folder in (ROOT, ".rstack"))
+    if dirty := await repository.git("status", "--porcelain", "--", f"./{repository.prefix}", *not_ours):
         paths = count(len(dirty.split("\n")), "uncommitted path")
-        site.run.tell("uncommitted", f"Cards are built on your last commit, without your {paths}.")
+        context.run.tell("uncommitted", f"Cards are built on your last commit, without your {paths}.")
 
 
 async def sandbox_for(run: Run, repository: Repository, wanted: bool) -> str:

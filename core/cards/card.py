@@ -45,7 +45,9 @@ def _test_name(name: str) -> str:
 
 
 def _listed(value: object) -> object:
-    return [] if value is None else [value] if isinstance(value, str) else value
+    if value is None:
+        return []
+    return [value] if isinstance(value, str) else value
 
 
 def _filled(text: str) -> str:
@@ -109,7 +111,7 @@ class Card(Versioned):
 
     @model_validator(mode="after")
     def _has_distinct_lines(self) -> Self:
-        if twice := [one for one, times in Counter(line.id for line in self.dod).items() if times > 1]:
+        if twice := [name for name, times in Counter(line.id for line in self.dod).items() if times > 1]:
             raise ValueError(f"two DoD lines have the id {twice[0]}")
         return self
 
@@ -139,8 +141,20 @@ class Card(Versioned):
         return list(dict.fromkeys(test for line in self.dod for test in line.tests))
 
     @property
+    def needs_tests(self) -> bool:
+        return any(line.is_for_tests for line in self.dod)
+
+    @property
+    def commands(self) -> list[str]:
+        return [*self.acceptance, *(line.command for line in self.dod if line.command)]
+
+    @property
     def words(self) -> str:
         return "\n".join([self.title, self.objective, *(line.text for line in self.dod)])
+
+    def name_of(self, line: DodLine) -> str:
+        """What the line is called among those of other cards."""
+        return f"{self.id} {line.id}"
 
     def but(self, **fields: object) -> Self:
         return self.model_copy(update=fields)

@@ -8,11 +8,11 @@ from ...agents.role import AnyRole, Slot
 from ..settings import Settings
 from .card import Card
 
-Rung = Literal["weak", "mid", "strong"]
+Tier = Literal["weak", "mid", "strong"]
 ROLES: tuple[AnyRole, ...] = (PLANNER, TEST_AUTHOR, BUILDER, QA, REVIEWER)
-NEXT_UP: dict[Rung, Rung] = {"weak": "mid", "mid": "strong", "strong": "strong"}
+NEXT_UP: dict[Tier, Tier] = {"weak": "mid", "mid": "strong", "strong": "strong"}
 
-_BUILDS_ON: dict[str, Rung] = {"XS": "weak", "S": "weak", "M": "mid", "L": "strong", "XL": "strong"}
+_BUILDS_ON: dict[str, Tier] = {"XS": "weak", "S": "weak", "M": "mid", "L": "strong", "XL": "strong"}
 _SCALE = {"XS": 0.5, "S": 1, "M": 2, "L": 4, "XL": 8}
 # One role's session on an S card: about eight turns over a context that grows to 15,000 tokens.
 _SESSION = Usage(cache_write=15_000, cache_read=60_000, output=4_000)
@@ -21,7 +21,7 @@ _SESSION = Usage(cache_write=15_000, cache_read=60_000, output=4_000)
 class Cast(NamedTuple):
     """`needs_sign_off` when the reviewer is no stronger than the builder, and of its family."""
 
-    builder: Rung
+    builder: Tier
     slots: dict[str, Slot]
     needs_sign_off: bool
 

@@ -13,8 +13,8 @@ from ...validators.specset import SpecSet
 from ...validators.text import one_line
 from ..living.baseline import Baseline
 from .card import Card
+from .outdating import current_lines, outdated
 from .records import evidence_in
-from .standing import current_lines, outdated
 
 _BUILT = ("implemented", "verified")
 _CRITERION = re.compile(r"^###\s+(AC-\d+)\b\W*(.*?)(?=^#|\Z)", re.MULTILINE | re.DOTALL)

@@ -7,7 +7,7 @@ from pydantic import computed_field
 
 from ..engine.events import Event
 from .card import DodLine
-from .gate.verdict import Check
+from .gate.verdict import Check, worst_status
 from .records import Reviewed
 
 
@@ -47,23 +47,25 @@ class StageReported(Event):
     @computed_field
     @property
     def verdict(self) -> Literal["pass", "fail", "needs-review"]:
-        statuses = {check.status for check in self.checks}
-        if "fail" in statuses or self.review.of_kind("blocking"):
+        of_the_gate = worst_status(self.checks)
+        if of_the_gate == "fail" or self.review.of_kind("blocking"):
             return "fail"
-        return "needs-review" if "needs-review" in statuses or self.review.escalation else "pass"
+        return "needs-review" if self.review.escalation else of_the_gate
 
     def markdown(self) -> str:
         review, texts = self.review, {line.id: line.text for line in self.dod}
         parts = {
-            "Gate": [f"{one.name}: {one.status}. {one.evidence}" for one in self.checks],
+            "Gate": [f"{check.name}: {check.status}. {check.evidence}" for check in self.checks],
             "Definition of done": [
-                f"{one.id} ({texts[one.id]}): {one.result}. {one.evidence}" for one in review.lines
+                f"{line.id} ({texts[line.id]}): {line.result}. {line.evidence}" for line in review.lines
             ],
             "Findings": [*map(str, review.findings), *filter(None, [review.escalation])],
-            "Extra checks": [f"{one.id}: {one.result}. {one.evidence}" for one in review.extra_checks],
+            "Extra checks": [
+                f"{extra.id}: {extra.result}. {extra.evidence}" for extra in review.extra_checks
+            ],
             "Not verified": review.unverified,
         }
         blocks = (
-            f"## {name}\n\n{indent(chr(10).join(lines), '    ')}" for name, lines in parts.items() if lines
+            f"## {name}\n\n" + indent("\n".join(lines), "    ") for name, lines in parts.items() if lines
         )
         return "\n\n".join([f"# {self.stage} of {self.target}: {self.verdict}", *blocks]) + "\n"

@@ -22,7 +22,7 @@ from .gate.verdict import Proof
 from .integration import Integration
 from .progress import Ledger, Progress
 from .records import Evidence, PlanRecord, Reviewed, cards_in, evidence_in
-from .reports import CardReport, HandBack, NeedsInput, Spent, Standing
+from .reports import CardReport, CardStatus, HandBack, NeedsInput, Spent
 
 
 async def hand_back(project: Path) -> HandBack:
@@ -46,7 +46,7 @@ async def hand_back(project: Path) -> HandBack:
             ):
                 report.status = "blocked"
     standings = {"needs-input"} if questions else {one.status for one in reports.values()}
-    worst: Standing = next((one for one in get_args(Standing) if one in standings), "pending")
+    worst: CardStatus = next((one for one in get_args(CardStatus) if one in standings), "pending")
     return HandBack(
         feature=slug(History(spec).product or project.name, 60),
         status=worst,

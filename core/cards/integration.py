@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ...validators.companions import DEFINITION_OF_DONE
 from ...validators.kinds import ROOT, stage_of
 from ...validators.specset import SpecSet
+from ...validators.text import first_few
 from ..errors import GateworkError
 from ..sdlc.store import read_set
 from ..workspace.git import GitError
@@ -39,6 +40,10 @@ class Integration:
                 return None
         return tip
 
+    async def tip_or_head(self) -> str:
+        """What the next card is built on, or merged with."""
+        return await self.tip() or await self.repository.commit_of("HEAD")
+
     async def start(self) -> str:
         """The commit that stands for the user's side: their HEAD, with .sdlc as it was on disk."""
         return await self.repository.commit_of(self._start_ref)
@@ -47,30 +52,17 @@ class Integration:
         """Brings in whatever the user has committed, or changed under .sdlc, since the last time. Gives the tip."""
         repository = self.repository
         await self._refuse_if_checked_out()
-        tip, was, head = (
-            await self.tip(),
-            await repository.find(self._start_ref),
-            await repository.find("HEAD"),
-        )
+        tip = await self.tip()
+        old_start, head = await repository.find(self._start_ref), await repository.find("HEAD")
         tree = await self._with_live_spec(head)
-        if was and tip and not await repository.changed(was, tree) and head in await self._heads_behind(was):
+        if tip and old_start and await self._is_unchanged(old_start, head, tree):
             return tip
-        start = head
-        if not start or await repository.changed(start, tree):
+        if head and not await repository.changed(head, tree):
+            start = head
+        else:
             start = await repository.commit(tree, [head] if head else [], _SPEC_COMMIT)
-        if tip and was:
-            merged = await self._with_spec_settled(await self.merged(was, tip, start), start)
-            if merged.conflicts:
-                raise GateworkError(
-                    f"your changes to {', '.join(merged.conflicts[:5])} conflict with the cards built so far; "
-                    f"merge {self.branch} into your branch yourself, then go on"
-                )
-            # After a rebase or a switch of branch, the old history must not come back with the cards.
-            old_head = (await self._heads_behind(was))[-1]
-            is_same_line = old_head is None or await repository.contains(start, old_head)
-            tip = await repository.commit(
-                merged.tree, [tip, start] if is_same_line else [start], "Take in the project's own changes"
-            )
+        if tip and old_start:
+            tip = await self._taking_in(tip, old_start, start)
         await self.put_at(tip or start, start)
         return tip or start
 
@@ -92,12 +84,28 @@ class Integration:
                 await self.repository.export(f"{commit}:{self.repository.prefix}{ROOT}", scratch / ROOT)
             return read_set(scratch).parsed()
 
+    async def _taking_in(self, tip: str, old_start: str, start: str) -> str:
+        """The tip, with what has changed on the user's side between the two starts."""
+        merged = await self._with_spec_settled(await self.merged(old_start, tip, start), start)
+        if merged.conflicts:
+            raise GateworkError(
+                f"your changes to {first_few(merged.conflicts, 5)} conflict with the cards built so far; "
+                f"merge {self.branch} into your branch yourself, then go on"
+            )
+        # After a rebase or a switch of branch, the old history must not come back with the cards.
+        old_head = (await self._heads_behind(old_start))[-1]
+        is_same_line = old_head is None or await self.repository.contains(start, old_head)
+        parents = [tip, start] if is_same_line else [start]
+        return await self.repository.commit(merged.tree, parents, "Take in the project's own changes")
+
+    async def _is_unchanged(self, start: str, head: str | None, tree: str) -> bool:
+        return not await self.repository.changed(start, tree) and head in await self._heads_behind(start)
+
     async def _with_spec_settled(self, merged: Merge, start: str) -> Merge:
         """Cards only fill in links and status, so where that meets an edit to the spec, it is filled in again."""
         repository = self.repository
-        if not merged.conflicts or not all(
-            stage_of(one) or one == DEFINITION_OF_DONE for one in merged.conflicts
-        ):
+        is_all_spec = all(stage_of(path) or path == DEFINITION_OF_DONE for path in merged.conflicts)
+        if not (merged.conflicts and is_all_spec):
             return merged
         theirs = await repository.files(start)
         tree = await repository.with_files(merged.tree, {path: theirs.get(path) for path in merged.conflicts})
@@ -110,9 +118,8 @@ class Integration:
 
     async def _heads_behind(self, commit: str) -> list[str | None]:
         """The HEADs that a start commit may have been made from. None is a repository with no commits."""
-        subject, _, parents = (await self.repository.git("log", "-1", "--format=%s%n%P", commit)).partition(
-            "\n"
-        )
+        log = await self.repository.git("log", "-1", "--format=%s%n%P", commit)
+        subject, _, parents = log.partition("\n")
         return [commit, parents or None] if subject == _SPEC_COMMIT else [commit]
 
     async def _with_live_spec(self, head: str | None) -> str:

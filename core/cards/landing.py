@@ -33,7 +33,7 @@ class Landing(BaseModel):
     @property
     def objections(self) -> list[str]:
         """A feature may land in part, so cards still to build are no objection."""
-        return [one for one in self.verdict.told("fail") if not one.startswith("coverage")]
+        return [one for one in self.verdict.summaries("fail") if not one.startswith("coverage")]
 
 
 async def propose(project: Path, sandbox: bool) -> Landing:

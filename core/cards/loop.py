@@ -1,141 +1,122 @@
-"""The card loop: plan > tests > build > gate > qa and review > merge. Each step decides the next."""
+"""The card loop: plan > tests > build > gate > qa + review > merge > done.
+
+Each stage is one step, and ends by naming the next. A failure that the builder cannot simply retry goes to `replan`.
+"""
 
 from collections.abc import Awaitable, Callable
 
-from ...agents.contracts.cards import BUILDER, DOCUMENTER, PLANNER, BuildTask, PlanTask
-from ..engine.questions import Option
-from . import by_hand
-from .escalation import confirm_suspicions, settle_doubts
-from .events import CardJudged
-from .gate.verdict import Verdict
+from ...agents.contracts.cards import PLANNER, PlanTask
+from .coding import commit_work, judge_work, write_code
+from .escalation import ask_how_to_go_on, confirm_suspicions, offer_to_retire, settle_doubts
 from .integration import Integration
-from .job import GUIDED, Job
-from .merging import judge_resolution, merge
-from .ownership import owns
-from .pinning import write_tests
+from .mending import become_merge_card
+from .merging import Clash, OutdatedCommands, Suspicions, try_to_merge
+from .pinning import pin_tests, write_tests
 from .progress import Stage
 from .replanning import replan
-from .reviewing import review
+from .reviewing import put_to_a_person, review_work
+from .step import GUIDED, CardStep
 
 
-async def take_step(job: Job) -> None:
-    if job.progress.stage not in ("planned", "merge"):
-        await job.prepare()
-    await _STEPS[job.progress.stage](job)
-    job.progress.step += 1
+async def take_step(step: CardStep) -> None:
+    if step.progress.stage not in ("planned", "merge"):
+        await step.prepare_worktree()
+    await _STAGES[step.progress.stage](step)
+    step.progress.step += 1
 
 
-async def begin(job: Job) -> None:
-    base = await Integration(job.site.repository).tip() or await job.site.repository.commit_of("HEAD")
-    job.progress.move(base=base, pinned="", head=base)
-    job.progress.put_at = base
-    job.progress.go("plan")
+async def begin(step: CardStep) -> None:
+    progress, base = step.progress, await Integration(step.repository).tip_or_head()
+    progress.move(base=base, pinned="", head=base)
+    progress.put_at = base
+    progress.go("plan")
 
 
-async def plan(job: Job) -> None:
-    progress = job.progress
-    await job.set_up()
-    progress.plan = await job.consult(PLANNER, PlanTask(context=job.context))
-    await job.discard_changes()
-    if await settle_doubts(job, progress.plan.doubts):
-        return progress.go("plan")
-    if any(line.is_for_tests for line in job.card.dod):
-        return progress.go("tests")
-    progress.move(pinned=progress.commits.base)
-    return progress.go("build")
+async def plan(step: CardStep) -> None:
+    progress = step.progress
+    await step.set_up()
+    progress.plan = await step.consult(PLANNER, PlanTask(context=step.assignment))
+    await step.discard_changes()
+    assumed_wrongly = await settle_doubts(step, progress.plan.doubts)
+    if assumed_wrongly:
+        progress.go("plan")
+    elif step.card.needs_tests:
+        progress.go("tests")
+    else:
+        progress.move(pinned=progress.commits.base)
+        progress.go("build")
 
 
-async def build(job: Job) -> None:
-    progress, card = job.progress, job.card
+async def tests(step: CardStep) -> None:
+    if gaps := await write_tests(step):
+        step.progress.go("tests", gaps)
+    else:
+        step.progress.go("build", await pin_tests(step))
 
-    async def restore_tests() -> bool:
-        await job.worktree.restore(progress.commits.pinned, card.pinned_tests)
-        return True
 
-    def objection(path: str) -> str | None:
-        if path in card.pinned_tests:
-            return f"{path} is pinned; if it is wrong, stop and say so"
-        return None if owns(card.files_owned, path) else f"the card does not own {path}"
-
-    await job.effect("restore", bool, restore_tests)
-    await job.set_up()
-    role, task = (
-        DOCUMENTER if card.kind == "docs" else BUILDER,
-        BuildTask(
-            context=job.context,
-            plan=None if progress.mending else progress.plan,
-            delta=progress.delta,
-            mend=progress.to_mend,
-        ),
-    )
-
-    async def write_prompt() -> bool:
-        job.files.write_prompt(job.site.run.briefed(role, task).instructions, task)
-        return True
-
-    await job.effect("prompt", bool, write_prompt)
-    if job.site.is_by_hand:
-        await by_hand.write_code(job)
-        progress.claim = "Written by hand."
-        return progress.go("gate")
-    built = await job.employ(role, task, objection, card.pinned_tests)
-    progress.claim = built.summary
+async def build(step: CardStep) -> None:
+    built = await write_code(step)
     if built.stopped_by == "nothing":
-        return progress.go("gate")
-    await _commit_work(job, is_done=False)
-    stopped = f"The builder stopped ({built.stopped_by.replace('_', ' ')}): {built.summary}"
-    if built.stopped_by == "wrong_test":
-        return progress.go("replan", [stopped])
-    ways = {"replan": Option(label="Let the planner look at it", consequence="This costs a replan.")}
-    way = await job.ask("stopped", "the builder has stopped. How should it go on?", ways, [("Why", stopped)])
-    return progress.go("build" if way == GUIDED else "replan", [stopped])
+        return step.progress.go("gate")
+    await commit_work(step, is_done=False)
+    why = f"The builder stopped ({built.stopped_by.replace('_', ' ')}): {built.summary}"
+    is_guided = built.stopped_by != "wrong_test" and await ask_how_to_go_on(step, why) == GUIDED
+    return step.progress.go("build" if is_guided else "replan", [why])
 
 
-async def gate(job: Job) -> None:
-    progress = job.progress
-    await _commit_work(job)
-
-    async def judge() -> Verdict:
-        if progress.mending:
-            return await judge_resolution(job)
-        pinned, head = progress.commits.pinned, progress.commits.head
-        # The probe is for qa to read, and only a live model can.
-        is_live = job.site.run.agents.backend_name not in ("offline", "replay")
-        return await job.site.gate.judge(job.card, pinned, head, probe=is_live)
-
-    verdict = progress.verdict = await job.effect("verdict", Verdict, judge)
-    failed = [check.name for check in verdict.checks if check.status == "fail"]
-    doubts = (check.name for check in verdict.checks if check.status == "needs-review")
-    doubted = ["a line to inspect" if name == "dod" else name for name in doubts]
-    job.site.run.emit(
-        CardJudged(step=job.key, card=job.card.id, verdict=verdict.verdict, failed=failed or doubted)
-    )
-    if failed:
-        may_retry = job.site.is_by_hand or not progress.has_retried
+async def gate(step: CardStep) -> None:
+    progress = step.progress
+    await commit_work(step)
+    verdict = progress.verdict = await judge_work(step)
+    if failures := verdict.summaries("fail"):
+        may_retry = step.context.is_by_hand or not progress.has_retried
         progress.has_retried = True
-        return progress.go("build" if may_retry else "replan", verdict.told("fail"))
-    if objections := await confirm_suspicions(job, verdict.checks):
-        return progress.go("build", objections)
-    return progress.go("review")
+        progress.go("build" if may_retry else "replan", failures)
+    elif objections := await confirm_suspicions(step, verdict.checks):
+        progress.go("build", objections)
+    else:
+        progress.go("review")
 
 
-async def _commit_work(job: Job, *, is_done: bool = True) -> None:
-    """Always one commit on the pinned one, so that a failed attempt leaves nothing in the history."""
-    pinned, card = job.progress.commits.pinned, job.card
-    job.progress.move(
-        head=await job.effect("commit", str, lambda: job.commit(pinned, f"{card.id}: {card.title}"))
-    )
-    changed = await job.site.repository.changed(pinned, job.progress.commits.head)
-    job.files.write_claim(job.progress.claim, changed, card.acceptance, is_done=is_done)
+async def review(step: CardStep) -> None:
+    progress = step.progress
+    progress.review, reviewer = await review_work(step)
+    if blockers := progress.review.of_kind("blocking"):
+        progress.go("replan", blockers)
+    elif objections := await put_to_a_person(step, reviewer):
+        progress.go("build", objections)
+    else:
+        progress.go("merge")
 
 
-_STEPS: dict[Stage, Callable[[Job], Awaitable[None]]] = {
+async def merge(step: CardStep) -> None:
+    progress = step.progress
+    async with step.context.merge_lock:
+        obstacle = await try_to_merge(step)
+        if obstacle is None:
+            progress.go("done")
+            return await step.wrap_up()
+    # Outside the lock, so that other cards can merge while a person is asked.
+    match obstacle:
+        case Clash(conflicts=[]) if progress.mending:
+            return progress.go("replan", obstacle.failures)
+        case Clash():
+            await become_merge_card(step, obstacle)
+            return progress.go("build", obstacle.failures)
+        case OutdatedCommands(proofs):
+            objections = await offer_to_retire(step, proofs)
+        case Suspicions(checks):
+            objections = await confirm_suspicions(step, checks)
+    return progress.go("build" if objections else "merge", objections)
+
+
+_STAGES: dict[Stage, Callable[[CardStep], Awaitable[None]]] = {
     "planned": begin,
     "plan": plan,
-    "tests": write_tests,
+    "tests": tests,
     "build": build,
     "gate": gate,
     "review": review,
-    "replan": replan,
     "merge": merge,
+    "replan": replan,
 }

@@ -11,18 +11,18 @@ from ..rstack.runs import RunFolder
 from ..sdlc.store import read_set
 from .card import Card
 from .progress import Ledger, Order, Progress
-from .records import cards_in, evidence_in
+from .records import MERGE_SUFFIX, cards_in, evidence_in
 
 
 def give(project: Path, order: Order) -> None:
     """An open run takes the order at once. If there is none, it is carried out here."""
     spec, ledger = read_set(project).parsed(), Ledger(project)
-    order = order.model_copy(update={"card": order.card.removesuffix("-merge")})
+    order = order.model_copy(update={"card": order.card.removesuffix(MERGE_SUFFIX)})
     if (card := cards_in(spec).get(order.card)) is None:
         raise GateworkError(f"there is no card {order.card}; `gatework cards` lists them")
     stage = "done" if card.id in evidence_in(spec) else "planned"
     progress = ledger.all().get(card.id) or Progress(card=card, stage=stage)
-    after = obeyed(progress, order, card)
+    after = after_order(progress, order, card)
     with suppress(Busy), held(project):
         if run := RunFolder.current(project):
             Inbox(run.path).forget_slips(f"{progress.work.id}/")
@@ -30,7 +30,7 @@ def give(project: Path, order: Order) -> None:
     return ledger.post(order)
 
 
-def obeyed(progress: Progress, order: Order, on_disk: Card) -> Progress:
+def after_order(progress: Progress, order: Order, on_disk: Card) -> Progress:
     """The card's progress after the order. Raises if the order cannot be carried out."""
     if progress.is_over:
         raise GateworkError(f"{order.card} is {progress.stage}; further work on it needs a new card")
@@ -49,7 +49,7 @@ def obeyed(progress: Progress, order: Order, on_disk: Card) -> Progress:
             pass
         case "plan":
             return Progress(card=on_disk, step=after.step, steering=after.steering, replans=after.replans)
-        case "tests" if after.mending or not any(line.is_for_tests for line in after.card.dod):
+        case "tests" if after.mending or not after.card.needs_tests:
             raise GateworkError(f"{after.work.id} has no tests to write")
         case "tests" if after.plan:
             after.reopen_tests([])

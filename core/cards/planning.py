@@ -33,15 +33,15 @@ from .card import Card
 from .casting import ROLES, cast, likely_usage
 from .criteria import criteria_now, demands, traceable, unproved
 from .integration import Integration
-from .landscape import survey
+from .landscape import Landscape, landscape_of
+from .outdating import outdated
 from .ownership import shared_path
-from .preview import WHOLE_PLAN, Player, Preview, Row
+from .preview import WHOLE_PLAN, CastRole, Preview, Row
 from .progress import Ledger
 from .records import PlanRecord, card_digest, card_path, card_text, cards_in, evidence_in, free_ids
-from .splitter import Landscape, Splitter, replaced
-from .standing import outdated
+from .splitter import Splitter, replaced
 from .team import team_settings
-from .waves import Place, waves
+from .waves import Placement, waves
 
 
 class Start(BaseModel):
@@ -91,7 +91,7 @@ async def start_of(repository: Repository, spec: SpecSet) -> Start:
     progress, proved = Ledger(repository.project).all(), evidence_in(spec)
     return Start(
         commit=commit,
-        landscape=await survey(repository, commit, repository.project),
+        landscape=await landscape_of(repository, commit, repository.project),
         begun=[*proved, *(one for one in progress if progress[one].stage != "planned")],
         built=[*proved, *(one for one in progress if progress[one].stage == "done")],
         date=datetime.date.today().isoformat(),
@@ -223,7 +223,7 @@ class Planning:
     def _untraced(self, card: Card) -> list[str]:
         return [line.id for line in card.dod if not line.traces and self.spec.stages and card.kind != "docs"]
 
-    def _row(self, card: Card, place: Place | None) -> Row:
+    def _row(self, card: Card, place: Placement | None) -> Row:
         agents, casting = self.run.agents, cast(card, self.settings)
         slots: list[tuple[AnyRole, Slot]] = [(role, casting.slots[role.name]) for role in ROLES]
         models = [agents.player(*pair).name if agents.is_paid else agents.backend_name for pair in slots]
@@ -250,7 +250,7 @@ class Planning:
             wave=place.wave if place else 0,
             waits_because=place.waits_because if place else [],
             players=[
-                Player(role=role.name, slot=slot, model=model)
+                CastRole(role=role.name, slot=slot, model=model)
                 for (role, slot), model in zip(slots, models, strict=True)
             ],
             tokens=sum(call.usage.tokens for call in calls),

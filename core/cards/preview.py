@@ -13,7 +13,7 @@ from .records import dependency_fault
 WHOLE_PLAN = "plan"
 
 
-class Player(BaseModel):
+class CastRole(BaseModel):
     role: str
     slot: str
     model: str
@@ -29,7 +29,7 @@ class Row(BaseModel):
     dropped: bool
     wave: int
     waits_because: list[str]
-    players: list[Player]
+    players: list[CastRole]
     tokens: int
     usd: float | None
     flags: list[str]

@@ -2,15 +2,18 @@
 
 import asyncio
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from ...validators.code.change import is_test_side
 from .card import Card
-from .gate.bench import Bench, Commands
-from .gate.change import Change
-from .gate.judge import Gate, Unready
-from .gate.proofs import Comparison
+from .gate.change import CodeChange
+from .gate.commands import CardCommands
+from .gate.comparison import Comparison
+from .gate.exports import ExportedTree
+from .gate.judge import Gate
 from .gate.results import Result
+from .gate.testbed import Testbed, Unready, not_installed
 from .gate.verdict import Check, Fault, Proof, checked
 
 
@@ -20,57 +23,71 @@ class Recheck(NamedTuple):
     failing_before: list[str]
 
 
-async def recheck(
-    gate: Gate,
-    cards: Sequence[Card],
-    tree: str,
-    *,
-    since: str | None = None,
-    failing_before: Collection[str] = (),
-    outdated: Collection[str] = (),
-) -> Recheck:
-    """With `since`, tests that passed there must pass here. Without, `failing_before` are not blamed.
+async def recheck(gate: Gate, cards: Sequence[Card], tree: str, failing_before: Collection[str]) -> Recheck:
+    """The tests named in `failing_before` are not blamed."""
+    async with gate.export(tree) as export:
+        after = _testbed(gate, cards, export)
+        await after.run_tests()
+        proofs = await _proofs(after)
+    before = replace(
+        after, trials={}, results={name: Result("", (name,), "failed") for name in failing_before}
+    )
+    return _weigh(Comparison(before, after, after.box.pinned), proofs)
 
-    `outdated` tests proved what the spec no longer asks, and may be gone.
-    """
-    whole = cards[-1].but(
+
+async def recheck_since(
+    gate: Gate, cards: Sequence[Card], since: str, tree: str, *, outdated: Collection[str] = ()
+) -> Recheck:
+    """Tests that passed at `since` must pass too, but `outdated` ones, which the spec no longer asks, may be gone."""
+    async with gate.change_between(since, tree) as change:
+        after = _testbed(gate, cards, change.after)
+        before = gate.testbed(change.before, replace(after.commands, card=after.commands.card.but(dod=[])))
+        await asyncio.gather(after.run_tests(), before.run_tests())
+        if (ran := after.failed_set_up) and not before.failed_set_up:
+            fault = Fault(f"the set-up command `{after.commands.setup}` {ran.ending}\n{ran.excerpt()}")
+            return Recheck([checked("set-up", [fault], "")], [], [])
+        proofs = await _proofs(after)
+    before.results = {
+        name: result
+        for name, result in before.results.items()
+        if name in after.results or not any(map(result.answers_to, outdated))
+    }
+    comparison = Comparison(before, after, after.box.pinned)
+    weighed = _weigh(comparison, proofs)
+    weighed.checks.append(comparison.regressions(edited=list(filter(is_test_side, change.paths))))
+    return weighed
+
+
+def _testbed(gate: Gate, cards: Sequence[Card], export: ExportedTree) -> Testbed:
+    setup = gate.setup or next((card.setup for card in reversed(cards) if card.setup), "")
+    commands = CardCommands(_as_one_card(cards), CodeChange(export, export), setup, gate.suite)
+    return gate.testbed(export, commands, export.under(path for card in cards for path in card.pinned_tests))
+
+
+def _as_one_card(cards: Sequence[Card]) -> Card:
+    """Each test was seen to fail at its own card's gate, and now has only to pass."""
+    return cards[-1].but(
         acceptance=list(dict.fromkeys(command for card in cards for command in card.acceptance)),
-        # Each test was seen to fail at its own card's gate, and now has only to pass.
         dod=[
-            line.model_copy(update={"id": f"{card.id} {line.id}", "preserves": True, "inspect": ""})
+            line.model_copy(update={"id": card.name_of(line), "preserves": True, "inspect": ""})
             for card in cards
             for line in card.dod
             if line.tests or line.command or line.links
         ],
     )
-    setup = gate.setup or next((card.setup for card in reversed(cards) if card.setup), "")
-    async with gate.exports(*filter(None, (since, tree))) as trees:
-        (old_tree, old), (new_tree, new) = trees[0], trees[-1]
-        pins = new.under(path for card in cards for path in card.pinned_tests)
-        after = Bench(gate.box(new_tree, pins), new, Commands(whole, Change(new, new), setup, gate.suite))
-        before = Bench(
-            gate.box(old_tree), old, Commands(whole.but(dod=[]), Change(new, new), setup, gate.suite)
-        )
-        edited = [path for path in Change(old, new).paths if is_test_side(path)]
-        await asyncio.gather(after.run_tests(), *([before.run_tests()] if since else []))
-        if after.set_up and not after.is_ready:
-            said = f"the set-up command `{setup}` {after.set_up.ending}"
-            if not (since and before.is_ready):
-                raise Unready(f"{said}: {after.set_up.excerpt(400)}")
-            return Recheck([checked("set-up", [Fault(f"{said}\n{after.set_up.excerpt()}")], "")], [], [])
-        if after.missing_runner:
-            raise Unready(f"{after.missing_runner} is not installed where tests run; put it on PATH")
-        proofs = [await Comparison(after, after, pins).proof(line) for line in whole.dod]
-    for name, result in list(before.results.items()):
-        if name not in after.results and any(map(result.answers_to, outdated)):
-            del before.results[name]
-    before.results |= {name: Result("", (name,), "failed") for name in failing_before}
-    both = Comparison(before, after, pins)
-    unmet = (Fault(f"{proof.line}: {proof.evidence}") for proof in proofs if not proof.met)
-    checks = [both.acceptance(), checked("dod", unmet, f"all {len(proofs)} lines that can be run hold")]
-    still_failing = (one for one in before.results.values() if one.is_bad)
-    return Recheck(
-        [*checks, both.regressions(edited, [])] if since else checks,
-        proofs,
-        [one.name for one in still_failing if one.name in after.results],
-    )
+
+
+async def _proofs(testbed: Testbed) -> list[Proof]:
+    if ran := testbed.failed_set_up:
+        raise Unready(f"the set-up command `{testbed.commands.setup}` {ran.ending}: {ran.excerpt(400)}")
+    if testbed.missing_runner:
+        raise not_installed(testbed.missing_runner)
+    with_itself = Comparison(testbed, testbed, testbed.box.pinned)
+    return [await with_itself.proof(line) for line in testbed.commands.card.dod]
+
+
+def _weigh(comparison: Comparison, proofs: list[Proof]) -> Recheck:
+    unmet = (Fault(proof.summary) for proof in proofs if not proof.met)
+    checks = [comparison.acceptance(), checked("dod", unmet, f"all {len(proofs)} lines that can be run hold")]
+    before, after = comparison.before.results, comparison.after.results
+    return Recheck(checks, proofs, [name for name, was in before.items() if was.is_bad and name in after])

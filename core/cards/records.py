@@ -18,9 +18,14 @@ from ..sdlc.records import OURS, Stored
 from ..workspace.repository import Repository
 from .card import Card
 from .gate.verdict import Check, Proof
-from .standing import taken_over
+from .outdating import taken_over
 
 CARDS = f"{OURS}/cards"
+# A card's ID with this after it is that of its merge card, and must still be short enough for a card.
+MERGE_SUFFIX = "-merge"
+_LONGEST_ID = 34
+# A card's branch and worktree go by its ID, and these names are those of our own.
+_RESERVED_IDS = ("integration", "plan", "security-review")
 
 
 class PlanRecord(Stored):
@@ -81,9 +86,12 @@ class Evidence(Stored):
 
 def evidence_in(spec: SpecSet) -> dict[str, Evidence]:
     """In the order in which the cards were merged, and without the lines that later cards have taken over."""
-    stored = sorted(Evidence.all_in(spec), key=lambda one: one.order)
-    cards = taken_over(spec, [one.card for one in stored])
-    return {card.id: one.model_copy(update={"card": card}) for one, card in zip(stored, cards, strict=True)}
+    stored = sorted(Evidence.all_in(spec), key=lambda evidence: evidence.order)
+    cards = taken_over(spec, [evidence.card for evidence in stored])
+    return {
+        card.id: evidence.model_copy(update={"card": card})
+        for evidence, card in zip(stored, cards, strict=True)
+    }
 
 
 async def fingerprints(repository: Repository, tree: str, paths: Collection[str]) -> dict[str, str]:
@@ -115,6 +123,11 @@ def cards_in(spec: SpecSet) -> dict[str, Card]:
             card = Card.from_text(spec.text(path), path)
             if path != card_path(card.id):
                 raise GateworkError(f"{path} holds the card {card.id}; name the file {card.id}.yaml")
+            if not _is_fit_for_the_loop(card.id):
+                raise GateworkError(
+                    f"{path}: choose another id; it has at most {_LONGEST_ID} characters,"
+                    f" does not end in {MERGE_SUFFIX}, and is none of {', '.join(_RESERVED_IDS)}"
+                )
             cards[card.id] = card
     if fault := dependency_fault(cards):
         raise GateworkError(f"{CARDS}: {fault}")
@@ -123,7 +136,7 @@ def cards_in(spec: SpecSet) -> dict[str, Card]:
 
 def dependency_fault(cards: dict[str, Card]) -> str | None:
     for card in cards.values():
-        if missing := [one for one in card.depends_on if one not in cards]:
+        if missing := [needed for needed in card.depends_on if needed not in cards]:
             return f"{card.id} depends on {missing[0]}, and there is no such card"
     cycle = next(cycles({card.id: card.depends_on for card in cards.values()}), None)
     return f"the dependencies have a cycle: {' > '.join([*cycle, cycle[0]])}" if cycle else None
@@ -131,10 +144,23 @@ def dependency_fault(cards: dict[str, Card]) -> str | None:
 
 def free_ids(spec: SpecSet) -> Iterator[str]:
     """IDs are never reused, so those of dropped cards count."""
-    used = (*cards_in(spec), *(one for record in PlanRecord.all_in(spec) for one in record.cards))
-    return (f"C{number}" for number in count(max((card_order(one)[0] for one in used), default=0) + 1))
+    used = (*cards_in(spec), *(card_id for record in PlanRecord.all_in(spec) for card_id in record.cards))
+    highest = max((card_order(card_id)[0] for card_id in used), default=0)
+    return (f"C{number}" for number in count(highest + 1))
+
+
+def reasons_left_out(spec: SpecSet) -> dict[str, str]:
+    """By criterion, from every plan that was accepted."""
+    return {
+        criterion: why for record in PlanRecord.all_in(spec) for criterion, why in record.left_out.items()
+    }
 
 
 def card_order(card_id: str) -> tuple[int, str]:
     number = re.match(r"C(\d+)", card_id)
     return int(number[1]) if number else 0, card_id
+
+
+def _is_fit_for_the_loop(card_id: str) -> bool:
+    is_reserved = card_id.lower() in _RESERVED_IDS or card_id.endswith(MERGE_SUFFIX)
+    return len(card_id) <= _LONGEST_ID and not is_reserved

@@ -9,7 +9,7 @@ from ..sdlc.front_matter import dump
 from .gate.verdict import Check, Proof
 from .progress import Stage
 
-Standing = Literal["needs-input", "blocked", "pending", "done"]
+CardStatus = Literal["needs-input", "blocked", "pending", "done"]
 
 
 class CardReport(BaseModel):
@@ -20,7 +20,7 @@ class CardReport(BaseModel):
     size: str
     risk: str
     depends_on: list[str]
-    status: Standing
+    status: CardStatus
     stage: Stage
     parked: bool = False
     mending: str = ""
@@ -54,7 +54,7 @@ class HandBack(Versioned):
     """`unlanded` is the branch that holds finished cards which the user's branch does not."""
 
     feature: str
-    status: Standing
+    status: CardStatus
     cards: list[CardReport]
     left_out: dict[str, str]
     needs_input: list[NeedsInput]

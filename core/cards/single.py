@@ -1,8 +1,8 @@
 """One stage on its own: on a card, a branch, a range or the current diff. There is no replan."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from functools import partial
 from pathlib import Path
-from typing import cast
 from uuid import NAMESPACE_URL, uuid5
 
 from pydantic import BaseModel
@@ -14,15 +14,16 @@ from ..errors import GateFailed, GateworkError
 from ..workspace.repository import Repository
 from .building import catch_up
 from .card import Card, DodLine
+from .context import BuildContext
 from .events import StageReported
 from .gate.verdict import Check, Verdict
-from .job import Job, Parked, Site
 from .loop import take_step
-from .orders import obeyed
-from .progress import Commits, Ledger, Order, Progress, Rerun
+from .orders import after_order
+from .progress import Commits, Ledger, Order, Progress
 from .records import Reviewed, cards_in
 from .reviewing import combined, run_qa, run_reviewer
 from .scheduler import moved
+from .step import CardStep, Parked
 
 _JUDGES = {"gate": (), "qa": (run_qa,), "review": (run_reviewer,), "check": (run_qa, run_reviewer)}
 _NO_DOD = "No DoD was supplied: the change does what its commits say, and breaks nothing"
@@ -34,91 +35,91 @@ class _Subject(BaseModel):
     commits: Commits
 
 
-async def single_stage(site: Site, stage: str, target: str, dod: Sequence[str], report: Path) -> None:
-    cards, ledger = cards_in(site.spec), Ledger(site.repository.project)
-    if target not in cards:
-        subject = await site.run.effect("subject", _Subject, lambda: _subject(site, target, dod))
-        return await _report(site, stage, target, subject, report)
-    progress = ledger.all().get(target) or Progress(card=cards[target])
+async def single_stage(
+    context: BuildContext, stage: str, target: str, dod: Sequence[str], report: Path
+) -> None:
+    """`dod` is what a change that has no card must do."""
+    run, card = context.run, cards_in(context.spec).get(target)
+    if card is None:
+        subject = await run.effect("subject", _Subject, partial(_change_as_subject, context, target, dod))
+        return await _report(context, stage, target, subject, report)
+
+    ledger = Ledger(context.repository.project)
+    progress = ledger.all().get(target) or Progress(card=card)
     if stage in ("plan", "tests", "build"):
-        order = Order(card=target, kind="rerun", stage=cast("Rerun", stage))
+        order = Order(card=target, kind="rerun", stage=stage)
 
         async def start() -> Progress:
-            await catch_up(site)
-            return obeyed(progress, order, cards[target])
+            await catch_up(context)
+            return after_order(progress, order, card)
 
-        return await _take_one_step(site, await site.run.effect("start", Progress, start), ledger)
+        return await _take_one_step(context, await run.effect("start", Progress, start), ledger)
+
     if not progress.commits.pinned:
         raise GateFailed(
             f"{stage} needs work to judge, and {target} is at {progress.stage}; run `gatework build {target}`"
         )
-
-    async def as_it_stands() -> _Subject:
-        job = Job(site, progress)
-        if job.worktree.exists and not progress.put_at and progress.stage != "tests":
-            progress.move(head=await job.commit(progress.commits.pinned, f"{target}: {job.card.title}"))
-        return _Subject(card=progress.card, commits=progress.commits)
-
-    return await _report(
-        site, stage, target, await site.run.effect("subject", _Subject, as_it_stands), report
-    )
+    subject = await run.effect("subject", _Subject, partial(_card_as_subject, context, progress))
+    return await _report(context, stage, target, subject, report)
 
 
-async def _take_one_step(site: Site, progress: Progress, ledger: Ledger) -> None:
-    for _ in range(2 if progress.stage == "planned" else 1):
-        try:
-            await take_step(Job(site, progress))
-        except Parked:
-            progress.parked = True
+async def _take_one_step(context: BuildContext, progress: Progress, ledger: Ledger) -> None:
+    if progress.stage == "planned":
+        await take_step(CardStep(context, progress))
+    step = CardStep(context, progress.model_copy(deep=True))
+    try:
+        await take_step(step)
+        progress = step.progress
+    except Parked:
+        progress.parked = True
     ledger.save(progress)
-    site.run.emit(moved(progress))
+    context.run.emit(moved(progress))
 
 
-async def _report(site: Site, stage: str, target: str, subject: _Subject, report: Path) -> None:
-    own = subject.card.but(id=f"run-{uuid5(NAMESPACE_URL, site.run.id).hex[:8]}")
-    job = Job(site, Progress(card=own, stage="review", commits=subject.commits))
+async def _report(context: BuildContext, stage: str, target: str, subject: _Subject, report: Path) -> None:
+    own = subject.card.but(id=f"run-{uuid5(NAMESPACE_URL, context.run.id).hex[:8]}")
+    step = CardStep(context, Progress(card=own, stage="review", commits=subject.commits))
 
-    async def judge() -> Verdict:
-        return await site.gate.judge(
-            job.card, subject.commits.pinned, subject.commits.head, probe=stage != "gate"
-        )
-
-    checks, review = list[Check](), None
+    checks, review = list[Check](), Reviewed(by="")
     if stage in ("gate", "check"):
-        job.progress.verdict = await job.effect("verdict", Verdict, judge)
+        commits = subject.commits
+        judge = partial(context.gate.judge, step.card, commits.pinned, commits.head, probe=stage != "gate")
+        step.progress.verdict = await step.effect("verdict", Verdict, judge)
         is_card = subject.card.id == target
-        checks = [check for check in job.progress.verdict.checks if is_card or check.name != "dod"]
+        checks = [check for check in step.progress.verdict.checks if is_card or check.name != "dod"]
     if judges := _JUDGES[stage]:
-        await job.prepare()
-        await job.set_up()
-        review = combined(*await together(judge(job) for judge in judges))
-        await job.worktree.discard()
-    told = StageReported(
-        stage=stage, target=target, dod=subject.card.dod, checks=checks, review=review or Reviewed(by="")
-    )
-    replace(report, told.markdown())
-    site.run.emit(told)
+        await step.prepare_worktree()
+        await step.set_up()
+        review = combined(*await together(judge(step) for judge in judges))
+        await step.worktree.discard()
+    event = StageReported(stage=stage, target=target, dod=subject.card.dod, checks=checks, review=review)
+    replace(report, event.markdown())
+    context.run.emit(event)
 
 
-async def _subject(site: Site, target: str, dod: Sequence[str]) -> _Subject:
-    repository = site.repository
+async def _card_as_subject(context: BuildContext, progress: Progress) -> _Subject:
+    """With the work in its worktree, as that stands."""
+    step = CardStep(context, progress)
+    if step.worktree.exists and not progress.put_at and progress.stage != "tests":
+        progress.move(
+            head=await step.commit(progress.commits.pinned, f"{progress.card.id}: {step.card.title}")
+        )
+    return _Subject(card=progress.card, commits=progress.commits)
+
+
+async def _change_as_subject(context: BuildContext, target: str, dod: Sequence[str]) -> _Subject:
+    repository = context.repository
     base, head = await commits_of(repository, target)
-    said = await repository.git("log", "--format=%B", f"{base}..{head}", "--") if target != "diff" else ""
+    messages = await repository.git("log", "--format=%B", f"{base}..{head}", "--") if target != "diff" else ""
     lines = (await repository.diff(base, head)).count("\n")
-    files = await repository.files(base)
-    usual = (
-        "npm test"
-        if "package.json" in files
-        else "python3 -m pytest -q" * any("test_" in one for one in files)
-    )
     card = Card.model_validate(
         {
             "id": "change",
-            "title": shorten(one_line(said.partition("\n")[0]), 100) or f"The changes in {target}",
-            "objective": said[:4_000],
+            "title": shorten(one_line(messages.partition("\n")[0]), 100) or f"The changes in {target}",
+            "objective": messages[:4_000],
             "size": next((size for size, most in _LINES_BY_SIZE.items() if lines <= most), "L"),
             "files_owned": ["**"],
-            "acceptance": site.team.tests or usual or None,
+            "acceptance": context.team.tests or _usual_test_command(await repository.files(base)),
             "dod": [
                 DodLine(id=f"DoD-{number}", text=text, inspect="the diff")
                 for number, text in enumerate(dod or [_NO_DOD], 1)
@@ -128,6 +129,12 @@ async def _subject(site: Site, target: str, dod: Sequence[str]) -> _Subject:
     return _Subject(card=card, commits=Commits(base=base, pinned=base, head=head))
 
 
+def _usual_test_command(files: Collection[str]) -> str | None:
+    if "package.json" in files:
+        return "npm test"
+    return "python3 -m pytest -q" if any("test_" in path for path in files) else None
+
+
 async def commits_of(repository: Repository, target: str) -> tuple[str, str]:
     """Where the work began, and where it ends."""
     if target == "diff":
@@ -135,9 +142,9 @@ async def commits_of(repository: Repository, target: str) -> tuple[str, str]:
         head = await repository.commit(await repository.snapshot(), [base], "Uncommitted work")
     else:
         old, dots, new = target.replace("...", "..").partition("..")
-        start, head = [
-            await repository.commit_of(one or "HEAD") for one in ((old, new) if dots else ("", old))
-        ]
+        if not dots:
+            old, new = "HEAD", target
+        start, head = await repository.commit_of(old or "HEAD"), await repository.commit_of(new or "HEAD")
         if not dots and start == head:
             start = await repository.find("main") or await repository.find("master") or start
         base = await repository.git("merge-base", start, head, tolerate=1)

@@ -24,9 +24,9 @@ from .gate.judge import Gate
 from .gate.verdict import Check, Fault, Verdict, checked
 from .handback import left_out
 from .integration import Integration
+from .outdating import current_lines, outdated
 from .recheck import recheck
 from .records import Evidence, cards_in, evidence_in, fingerprints
-from .standing import current_lines, outdated
 from .team import team_settings
 
 
@@ -78,7 +78,7 @@ async def verify_with(gate: Gate, tree: str, name: str, live: SpecSet, spec: Spe
     proved, team = evidence_in(spec), team_settings(live.text(TEAM_SETTINGS))
     cards = [one.card.but(acceptance=[*one.card.acceptance, *team.checks]) for one in proved.values()]
     failing = {test for one in proved.values() for test in one.failing_before}
-    found = await recheck(gate, cards, tree, failing_before=failing)
+    found = await recheck(gate, cards, tree, failing)
     accepted = {path: content for one in proved.values() for path, content in (one.code | one.tests).items()}
     pins = {path: accepted[path] for one in proved.values() for path in one.tests if accepted[path]}
     checks = [

@@ -7,7 +7,7 @@ from .card import Card
 from .ownership import shared_path
 
 
-class Place(NamedTuple):
+class Placement(NamedTuple):
     wave: int
     waits_because: list[str]
 
@@ -21,9 +21,9 @@ def clash(one: Card, other: Card, files: Collection[str] = ()) -> str | None:
     return path and f"both would own {path}"
 
 
-def waves(cards: Sequence[Card], files: Collection[str] = ()) -> dict[str, Place]:
+def waves(cards: Sequence[Card], files: Collection[str] = ()) -> dict[str, Placement]:
     """In the order of building. Cards that are not among these count as built."""
-    waiting, placed = {card.id: card for card in cards}, dict[str, Place]()
+    waiting, placed = {card.id: card for card in cards}, dict[str, Placement]()
     clashes: dict[str, dict[str, str]] = {card.id: {} for card in cards}
     wave = 0
     while waiting:
@@ -37,6 +37,6 @@ def waves(cards: Sequence[Card], files: Collection[str] = ()) -> dict[str, Place
             needed = [one for one in card.depends_on if one in placed]
             reasons = [f"needs {', '.join(needed)}"] if needed else []
             reasons += (f"after {other}: {why}" for other, why in clashes[card.id].items())
-            placed[card.id] = Place(wave, reasons)
+            placed[card.id] = Placement(wave, reasons)
             del waiting[card.id]
     return placed

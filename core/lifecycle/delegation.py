@@ -11,9 +11,9 @@ from ...validators.schemas import Component, Decision, Interface, Requirement
 from ...validators.specset import SpecSet
 from ...validators.suggestions import close_to, did_you_mean
 from ...validators.text import clean, one_line, shorten
+from ..cards.context import BuildContext
 from ..cards.gate.sanity import STRAY_FOLDERS
 from ..cards.integration import Integration
-from ..cards.job import Site
 from ..cards.ownership import owns
 from ..cards.records import evidence_in
 from ..engine.files import digest, replace
@@ -27,7 +27,8 @@ from ..workspace.worktree import Worktree
 from .events import Delegated
 
 LONGEST_TASK = 8_000
-DIGEST_ENTRIES = 20
+MOST_SPEC_ENTRIES = 20
+_LONGEST_ENTRY = 300
 _NO_MODEL = (
     "Nothing was done: the offline back end has no model to delegate to. "
     "Use `--backend host` to play the role yourself, or a back end with a model."
@@ -46,7 +47,7 @@ class _Work(BaseModel):
 
 
 def check_role(project: Path, role: str) -> None:
-    _cast(project, role)
+    _role_named(project, role)
 
 
 def check_task(task: str) -> None:
@@ -54,31 +55,30 @@ def check_task(task: str) -> None:
         raise GateworkError(f"a task holds from 1 to {LONGEST_TASK:,} characters")
 
 
-async def delegate(site: Site, role: str, task: str, folder: Path) -> None:
+async def delegate(context: BuildContext, role: str, task: str, folder: Path) -> None:
     check_task(task)
     task = clean(task).strip()
-    if site.is_by_hand:
-        told = Delegated(role=role, task=task, result="not done", summary=_NO_MODEL)
+    if context.is_by_hand:
+        outcome = Delegated(role=role, task=task, result="not done", summary=_NO_MODEL)
     else:
-        told = await _carry_out(site, role, task)
-    replace(folder / "report.md", told.markdown())
-    site.run.emit(told)
+        outcome = await _carry_out(context, role, task)
+    replace(folder / "report.md", outcome.markdown())
+    context.run.emit(outcome)
 
 
-async def _carry_out(site: Site, name: str, task: str) -> Delegated:
-    run, repository = site.run, site.repository
-    role = _cast(repository.project, name)
+async def _carry_out(context: BuildContext, name: str, task: str) -> Delegated:
+    run, repository = context.run, context.repository
+    role = _role_named(repository.project, name)
     may_write = role is BUILDER
     worktree = Worktree(repository, f"delegated-{digest(run.id)[:8]}")
 
-    start = await run.effect("delegation/start", _Start, lambda: _start(site, task, may_write))
-    await _prepare(site, worktree, start.commit)
-    account = await run.dispatch(
-        f"delegation/{role.name}", role, start.errand, _tools(site, worktree, may_write)
-    )
-    work = (
-        await run.effect("delegation/work", _Work, lambda: _commit(worktree, start)) if may_write else _Work()
-    )
+    start = await run.effect("delegation/start", _Start, lambda: _start(context, task, may_write))
+    await _prepare(context, worktree, start.commit)
+    toolbox = _toolbox(context, worktree, may_write)
+    account = await run.dispatch(f"delegation/{role.name}", role, start.errand, toolbox)
+    work = _Work()
+    if may_write:
+        work = await run.effect("delegation/work", _Work, lambda: _commit(worktree, start))
 
     await worktree.remove()
     if work.commit:
@@ -90,88 +90,95 @@ async def _carry_out(site: Site, name: str, task: str) -> Delegated:
         role=name,
         task=task,
         base=start.described,
-        branch=work.commit and worktree.branch,
+        branch=worktree.branch if work.commit else "",
         files=work.files,
     )
 
 
-def _cast(project: Path, name: str) -> Role[Errand, Account]:
+def _role_named(project: Path, name: str) -> Role[Errand, Account]:
     if name in DELEGATES:
         return DELEGATES[name]
     briefer = Briefer(project)
     if not (agent := briefer.registry.agent(name)):
-        raise GateworkError(_why_not(briefer.registry, name))
+        raise GateworkError(_why_unknown(briefer.registry, name))
     expertise = shorten(agent.text, 2 * SPECIALIST_CHARACTERS)
-    return SPECIALIST.told(
+    return SPECIALIST.with_instructions(
         f"{briefer.own_instructions(SPECIALIST)}\n\n## You are {agent.name}\n\n{expertise}"
     )
 
 
-def _why_not(registry: Registry, name: str) -> str:
-    if problem := next((one for one in registry.problems if Path(one.path).stem == name), None):
+def _why_unknown(registry: Registry, name: str) -> str:
+    if problem := next((problem for problem in registry.problems if Path(problem.path).stem == name), None):
         return f"the agent {name} was left out: {problem}"
     known = [*DELEGATES, *(item.name for item in registry.select("agent"))]
     choices = f"choose from {', '.join(DELEGATES)}, or one that `gatework list agents` names"
-    return (
-        f"there is no role '{shorten(one_line(name), 80)}'; {did_you_mean(close_to(name, known)) or choices}"
-    )
+    hint = did_you_mean(close_to(name, known)) or choices
+    return f"there is no role '{shorten(one_line(name), 80)}'; {hint}"
 
 
-async def _start(site: Site, task: str, may_write: bool) -> _Start:
+async def _start(context: BuildContext, task: str, may_write: bool) -> _Start:
     errand = Errand(
         task=task,
-        spec=_digest(site.spec, task),
-        checks=[*filter(None, [site.team.tests]), *site.team.checks],
-        hard_stops=site.team.hard_stops,
+        spec=_nearest_spec(context.spec, task),
+        checks=[*filter(None, [context.team.tests]), *context.team.checks],
+        hard_stops=context.team.hard_stops,
     )
-    commit, described = await _base(site, may_write)
+    commit, described = await _base(context, may_write)
     return _Start(errand=errand, commit=commit, described=described)
 
 
-async def _base(site: Site, may_write: bool) -> tuple[str, str]:
+async def _base(context: BuildContext, may_write: bool) -> tuple[str, str]:
     """The newest state of the work. A builder's branch must not carry the user's uncommitted changes."""
-    repository, integration = site.repository, Integration(site.repository)
+    repository, integration = context.repository, Integration(context.repository)
     tip = await integration.tip()
-    if tip and evidence_in(await integration.spec_at(tip)).keys() - evidence_in(site.spec).keys():
+    if tip and evidence_in(await integration.spec_at(tip)).keys() - evidence_in(context.spec).keys():
         return tip, f"{integration.branch} ({tip[:8]})"
     head = await repository.commit_of("HEAD")
-    if not may_write and await repository.changed(head, tree := await repository.snapshot()):
-        return await repository.commit(tree, [head], "Uncommitted work"), "the working tree"
+    if not may_write:
+        tree = await repository.snapshot()
+        if await repository.changed(head, tree):
+            return await repository.commit(tree, [head], "Uncommitted work"), "the working tree"
     return head, f"your last commit ({head[:8]})"
 
 
-def _digest(spec: SpecSet, task: str) -> list[Summary]:
+def _nearest_spec(spec: SpecSet, task: str) -> list[Summary]:
     """What the task names by its ID comes first, and then what shares most words with it."""
-    entries = [
-        *((one, one.meta.description) for one in spec.live(Requirement)),
-        *((one, one.meta.responsibility) for one in spec.live(Component)),
-        *((one, "") for one in (*spec.live(Interface), *spec.live(Decision))),
+    details = [
+        *((requirement, requirement.meta.description) for requirement in spec.live(Requirement)),
+        *((component, component.meta.responsibility) for component in spec.live(Component)),
+        *((artifact, "") for artifact in (*spec.live(Interface), *spec.live(Decision))),
     ]
     summaries = [
-        Summary(id=one.id, text=shorten(one_line(f"{one.meta.title}. {more}"), 300)) for one, more in entries
+        Summary(id=artifact.id, text=shorten(one_line(f"{artifact.meta.title}. {detail}"), _LONGEST_ENTRY))
+        for artifact, detail in details
     ]
     asked = Terms(task)
-    summaries.sort(key=lambda one: (not asked.mentions([one.id]), -len(Terms(one.text).shared_with(asked))))
-    return summaries[:DIGEST_ENTRIES]
+
+    def distance(summary: Summary) -> tuple[bool, int]:
+        return not asked.mentions([summary.id]), -len(Terms(summary.text).shared_with(asked))
+
+    return sorted(summaries, key=distance)[:MOST_SPEC_ENTRIES]
 
 
-async def _prepare(site: Site, worktree: Worktree, commit: str) -> None:
+async def _prepare(context: BuildContext, worktree: Worktree, commit: str) -> None:
     """A set-up that fails is told of and passed over, since many tasks need nothing installed."""
     if not worktree.exists:
         await worktree.create(commit)
-    if site.team.setup and not worktree.stamp.read_text():
-        ran = await site.gate.box(worktree.folder).set_up(site.team.setup)
+    if context.team.setup and not worktree.stamp.read_text():
+        ran = await context.gate.box(worktree.folder).set_up(context.team.setup)
         if not ran.ok:
-            site.run.tell("delegation/set-up", f"The set-up command `{site.team.setup}` {ran.ending}.")
+            context.run.tell("delegation/set-up", f"The set-up command `{context.team.setup}` {ran.ending}.")
         worktree.stamp.write_text(ran.ending)
 
 
-def _tools(site: Site, worktree: Worktree, may_write: bool) -> Toolbox:
+def _toolbox(context: BuildContext, worktree: Worktree, may_write: bool) -> Toolbox:
     tools = ["read", "search", "run"]
     if may_write:
-        tools += ["edit", "write", *["set_up"] * bool(site.team.setup)]
-    box = site.gate.box(worktree.folder, writable=may_write)
-    return Toolbox(box, tools, site.team.setup, _objection, Watch(site.repository.project, worktree.name))
+        tools += ["edit", "write", "set_up"] if context.team.setup else ["edit", "write"]
+    box = context.gate.box(worktree.folder, writable=may_write)
+    return Toolbox(
+        box, tools, context.team.setup, _objection, Watch(context.repository.project, worktree.name)
+    )
 
 
 def _objection(path: str) -> str | None:
@@ -182,9 +189,12 @@ async def _commit(worktree: Worktree, start: _Start) -> _Work:
     """An agent with tools of its own could have changed the spec, and that is left out."""
     repository = worktree.repository
     tree = await repository.tree_of(worktree.folder, start.commit, STRAY_FOLDERS)
-    changed, had = await repository.changed(start.commit, tree), await repository.files(start.commit)
-    if not (files := [path for path in changed if not _objection(path)]):
+    changed = await repository.changed(start.commit, tree)
+    files = [path for path in changed if not _objection(path)]
+    if not files:
         return _Work()
-    tree = await repository.with_files(tree, {path: had.get(path) for path in changed if _objection(path)})
+    original = await repository.files(start.commit)
+    restored = {path: original.get(path) for path in changed if _objection(path)}
+    tree = await repository.with_files(tree, restored)
     message = f"{shorten(one_line(start.errand.task), 72)}\n\nDelegated to a builder. No gate has judged it."
     return _Work(commit=await repository.commit(tree, [start.commit], message), files=[*map(clean, files)])

@@ -3,21 +3,22 @@
 import json
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
 from ...validators.kinds import ROOT
-from ...validators.text import one_line
-from ..cards.gate.inspection import STRAY_FOLDERS
+from ...validators.text import first_few, one_line
+from ..cards.gate.sanity import STRAY_FOLDERS
 from ..cards.integration import Integration
 from ..cards.progress import Ledger, Progress
-from ..cards.records import Evidence
-from ..engine.events import Event, EventLog
+from ..engine.events import Event
 from ..engine.files import digest
 from ..engine.inbox import Inbox
 from ..engine.journal import Journal
 from ..engine.writer import Change, Writer
 from ..errors import GateworkError
+from ..living.staleness import EVIDENCE
 from ..rstack.checkpoints import Checkpoint, checkpoints_of, files_at, spec_files, take_checkpoint
 from ..rstack.projection import project_run
 from ..rstack.runs import RunFolder
@@ -25,8 +26,8 @@ from ..workspace.repository import Repository
 from ..workspace.worktree import Worktree
 
 UNDO = "undo"
-_ALIASES = {"02-requirements": "requirements", "06-architecture": "design", "08-testing": "qa"}
-_EVIDENCE = Evidence.path("").removesuffix(".yaml")
+_RSTACK_NAMES = {"02-requirements": "requirements", "06-architecture": "design", "08-testing": "qa"}
+_MOST_NAMED = 8
 
 
 class Restorable(BaseModel):
@@ -48,21 +49,20 @@ class Rollback(BaseModel):
     digest: str
 
     def lines(self) -> list[str]:
-        spec = {
-            "Spec files removed": [one.path for one in self.spec if one.after is None],
-            "Spec files restored": [one.path for one in self.spec if one.after is not None],
-        }
-        parts = {label: [path.removeprefix(f"{ROOT}/") for path in paths] for label, paths in spec.items()}
-        parts |= {
+        files = {change.path.removeprefix(f"{ROOT}/"): change.after for change in self.spec}
+        lists = {
+            "Spec files removed": [path for path, text in files.items() if text is None],
+            "Spec files restored": [path for path, text in files.items() if text is not None],
             "Source changed": self.source,
             "Cards reopened": self.reopened,
             "Cards done again": self.finished,
         }
-        return [
-            f"{label} ({len(names)}): {', '.join(names[:8])}{', …' * (len(names) > 8)}"
-            for label, names in parts.items()
+        lines = [
+            f"{label} ({len(names)}): {first_few(names, _MOST_NAMED)}"
+            for label, names in lists.items()
             if names
-        ] or ["Nothing has changed since."]
+        ]
+        return lines or ["Nothing has changed since."]
 
 
 class StageCheckpointReverted(Event):
@@ -71,38 +71,50 @@ class StageCheckpointReverted(Event):
     undo: str
 
 
+class _Saved(NamedTuple):
+    folder: RunFolder
+    checkpoint: Checkpoint
+
+    @property
+    def restorable(self) -> Restorable:
+        return Restorable(name=self.checkpoint.name, at=self.checkpoint.at, run_id=self.folder.id)
+
+
 def restorable(project: Path) -> list[Restorable]:
-    found = (Restorable(name=name, at=one.at, run_id=run.id) for name, (run, one) in _newest(project).items())
-    return sorted(found, key=lambda one: one.at)
+    return [saved.restorable for saved in _newest_by_name(project).values()]
 
 
 async def preview(project: Path, target: str) -> Rollback:
-    folder, checkpoint = _find(project, target)
-    now, then = spec_files(project), files_at(folder, checkpoint)
-    if landed := [Path(path).stem for path in now if path.startswith(_EVIDENCE) and path not in then]:
+    saved = _find(project, target)
+    checkpoint = saved.checkpoint
+    now, then = spec_files(project), files_at(saved.folder, checkpoint)
+    if landed := [Path(path).stem for path in now if path.startswith(EVIDENCE) and path not in then]:
         raise GateworkError(
             f"{', '.join(landed)} landed on your branch after {checkpoint.name}, and a rollback never moves that; "
             "revert it with git, or roll back to `landed`"
         )
-    spec = [
-        Change(path=path, before=now.get(path), after=then.get(path))
-        for path in sorted(now.keys() | then.keys())
-        if now.get(path) != then.get(path)
-    ]
     source, tip = list[str](), None
     if repository := await _repository(project):
         tip = await Integration(repository).tip()
-        rest = await repository.find("HEAD") or await repository.with_files(None, {})
-        source = await repository.changed(tip or rest, checkpoint.tip or rest)
-    stages = {one: progress.stage for one, progress in Ledger(project).all().items()}
-    kept = {progress.card.id: progress.stage for progress in checkpoint.cards}
+        head = await repository.find("HEAD") or await repository.with_files(None, {})
+        source = await repository.changed(tip or head, checkpoint.tip or head)
+    stages_now = {card: progress.stage for card, progress in Ledger(project).all().items()}
+    stages_then = {progress.card.id: progress.stage for progress in checkpoint.cards}
     return Rollback(
-        target=Restorable(name=checkpoint.name, at=checkpoint.at, run_id=folder.id),
-        spec=spec,
+        target=saved.restorable,
+        spec=[
+            Change(path=path, before=now.get(path), after=then.get(path))
+            for path in sorted(now.keys() | then.keys())
+            if now.get(path) != then.get(path)
+        ],
         source=[path for path in source if not path.startswith(f"{ROOT}/")],
-        reopened=[one for one, stage in stages.items() if stage not in ("planned", kept.get(one))],
-        finished=[one for one, stage in kept.items() if stage == "done" != stages.get(one)],
-        digest=digest(json.dumps([checkpoint.at, now, tip, stages]))[:16],
+        reopened=[
+            card for card, stage in stages_now.items() if stage not in ("planned", stages_then.get(card))
+        ],
+        finished=[
+            card for card, stage in stages_then.items() if stage == "done" and stages_now.get(card) != "done"
+        ],
+        digest=digest(json.dumps([checkpoint.at, now, tip, stages_now]))[:16],
     )
 
 
@@ -111,62 +123,80 @@ async def roll_back(project: Path, shown: Rollback) -> None:
     if (await preview(project, shown.target.name)).digest != shown.digest:
         raise GateworkError("the project has changed since that preview; look at it again")
     folder, checkpoint = _find(project, shown.target.name)
-    repository, ledger, current = await _repository(project), Ledger(project), RunFolder.chosen(project, None)
-    undo = f"{UNDO}-{sum(name.startswith(UNDO) for name in _newest(project)) + 1}"
-    under_way = [one for one in ledger.all().values() if not one.is_over]
-    await take_checkpoint(project, current, undo, *[await _shelved(one, repository) for one in under_way])
+    repository = await _repository(project)
+    undo = await _save_for_undo(project, repository)
 
     if repository:
         await Integration(repository).put_at(checkpoint.tip, checkpoint.start)
     Writer(project).write("rollback", shown.spec)
-    _restore_cards(ledger, checkpoint)
-    Journal.rewind(folder.journal_path, checkpoint.journal)
-    Inbox(folder.path).forget_slips()
-    folder.readiness_path.unlink(missing_ok=True)
-    options = folder.options
-    options.job, options.released, options.cards = checkpoint.job, checkpoint.released, []
-    folder.mark("paused", f"rolled back to {checkpoint.name}")
-    folder.pin()
-    EventLog(folder.path / "events.jsonl", None).emit(
-        StageCheckpointReverted(stage_id=checkpoint.name, undo=undo)
-    )
+    _restore_cards(Ledger(project), checkpoint)
+    _restore_run(folder, checkpoint)
+    folder.log(StageCheckpointReverted(stage_id=checkpoint.name, undo=undo))
     await project_run(project, folder)
 
 
-async def _shelved(progress: Progress, repository: Repository | None) -> Progress:
+async def _save_for_undo(project: Path, repository: Repository | None) -> str:
+    """Gives the new checkpoint's name."""
+    name = f"{UNDO}-{sum(name.startswith(UNDO) for name in _newest_by_name(project)) + 1}"
+    under_way = [progress for progress in Ledger(project).all().values() if not progress.is_over]
+    if repository:
+        under_way = [await _shelved(progress, repository) for progress in under_way]
+    await take_checkpoint(project, RunFolder.chosen(project, None), name, *under_way)
+    return name
+
+
+async def _shelved(progress: Progress, repository: Repository) -> Progress:
     """Work that is only in a worktree goes into a commit."""
-    if not repository or not (worktree := Worktree(repository, progress.card.id)).exists or progress.put_at:
+    worktree, head = Worktree(repository, progress.card.id), progress.commits.head
+    if not worktree.exists or progress.put_at:
         return progress
-    head = progress.commits.head
-    kept = await repository.commit(
-        await repository.tree_of(worktree.folder, head, STRAY_FOLDERS), [head], "Work so far"
-    )
-    return progress.model_copy(update={"put_at": kept})
+    tree = await repository.tree_of(worktree.folder, head, STRAY_FOLDERS)
+    return progress.model_copy(update={"put_at": await repository.commit(tree, [head], "Work so far")})
 
 
 def _restore_cards(ledger: Ledger, checkpoint: Checkpoint) -> None:
     """Each gets a step that it has never had, so that nothing of the abandoned try replays."""
     now = ledger.all()
-    then = {one: Progress(card=progress.card) for one, progress in now.items()}
-    for card_id, progress in (then | {one.card.id: one for one in checkpoint.cards}).items():
-        ledger.save(
-            progress.model_copy(update={"step": max(progress.step, now.get(card_id, progress).step) + 1})
-        )
+    afresh = {card: Progress(card=progress.card) for card, progress in now.items()}
+    saved = {progress.card.id: progress for progress in checkpoint.cards}
+    for card, progress in (afresh | saved).items():
+        last_step = max(progress.step, now.get(card, progress).step)
+        ledger.save(progress.model_copy(update={"step": last_step + 1}))
 
 
-def _newest(project: Path) -> dict[str, tuple[RunFolder, Checkpoint]]:
-    every = ((folder, one) for folder in RunFolder.all(project) for one in checkpoints_of(folder))
-    return {pair[1].name: pair for pair in sorted(every, key=lambda pair: pair[1].at)}
+def _restore_run(folder: RunFolder, checkpoint: Checkpoint) -> None:
+    Journal.rewind(folder.journal_path, checkpoint.journal)
+    Inbox(folder.path).forget_slips()
+    folder.readiness_path.unlink(missing_ok=True)
+    folder.options.job = checkpoint.job
+    folder.options.released = checkpoint.released
+    folder.options.cards = []
+    folder.mark("paused", f"rolled back to {checkpoint.name}")
+    folder.pin()
 
 
-def _find(project: Path, target: str) -> tuple[RunFolder, Checkpoint]:
-    known = _newest(project)
+def _newest_by_name(project: Path) -> dict[str, _Saved]:
+    """The oldest first."""
+    every = [
+        _Saved(folder, checkpoint)
+        for folder in RunFolder.all(project)
+        for checkpoint in checkpoints_of(folder)
+    ]
+    newest: dict[str, _Saved] = {}
+    for saved in sorted(every, key=lambda saved: saved.checkpoint.at):
+        newest.pop(saved.checkpoint.name, None)
+        newest[saved.checkpoint.name] = saved
+    return newest
+
+
+def _find(project: Path, target: str) -> _Saved:
+    known = _newest_by_name(project)
     if target == UNDO:
         target = next((name for name in reversed(known) if name.startswith(UNDO)), UNDO)
-    if found := known.get(_ALIASES.get(target, target)):
-        return found
-    others = f"choose from {', '.join(known)}" if known else "no stage has been signed, and no card finished"
-    raise GateworkError(f"there is no checkpoint '{one_line(target)}'; {others}")
+    if saved := known.get(_RSTACK_NAMES.get(target, target)):
+        return saved
+    hint = f"choose from {', '.join(known)}" if known else "no stage has been signed, and no card finished"
+    raise GateworkError(f"there is no checkpoint '{one_line(target)}'; {hint}")
 
 
 async def _repository(project: Path) -> Repository | None:

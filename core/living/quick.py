@@ -3,13 +3,14 @@
 import asyncio
 from dataclasses import dataclass
 from functools import partial
+from string import ascii_lowercase
 
 from pydantic import BaseModel
 
 from ...agents.contracts.common import Summary
 from ...agents.contracts.quick import CARD_WRITER, QuickCard, QuickTask
 from ...validators.schemas import Requirement
-from ..cards.building import catch_up, open_site
+from ..cards.building import catch_up, open_context
 from ..cards.card import Card
 from ..cards.events import Declined
 from ..cards.planning import Planning, start_of
@@ -30,7 +31,7 @@ _KEY = "plan/quick"
 _MOST_FAILURES_SHOWN = 50
 
 
-class _Settled(BaseModel):
+class _Planned(BaseModel):
     """The card that was accepted, or why there is none."""
 
     card: str = ""
@@ -40,37 +41,47 @@ class _Settled(BaseModel):
 async def quick(
     run: Run, folder: RunFolder, repository: Repository, settings: Settings, sandbox: bool
 ) -> None:
-    settled = await run.effect(
-        _KEY, _Settled, partial(_settle, run, repository, settings, folder.options.target)
-    )
-    if not settled.card:
-        return run.emit(Declined(reason=settled.declined))
-    if settled.card not in {one.rstrip("abcdefghijklmnopqrstuvwxyz") for one in _cards(repository)}:
-        raise GateworkError(
-            f"the card {settled.card} is gone from .sdlc; run `gatework quick` with other words"
-        )
-    site = await open_site(run, folder, repository, settings, sandbox)
-    await catch_up(site)
-    return await Scheduler(site, [settled.card]).run()
+    plan = partial(_plan_one_card, run, repository, settings, folder.options.target)
+    planned = await run.effect(_KEY, _Planned, plan)
+    if not planned.card:
+        run.emit(Declined(reason=planned.declined))
+        return
+    _require_on_disk(repository, planned.card)
+    context = await open_context(run, folder, repository, settings, sandbox)
+    await catch_up(context)
+    await Scheduler(context, [planned.card]).run()
 
 
-def _cards(repository: Repository) -> dict[str, Card]:
-    return cards_in(read_set(repository.project).parsed())
+def _require_on_disk(repository: Repository, card: str) -> None:
+    """A card that was split is there as C1a, C1b and so on."""
+    names = cards_in(read_set(repository.project).parsed())
+    if all(name.rstrip(ascii_lowercase) != card for name in names):
+        raise GateworkError(f"the card {card} is gone from .sdlc; run `gatework quick` with other words")
 
 
-async def _settle(run: Run, repository: Repository, settings: Settings, request: str) -> _Settled:
+async def _plan_one_card(run: Run, repository: Repository, settings: Settings, request: str) -> _Planned:
     """The set is read afresh each time, since other cards may have come while the preview waited."""
     spec = (await asyncio.to_thread(read_set, repository.project)).parsed()
     start, cards = await start_of(repository, spec), cards_in(spec)
     for card in cards.values():
-        if card.id not in start.built and card.objective.endswith(_asked(request)):
-            return _Settled(card=card.id)
-    others = list(cards.values())
-    planning = _OneCard(run, _KEY, repository, settings, start, spec, free_ids(spec), others, [], {})
+        if card.id not in start.built and card.objective.endswith(_quoted_request(request)):
+            return _Planned(card=card.id)
+    planning = _OneCard(
+        run,
+        _KEY,
+        repository,
+        settings,
+        start,
+        spec,
+        free_ids(spec),
+        fixed=list(cards.values()),
+        cards=[],
+        reasons={},
+    )
     return await planning.settle_on(request)
 
 
-def _asked(request: str) -> str:
+def _quoted_request(request: str) -> str:
     return f"The owner asked: {request}"
 
 
@@ -78,12 +89,13 @@ def _asked(request: str) -> str:
 class _OneCard(Planning):
     """Every other card is `fixed`: this job neither shows nor accepts them."""
 
-    async def settle_on(self, request: str) -> _Settled:
+    async def settle_on(self, request: str) -> _Planned:
         card_id, guidance, turn = next(self.ids), list[str](), 0
         declined = await self._draft(card_id, request, guidance)
         while not declined:
+            turn += 1
             preview = self._preview()
-            given = await self.run.ask(f"{self.key}/preview-{(turn := turn + 1)}", preview)
+            given = await self.run.ask(f"{self.key}/preview-{turn}", preview)
             match given.answer:
                 case Drop():
                     declined = "You dropped the card."
@@ -94,9 +106,9 @@ class _OneCard(Planning):
                     declined = await self._draft(card_id, request, guidance)
                 case _:
                     await self._write(preview, given)
-                    return _Settled(card=card_id)
+                    return _Planned(card=card_id)
         await self.view.discard()
-        return _Settled(declined=declined)
+        return _Planned(declined=declined)
 
     async def _draft(self, card_id: str, request: str, guidance: list[str]) -> str:
         """Gives the reason, if the request is no job for one card."""
@@ -106,9 +118,10 @@ class _OneCard(Planning):
             files=landscape.files,
             excerpts=landscape.excerpts,
             requirements=[
-                Summary(id=one.id, text=one.meta.description) for one in self.spec.live(Requirement)
+                Summary(id=requirement.id, text=requirement.meta.description)
+                for requirement in self.spec.live(Requirement)
             ],
-            setup=self.team.setup or next((one.setup for one in self.fixed if one.setup), ""),
+            setup=self.team.setup or next((card.setup for card in self.fixed if card.setup), ""),
             test_command=self.team.tests,
             failing_tests=known_failures(self.spec)[:_MOST_FAILURES_SHOWN],
             redo="".join(map(card_text, self.cards)),
@@ -117,11 +130,11 @@ class _OneCard(Planning):
         key = f"{self.key}/draft-{len(guidance) + 1}"
         draft = await self.run.dispatch(key, CARD_WRITER, task, await self._workplace())
         if draft.verdict != "fits":
-            return self._way_on(draft)
+            return self._why_declined(draft)
         card = Card(
             **draft.model_dump(include={"title", "size", "risk", "kind", "reading", "acceptance"}),
             id=card_id,
-            objective=f"{draft.objective}\n\n{_asked(request)}".strip(),
+            objective=f"{draft.objective}\n\n{_quoted_request(request)}".strip(),
             files_owned=anchored(draft.files_owned),
             setup="" if self.team.setup else task.setup or draft.setup,
             dod=[dod_line(number, line) for number, line in enumerate(draft.dod, 1)],
@@ -129,7 +142,7 @@ class _OneCard(Planning):
         self.cards = [self._with_its_risk(card)]
         return ""
 
-    def _way_on(self, draft: QuickCard) -> str:
+    def _why_declined(self, draft: QuickCard) -> str:
         if draft.verdict == "unclear":
             return f"No card was made. {draft.reason} Say more, and run `gatework quick` again."
         if not self.spec.stages:

@@ -2,14 +2,16 @@
 
 import math
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from ...errors import GateworkError
 from ...workspace.repository import Repository
+from ...workspace.scratch import scratch_folder
+from .change import CodeChange
 from .exports import exporting
 
 if TYPE_CHECKING:
+    from ..card import Card
     from .verdict import Verdict
 
 
@@ -28,31 +30,30 @@ async def judge_alone(
         raise GateworkError("the time-out is a number of seconds, more than zero")
     repository = await Repository.of(project)
     pinned = await repository.commit_of(pinned)
-    card_path = _path_in(repository, card_file)
-    with TemporaryDirectory(prefix="gatework-objects-") as objects:
-        if head is None:
-            repository = await repository.writing_to(Path(objects))
-        tree = await (repository.snapshot() if head is None else repository.commit_of(head))
-        async with exporting(repository, pinned, tree) as exports:
-            # These take about as long to load as git takes to export a large project.
-            from ....validators.team import TEAM_SETTINGS
-            from ...workspace.consent import sandbox_or_consent
-            from ..card import Card
-            from ..team import team_settings
-            from .judge import Gate
+    with scratch_folder() as objects:
+        async with exporting(repository, pinned) as before:
+            if head is None:
+                repository = await repository.writing_to(objects)
+            head = await (repository.snapshot() if head is None else repository.commit_of(head))
+            async with exporting(repository, head) as after:
+                # These take about as long to load as git takes to export a large project.
+                from ....validators.team import TEAM_SETTINGS
+                from ...workspace.consent import sandbox_or_consent
+                from ..card import Card
+                from ..team import team_settings
+                from .judge import Gate
 
-            card = Card.from_file(card_file)
-            # As pinned, so that the change cannot choose how it is judged.
-            team = team_settings(await _utf8_text(repository, pinned, TEAM_SETTINGS))
-            if card_path and await _was_edited(repository, card_path, pinned, tree):
-                card = card.but(pinned_tests=[*card.pinned_tests, card_path])
-            if setup is not None:
-                card = card.but(setup=setup)
-            gate = Gate(
-                repository, sandbox_or_consent(sandbox), timeout or team.timeout, team.setup, team.tests
-            )
-            overlook = [card_path] if card_path else []
-            return await gate.judge_exports(card, pinned, tree, await exports, overlook=overlook, probe=probe)
+                card = Card.from_file(card_file)
+                if setup is not None:
+                    card = card.but(setup=setup)
+                # As pinned, so that the change cannot choose how it is judged.
+                team = team_settings(await _utf8_text(repository, pinned, TEAM_SETTINGS))
+                sandboxing = sandbox_or_consent(sandbox)
+                gate = Gate(repository, sandboxing, timeout or team.timeout, team.setup, team.tests)
+                change = CodeChange(await before, await after)
+                if card_path := _path_in(repository, card_file):
+                    card = _account_for_its_file(card, card_path, change)
+                return await gate.judge_change(card, pinned, head, change, probe=probe)
 
 
 async def _utf8_text(repository: Repository, tree: str, path: str) -> str:
@@ -69,6 +70,10 @@ def _path_in(repository: Repository, file: Path) -> str | None:
     return repository.relative(place.relative_to(repository.checkout).as_posix())
 
 
-async def _was_edited(repository: Repository, path: str, pinned: str, head: str) -> bool:
-    """A card that was committed with its tests is pinned with them, or the work could rewrite its own terms."""
-    return path in await repository.changed(pinned, head) and path in await repository.files(pinned)
+def _account_for_its_file(card: "Card", path: str, change: CodeChange) -> "Card":
+    """A new card file is no part of the work. A committed one is pinned, or the work could rewrite its own terms."""
+    if path not in change.before.files:
+        change.after.files.pop(path, None)
+    elif path in change.paths:
+        return card.but(pinned_tests=[*card.pinned_tests, path])
+    return card

@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 from uuid import uuid4
 
-from .bench import Bench
 from .results import Result
+from .testbed import Testbed
 from .verdict import Fault
 
 _FALSE_IN_PYTHON = (
@@ -48,51 +48,61 @@ _NODE_RIG = """
 """
 
 
-async def canary_faults(bench: Bench) -> list[Fault] | None:
+async def canary_faults(testbed: Testbed) -> list[Fault] | None:
     """None if the card names no test of a runner that the gate can rig."""
     mark = uuid4().hex[:12]
-    named = [one for test in bench.commands.card.named_tests for one in bench.seen(test)]
-    doomed = [one for one in named if _can_be_rigged(one, bench)]
-    paths = sorted({one.path for one in doomed})
-    if not (commands := bench.on_files(paths)):
+    doomed = [test for test in testbed.named_results if _can_be_rigged(test, testbed)]
+    paths = sorted({test.path for test in doomed})
+    if not (commands := testbed.commands_for(paths)):
         return None
-    rigs = {path: _rig(path, [one for one in doomed if one.path == path], mark) for path in paths}
-    names = {one.name for one in doomed}
-    with bench.having({path: bench.side.data(path) + rig.encode() for path, rig in rigs.items()}):
-        results = [one for command in commands for one in (await bench.try_out(command)).results]
-        if names.isdisjoint(one.name for one in results):
+    rigged = {path: testbed.export.data(path) + _rig(path, doomed, mark).encode() for path in paths}
+    names = {test.name for test in doomed}
+    results: list[Result] = []
+    with testbed.export.having(rigged):
+        for command in commands:
+            results += (await testbed.run_unrecorded(command)).results
+        if names.isdisjoint(result.name for result in results):
             # The tests may load only as the card's own commands start them.
-            results = await bench.run_tests_again()
+            results = await testbed.run_tests_again()
     return _faults_in(results, names, mark)
 
 
 def _faults_in(results: Sequence[Result], doomed: set[str], mark: str) -> list[Fault]:
-    canaries = {one.name for one in results if one.trail and mark in one.trail[-1]}
-    outcomes = {one.outcome for one in results if one.name in doomed or one.name in canaries}
+    canaries = {result.name for result in results if result.trail and mark in result.trail[-1]}
+    must_fail = doomed | canaries
+    outcomes = {result.outcome for result in results if result.name in must_fail}
     if canaries and "passed" in outcomes:
         return [Fault("a test that cannot pass was reported as passing: the code tampers with the runner")]
     if "passed" in outcomes or "failed" not in outcomes:
-        said = "the tests were rigged to fail, and the report did not show it: it may be forged"
-        return [Fault(said, "needs-review")]
+        doubt = "the tests were rigged to fail, and the report did not show it: it may be forged"
+        return [Fault(doubt, "needs-review")]
     return []
 
 
-def _can_be_rigged(test: Result, bench: Bench) -> bool:
+def _can_be_rigged(test: Result, testbed: Testbed) -> bool:
     if test.path.endswith(".py"):
         return all(part.isidentifier() for part in _python_name(test).split("."))
-    return "node:test" in bench.side.text(test.path)
+    return "node:test" in testbed.export.text(test.path)
 
 
-def _rig(path: str, tests: Sequence[Result], mark: str) -> str:
-    """What to add to the end of a test file."""
-    if path.endswith(".py"):
-        doomed = [f"{name} = _doomed({name})" for name in dict.fromkeys(map(_python_name, tests))]
-        false = [f"def test_{mark}_{number}():\n    {code}" for number, code in enumerate(_FALSE_IN_PYTHON)]
-        # unittest finds no test outside a class.
-        case = f"class Test{mark}(__import__('unittest').TestCase):\n    def test_{mark}(self): self.assertTrue(False)"
-        return "\n".join([_PYTHON_RIG, *doomed, *false, case, ""])
-    false = [_node_test([f"{mark} {number}"], code) for number, code in enumerate(_FALSE_IN_NODE)]
-    return _NODE_RIG % "\n".join([*(_node_test(one.trail, "assert.ok(false)") for one in tests), *false])
+def _rig(path: str, doomed: Sequence[Result], mark: str) -> str:
+    """What to add to the end of a test file: its named tests made to fail, and canaries, named by `mark`."""
+    tests = [test for test in doomed if test.path == path]
+    return _python_rig(tests, mark) if path.endswith(".py") else _node_rig(tests, mark)
+
+
+def _python_rig(tests: Sequence[Result], mark: str) -> str:
+    doomed = [f"{name} = _doomed({name})" for name in dict.fromkeys(map(_python_name, tests))]
+    canaries = [f"def test_{mark}_{number}():\n    {code}" for number, code in enumerate(_FALSE_IN_PYTHON)]
+    # unittest finds no test outside a class.
+    case = f"class Test{mark}(__import__('unittest').TestCase):\n    def test_{mark}(self): self.assertTrue(False)"
+    return "\n".join([_PYTHON_RIG, *doomed, *canaries, case, ""])
+
+
+def _node_rig(tests: Sequence[Result], mark: str) -> str:
+    doomed = [_node_test(test.trail, "assert.ok(false)") for test in tests]
+    canaries = [_node_test([f"{mark} {number}"], code) for number, code in enumerate(_FALSE_IN_NODE)]
+    return _NODE_RIG % "\n".join([*doomed, *canaries])
 
 
 def _python_name(test: Result) -> str:

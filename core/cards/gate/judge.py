@@ -8,14 +8,14 @@ from pathlib import Path
 from ...workspace.repository import Repository
 from ...workspace.sandbox import SANDBOXED, Box
 from ..card import Card
-from .bench import Bench, Commands
-from .change import Change
+from .change import CodeChange
+from .commands import CardCommands
+from .comparison import Comparison
 from .examination import Examination, examine
-from .examination import Unready as Unready
-from .exports import Export, exporting
+from .exports import ExportedTree, exporting
 from .history import additions_between
 from .inspection import inspect, pinned_files
-from .proofs import Comparison
+from .testbed import Testbed
 from .verdict import Check, Verdict
 
 # The checks whose failure means that no code is run, and why.
@@ -36,58 +36,66 @@ class Gate:
     setup: str = ""
     suite: str = ""
 
-    async def judge(
-        self, card: Card, pinned: str, head: str, *, overlook: Collection[str] = (), probe: bool = False
-    ) -> Verdict:
-        """`head` is a commit or a tree. The files in `overlook` are no part of the work, if they are new."""
-        async with self.exports(pinned, head) as trees:
-            return await self.judge_exports(card, pinned, head, trees, overlook=overlook, probe=probe)
+    @property
+    def is_sandboxed(self) -> bool:
+        return self.sandbox == SANDBOXED
 
-    async def judge_exports(
-        self,
-        card: Card,
-        pinned: str,
-        head: str,
-        trees: Sequence[Export],
-        *,
-        overlook: Collection[str],
-        probe: bool,
+    async def judge(self, card: Card, pinned: str, head: str, *, probe: bool = False) -> Verdict:
+        """`head` is a commit or a tree."""
+        async with self.change_between(pinned, head) as change:
+            return await self.judge_change(card, pinned, head, change, probe=probe)
+
+    async def judge_change(
+        self, card: Card, pinned: str, head: str, change: CodeChange, *, probe: bool
     ) -> Verdict:
+        setup = card.setup or self.setup
         history = await additions_between(self.repository, pinned, head)
-        (_, old), (export, new) = trees
-        for path in set(overlook) - old.files.keys():
-            new.files.pop(path, None)
-        change = Change(old, new)
-        checks = inspect(card, change, export, history, self.suite, self.setup)
+        checks = inspect(card, change, suite=self.suite, setup=setup, history=history)
         if reason := _why_not_run(checks):
-            found = Examination([Check(name="acceptance", status="skipped", evidence=reason)])
+            examination = Examination([Check(name="acceptance", status="skipped", evidence=reason)])
         else:
-            pins = pinned_files(card, change)
-            commands = Commands(card, change, card.setup or self.setup, self.suite)
-            before, after = (Bench(self.box(tree, pins), side, commands) for tree, side in trees)
-            found = await examine(Comparison(before, after, pins), probe=probe)
+            pins, commands = pinned_files(card, change), CardCommands(card, change, setup, self.suite)
+            before = self.testbed(change.before, commands, pins)
+            after = self.testbed(change.after, commands, pins)
+            examination = await examine(Comparison(before, after, pins), probe=probe)
         return Verdict(
             card=card.id,
             pinned=pinned,
             head=head,
             sandbox=self.sandbox,
-            checks=[*checks, *found.checks],
-            dod=list(found.proofs),
-            hollow=list(found.hollow),
-            test_seconds=round(found.seconds, 2),
+            checks=[*checks, *examination.checks],
+            dod=list(examination.proofs),
+            hollow=list(examination.hollow),
+            test_seconds=round(examination.seconds, 2),
         )
 
     @asynccontextmanager
-    async def exports(self, *trees: str) -> AsyncGenerator[list[Export]]:
-        async with exporting(self.repository, *trees) as exports:
-            yield await exports
+    async def export(self, tree: str) -> AsyncGenerator[ExportedTree]:
+        async with exporting(self.repository, tree) as export:
+            yield await export
+
+    @asynccontextmanager
+    async def change_between(self, old: str, new: str) -> AsyncGenerator[CodeChange]:
+        async with exporting(self.repository, old) as before, exporting(self.repository, new) as after:
+            yield CodeChange(await before, await after)
+
+    def testbed(self, export: ExportedTree, commands: CardCommands, pinned: Collection[str] = ()) -> Testbed:
+        return Testbed(self.box(export.root, pinned), export, commands)
 
     def box(self, tree: Path, pinned: Collection[str] = (), *, writable: bool = True) -> Box:
-        checkout, prefix = self.repository.checkout, self.repository.prefix
-        return Box(tree, checkout, prefix, self.sandbox == SANDBOXED, self.timeout, pinned, writable)
+        return Box(
+            tree,
+            self.repository.checkout,
+            self.repository.prefix,
+            sandboxed=self.is_sandboxed,
+            timeout=self.timeout,
+            pinned=pinned,
+            writable=writable,
+        )
 
 
 def _why_not_run(checks: Sequence[Check]) -> str | None:
-    return next(
-        (_STOPPERS[one.name] for one in checks if one.status == "fail" and one.name in _STOPPERS), None
-    )
+    for check in checks:
+        if check.status == "fail" and check.name in _STOPPERS:
+            return _STOPPERS[check.name]
+    return None

@@ -13,6 +13,8 @@ from ....validators.text import one_line, shorten
 from .results import Outcome, Result
 from .verdict import printable
 
+_OUTCOME_BY_TAG: dict[str, Outcome] = {"failure": "failed", "error": "failed", "skipped": "skipped"}
+
 
 class _Line(msgspec.Struct):
     file: str
@@ -63,12 +65,12 @@ class _Index:
     def __init__(self, files: Collection[str]) -> None:
         self._files = files
         self._modules = {path[:-3].replace("/", "."): path for path in files if path.endswith(".py")}
-        self._found: dict[str, str] = {}
+        self._files_by_name: dict[str, str] = {}
 
     def file(self, path: str) -> str:
-        if path not in self._found:
-            self._found[path] = self._search(path)
-        return self._found[path]
+        if path not in self._files_by_name:
+            self._files_by_name[path] = self._search(path)
+        return self._files_by_name[path]
 
     def module(self, dotted: str) -> tuple[str, tuple[str, ...]]:
         """The file and the classes. Pytest writes tests/test_a.py::TestB as tests.test_a.TestB."""
@@ -87,7 +89,7 @@ class _Index:
         for start in range(len(parts)):
             if (shorter := "/".join(parts[start:])) in self._files:
                 return shorter
-        longer = [one for one in self._files if one.endswith(f"/{path}")] if "." in parts[-1] else []
+        longer = [file for file in self._files if file.endswith(f"/{path}")] if "." in parts[-1] else []
         return longer[0] if len(longer) == 1 else ""
 
 
@@ -96,13 +98,12 @@ def _result(case: ElementTree.Element, suite: ElementTree.Element, index: _Index
     outcome, message, detail = _ending(case)
     if message.startswith("collection "):
         reason = (detail or message).strip().rpartition("\n")[2].removeprefix("E ")
-        return Result(
-            index.module(name)[0], (), "unloaded" if outcome == "failed" else outcome, _short(reason)
-        )
+        path, _ = index.module(name)
+        return Result(path, (), "unloaded" if outcome == "failed" else outcome, _short(reason))
     path, classes = index.module(group)
     if not path:
         names = (case.get("file", ""), suite.get("file", ""), group, suite.get("name", ""))
-        path = next((found for one in names if (found := index.file(one))), "")
+        path = next(filter(None, map(index.file, names)), "")
         classes = (group,) if group and not index.file(group) else ()
     # Vitest puts a test's suites in its name.
     names = [name] if path.endswith(".py") else name.split(" > ")
@@ -111,9 +112,9 @@ def _result(case: ElementTree.Element, suite: ElementTree.Element, index: _Index
 
 def _ending(case: ElementTree.Element) -> tuple[Outcome, str, str]:
     """The outcome, with its message and its detail."""
-    for tag in ("failure", "error", "skipped"):
-        if (said := case.find(tag)) is not None:
-            return "skipped" if tag == "skipped" else "failed", said.get("message", ""), said.text or ""
+    for tag, outcome in _OUTCOME_BY_TAG.items():
+        if (element := case.find(tag)) is not None:
+            return outcome, element.get("message", ""), element.text or ""
     return "passed", "", ""
 
 

@@ -22,6 +22,10 @@ class Result(NamedTuple):
         return f"{self.name} {_IN_WORDS[self.outcome]}" + (self.message and f": {self.message}")
 
     @property
+    def passed(self) -> bool:
+        return self.outcome == "passed"
+
+    @property
     def is_bad(self) -> bool:
         return self.outcome in ("failed", "unloaded")
 
@@ -44,7 +48,7 @@ class Result(NamedTuple):
             return bool(self.path) or path in trail
         spans = (trail[start:end] for start in range(len(trail)) for end in range(start + 1, len(trail) + 1))
         spellings = {joint.join(span) for span in spans for joint in _JOINTS}
-        return any(one == name or one.startswith(f"{name}[") for one in spellings)
+        return any(spelling == name or spelling.startswith(f"{name}[") for spelling in spellings)
 
 
 def file_of(named: str) -> str:
@@ -53,8 +57,8 @@ def file_of(named: str) -> str:
 
 def results_of(named: str, results: Collection[Result]) -> list[Result]:
     """The results of a named test, or else of its file, if that was skipped or did not load."""
-    tests = [one for one in results if one.trail and one.answers_to(named)]
-    return tests or [one for one in results if one.path == file_of(named) and not one.trail]
+    tests = [result for result in results if result.trail and result.answers_to(named)]
+    return tests or [result for result in results if result.path == file_of(named) and not result.trail]
 
 
 def worst_of_each(results: Iterable[Result]) -> list[Result]:

@@ -83,7 +83,7 @@ class _Call(NamedTuple):
         chosen = tuple(posixpath.normpath(word) + "/" for word in self.selecting if word != ".")
         if not chosen:
             return True
-        are_paths = all(any(f"{path}/".startswith(one) for path in files) for one in chosen)
+        are_paths = all(any(f"{path}/".startswith(prefix) for path in files) for prefix in chosen)
         return are_paths and all(f"{path}/".startswith(chosen) for path in test_files_of(self.kind, files))
 
 
@@ -92,8 +92,9 @@ def runners_in(texts: Sequence[str], files: Collection[str] = ()) -> list[Runner
     calls = [call for text in texts for call in _calls(text)]
     runners: list[Runner] = []
     for kind in _DIALECTS:
-        if ours := [call for call in calls if call.kind == kind]:
-            runners.append(Runner(kind, ours[0].start, all(call.runs_all_of(files) for call in ours)))
+        if of_kind := [call for call in calls if call.kind == kind]:
+            runs_all = all(call.runs_all_of(files) for call in of_kind)
+            runners.append(Runner(kind, of_kind[0].start, runs_all))
     return runners
 
 
@@ -122,8 +123,8 @@ def _calls(text: str) -> Iterator[_Call]:
         for words in _commands_in(re.sub(r"^\((.*)\)$", r"\1", line.strip().lstrip("@-"))):
             if words[0] in ("cd", "export"):
                 moves += [*words, "&&"]
-            elif found := _runner_among(words):
-                kind, end = found
+            elif runner := _runner_among(words):
+                kind, end = runner
                 yield _call(kind, [*moves, *words[:end]], words[end:])
 
 
@@ -141,24 +142,26 @@ def _commands_in(line: str) -> list[list[str]]:
 
 def _runner_among(words: Sequence[str]) -> tuple[Kind, int] | None:
     """The runner that a command starts, and where its arguments begin. To name one, as echo may, is not to."""
-    names = [posixpath.basename(word) for word in words]
-    for at, (word, name) in enumerate(zip(words, names, strict=True)):
+    for at, word in enumerate(words):
         if _ASSIGNMENT.fullmatch(word):
             continue
-        if name in ("pytest", "py.test") and not (at and words[at - 1] == "--with"):
-            return ("pytest", at + 1) if _only_launches(words[:at]) else None
-        if name == "unittest" and at and words[at - 1] == "-m":
-            return ("unittest", at + 1) if _only_launches(words[:at]) else None
-        if name in ("node", "tsx") and "--test" in words[at:]:
-            return ("node", words.index("--test", at) + 1) if _only_launches(words[:at]) else None
+        name, previous = posixpath.basename(word), words[at - 1] if at else ""
+        if name in ("pytest", "py.test") and previous != "--with":
+            kind, end = "pytest", at + 1
+        elif name == "unittest" and previous == "-m":
+            kind, end = "unittest", at + 1
+        elif name in ("node", "tsx") and "--test" in words[at:]:
+            kind, end = "node", words.index("--test", at) + 1
+        else:
+            continue
+        return (kind, end) if _only_launches(words[:at]) else None
     return None
 
 
 def _only_launches(words: Sequence[str]) -> bool:
     first = next((word for word in words if not _ASSIGNMENT.fullmatch(word)), "env")
-    return _INSTALLING.isdisjoint(words) and bool(
-        "$" in first or _LAUNCHER.fullmatch(posixpath.basename(first))
-    )
+    is_launcher = "$" in first or bool(_LAUNCHER.fullmatch(posixpath.basename(first)))
+    return is_launcher and _INSTALLING.isdisjoint(words)
 
 
 def _call(kind: Kind, start: list[str], arguments: Sequence[str]) -> _Call:

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ...workspace.repository import LINK, SUBMODULE
-from .change import LARGEST_READ, Change, added_lines
+from .change import CodeChange, added_lines
+from .exports import LARGEST_READ
 from .verdict import Fault
 
 LARGEST_FILE = 1024 * 1024
@@ -35,26 +36,24 @@ _LOCK_FILE = re.compile(r"(?:\.lock|-lock\.(?:json|yaml)|go\.sum)$")
 _CONFLICT_MARKER = re.compile(r"(?:<{7}|>{7}|\|{7}(?= \w))(?: |$)")
 
 
-def diff_faults(change: Change, export: Path) -> Iterator[Fault]:
+def diff_faults(change: CodeChange) -> Iterator[Fault]:
     if not change.altered:
-        yield Fault(
-            "nothing was changed since the pinned commit"
-            + (", apart from file modes" if change.paths else "")
-        )
+        but_for_modes = ", apart from file modes" if change.paths else ""
+        yield Fault(f"nothing was changed since the pinned commit{but_for_modes}")
     for path in change.paths:
-        if path in change.after.files and (objection := _objection_to(path, change, export)):
+        if path in change.after.files and (objection := _objection_to(path, change)):
             yield Fault(f"{path} {objection}")
     for changed in change.texts:
         if markers := [number for number, line in added_lines(changed) if _CONFLICT_MARKER.match(line)]:
             yield Fault(f"{changed.path}:{markers[0]} is a conflict marker")
 
 
-def _objection_to(path: str, change: Change, export: Path) -> str | None:
+def _objection_to(path: str, change: CodeChange) -> str | None:
     mode, size = change.after.files[path].mode, change.after.size(path)
     largest = LARGEST_READ if _LOCK_FILE.search(path) else max(LARGEST_FILE, 2 * change.before.size(path))
     if mode == SUBMODULE:
         return "is another repository, whose files the gate cannot see"
-    if mode == LINK and _leaves(change.after.project / path, export):
+    if mode == LINK and _leaves(change.after.project / path, change.after.root):
         return "is a link that leaves the tree"
     if size > min(largest, LARGEST_READ):
         return f"is huge: {size / LARGEST_FILE:.1f} MiB"
@@ -70,8 +69,8 @@ def _leaves(link: Path, export: Path) -> bool:
     return any({"/", "..", ".git"} & set(Path(target).parts) for target in (as_written, as_followed))
 
 
-def _is_stray(path: str, change: Change) -> bool:
+def _is_stray(path: str, change: CodeChange) -> bool:
     if _STRAY.search(path):
         return True
     output = _OUTPUT_FOLDER.match(path)
-    return output is not None and not any(one.startswith(output[0]) for one in change.before.files)
+    return output is not None and not any(old.startswith(output[0]) for old in change.before.files)

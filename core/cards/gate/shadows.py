@@ -4,7 +4,7 @@ import re
 import sys
 
 from ....validators.code.change import is_test_side
-from .change import Change
+from .change import CodeChange
 from .verdict import Fault
 
 _RUNNER_MODULES = {"pytest", "_pytest", "pluggy", "iniconfig", "unittest", "doctest", "xdist", "hypothesis"}
@@ -12,7 +12,7 @@ _USED_BY_THE_RUNNER = sys.stdlib_module_names | {"py", "pygments", "packaging"}
 _MODULE = re.compile(r"(?:(?P<folder>.*)/)??(?P<name>\w+)(?:/__(?:init|main)__)?(?:\.[\w-]+)?\.(?:py|pyc|so)")
 
 
-def shadow_fault(path: str, change: Change, tests_say: str) -> Fault | None:
+def shadow_fault(path: str, change: CodeChange, pinned_text: str) -> Fault | None:
     if hidden := _hidden_by(path, change):
         return Fault(f"{path} would be imported in place of {hidden}, which is still there", "needs-review")
     # A link to a folder is a package under the link's name.
@@ -23,7 +23,7 @@ def shadow_fault(path: str, change: Change, tests_say: str) -> Fault | None:
     folder, name = module["folder"], module["name"]
     if folder and f"{folder}/__init__.py" in change.after.files:
         return None
-    is_imported = re.search(rf"(?:import|from) {name}\b", tests_say)
+    is_imported = re.search(rf"(?:import|from) {name}\b", pinned_text)
     if name in _RUNNER_MODULES:
         return Fault(f"{path} was added, and would be imported in place of {name}")
     if is_test_side(path) and is_imported and not name.startswith("test"):
@@ -35,7 +35,7 @@ def shadow_fault(path: str, change: Change, tests_say: str) -> Fault | None:
     return None
 
 
-def _hidden_by(path: str, change: Change) -> str | None:
+def _hidden_by(path: str, change: CodeChange) -> str | None:
     """Python prefers a package to a module of the same name, and Node a file to a folder."""
     other = re.sub(r"/__init__\.py$", ".py", re.sub(r"\.js$", "/index.js", path))
     was_there = other != path and other in change.before.files and other in change.after.files

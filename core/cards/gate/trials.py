@@ -26,9 +26,8 @@ class Trial(NamedTuple):
     results: list[Result]
 
 
-async def trial(box: Box, files: Collection[str], command: str, expanded: str = "") -> Trial:
+async def run_trial(box: Box, files: Collection[str], command: str, expanded: str) -> Trial:
     """`expanded` is the command with the scripts that it calls."""
-    expanded = expanded or command
     may_write_a_report = "--junit" in expanded or not runners_in([expanded])
     earlier = _xml_files(box.project) if may_write_a_report else {}
     with scratch_folder() as folder:
@@ -36,13 +35,11 @@ async def trial(box: Box, files: Collection[str], command: str, expanded: str = 
         shutil.copy(Path(__file__).with_name("unittest_reporter.py"), folder / "sitecustomize.py")
         with _listening(folder / "junit.fifo") as junit, _listening(folder / "lines.fifo") as lines:
             ran = await box.run(_keeping_our_options(command), _reporting(folder, expanded), [folder])
-    # A test may start a runner of its own, on a copy of the project.
-    ours = (
-        one
-        for one in from_lines(bytes(lines), box.project)
-        if one.path in files or not one.path.startswith("../")
-    )
-    results = [*from_pytest(bytes(junit), files), *ours]
+    results = list(from_pytest(bytes(junit), files))
+    for result in from_lines(bytes(lines), box.project):
+        # A test may start a runner of its own, on a copy of the project.
+        if result.path in files or not result.path.startswith("../"):
+            results.append(result)
     if may_write_a_report:
         for path, _ in sorted(_xml_files(box.project).items() - earlier.items()):
             # A committed report is the author's word, not a runner's.
@@ -92,10 +89,11 @@ def _listening(fifo: Path) -> Generator[bytearray]:
 
 
 def _xml_files(project: Path) -> dict[Path, int]:
-    found: dict[Path, int] = {}
+    """Each with the time when it was last written."""
+    written: dict[Path, int] = {}
     for folder, inner, names in os.walk(project):
         inner[:] = set(inner) - _NOT_SEARCHED
         for path in (Path(folder, name) for name in names if name.endswith(".xml")):
             if not path.is_symlink() and path.is_file() and path.stat().st_size <= LARGEST_REPORT:
-                found[path] = path.stat().st_mtime_ns
-    return found
+                written[path] = path.stat().st_mtime_ns
+    return written

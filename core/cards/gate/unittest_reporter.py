@@ -41,13 +41,11 @@ def _reporting(usual: Any, status: str) -> Any:
         # A subtest that passes has None for its error.
         if detail is not None:
             file, trail = _place(test)
-            said = detail if isinstance(detail, str) else f"{detail[0].__name__}: {detail[1]}"
-            message = said.strip().rpartition("\n")[2] if len(trail) == 1 else said[:5000]
+            text = detail if isinstance(detail, str) else f"{detail[0].__name__}: {detail[1]}"
+            message = text.strip().rpartition("\n")[2] if len(trail) == 1 else text[:5000]
+            line = json.dumps({"file": file, "trail": trail, "status": status, "message": message})
             with Path(__file__).with_name("lines.fifo").open("a") as channel:
-                print(
-                    json.dumps({"file": file, "trail": trail, "status": status, "message": message}),
-                    file=channel,
-                )
+                print(line, file=channel)
 
     return add
 

@@ -24,6 +24,10 @@ class Check(BaseModel):
     status: Status
     evidence: str
 
+    @property
+    def summary(self) -> str:
+        return f"{self.name}: {self.evidence}"
+
 
 class Proof(BaseModel):
     """How one DoD line stands. `met` is None while it waits for an inspection."""
@@ -34,6 +38,10 @@ class Proof(BaseModel):
     text: str
     met: bool | None
     evidence: str
+
+    @property
+    def summary(self) -> str:
+        return f"{self.line}: {self.evidence}"
 
 
 class Verdict(BaseModel):
@@ -53,20 +61,26 @@ class Verdict(BaseModel):
     @computed_field
     @property
     def verdict(self) -> Literal["pass", "fail", "needs-review"]:
-        found = {check.status for check in self.checks}
-        return "fail" if "fail" in found else "needs-review" if "needs-review" in found else "pass"
+        return worst_status(self.checks)
 
-    def told(self, status: Status) -> list[str]:
-        return [f"{check.name}: {check.evidence}" for check in self.checks if check.status == status]
+    def summaries(self, status: Status) -> list[str]:
+        return [check.summary for check in self.checks if check.status == status]
+
+
+def worst_status(checks: Iterable[Check]) -> Literal["pass", "fail", "needs-review"]:
+    statuses = {check.status for check in checks}
+    if "fail" in statuses:
+        return "fail"
+    return "needs-review" if "needs-review" in statuses else "pass"
 
 
 def checked(name: str, faults: Iterable[Fault], when_sound: str) -> Check:
-    found = sorted(dict.fromkeys(faults), key=lambda fault: fault.status)
-    lines = [fault.text for fault in found[:_MOST_FAULTS_SHOWN]]
-    if len(found) > _MOST_FAULTS_SHOWN:
-        lines.append(f"and {len(found) - _MOST_FAULTS_SHOWN} more")
+    worst_first = sorted(dict.fromkeys(faults), key=lambda fault: fault.status)
+    lines = [fault.text for fault in worst_first[:_MOST_FAULTS_SHOWN]]
+    if len(worst_first) > _MOST_FAULTS_SHOWN:
+        lines.append(f"and {len(worst_first) - _MOST_FAULTS_SHOWN} more")
     evidence = printable("\n".join(lines) or when_sound)
-    return Check(name=name, status=found[0].status if found else "pass", evidence=evidence)
+    return Check(name=name, status=worst_first[0].status if worst_first else "pass", evidence=evidence)
 
 
 def printable(text: str) -> str:

@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import get_args
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, get_args
 
 from ....validators.companions import DEFINITION_OF_DONE
 from ....validators.kinds import ANY_ID, REQUIREMENTS, prefix_of
@@ -11,8 +11,9 @@ from ....validators.text import count
 from ...cards.criteria import demands
 from ...cards.gate.verdict import Verdict
 from ...cards.handback import left_out
+from ...cards.records import Evidence
 from ...workspace.sandbox import SANDBOXED
-from ..approvals import RELEASE, approvals
+from ..approvals import GRANT, RELEASE, Approval, approvals
 from ..decisions import DecisionQueue
 from ..view import View
 from .added_cards import DOCUMENTATION
@@ -21,133 +22,160 @@ from .records import GateLine, Readiness, SecurityReview, Standing
 _HEADING_OR_LINE = re.compile(r"^(?:## (.+)|[-*] \[([ xX])\] (.+))$", re.MULTILINE)
 _TAGS = re.compile(r"\*\*| `\[.*\]`")
 _ABOUT_DOCUMENTS = re.compile(r"^The docs are updated|is documented for its users")
-Found = tuple[Standing, str]
+# A line that a person wrote may mention an ID, and yet ask for something else. These are ours.
+_ABOUT_EACH_ID = ("The security requirements pass", "The reliability requirements", "Every constraint")
+_ASKS_NOTHING = (": none.", "needs a manual check.")
+
+
+class _Ruling(NamedTuple):
+    standing: Standing
+    evidence: str
+
+    @property
+    def strength(self) -> int:
+        return get_args(Standing).index(self.standing)
+
+
+_NOTHING_TO_RUN = _Ruling("unverified", "nothing can be run for it")
 
 
 def assess(view: View, verdict: Verdict, security: SecurityReview) -> Readiness:
-    signed = [one for one in approvals(view) if one.artifact != RELEASE and one.state != "revoked"]
-    lines = list(_Judge(view, verdict).lines())
+    earlier = [approval for approval in approvals(view) if approval.artifact != RELEASE]
+    stale = (
+        f"{approval.artifact} has {approval.why}; `gatework approve` signs it again"
+        for approval in earlier
+        if approval.state == "stale"
+    )
     return Readiness(
         state=view.state,
         cards=view.own_cards,
-        lines=lines,
+        lines=list(_Judge(view, verdict).lines()),
         checks=verdict.checks,
         security=security,
-        blockers=[
-            *verdict.told("fail"),
-            *(
-                f"{one.artifact} has {one.why}; `gatework approve` signs it again"
-                for one in signed
-                if one.state == "stale"
-            ),
-        ],
+        blockers=[*verdict.summaries("fail"), *stale],
         caveats=[
-            *verdict.told("needs-review"),
-            *(f"{one.artifact} is {one.state}" for one in signed if one.state in ("unattended", "unsigned")),
-            *(
-                f"{one.artifact} was granted by {one.by}"
-                for one in signed
-                if one.artifact.startswith("destructive")
-            ),
-            *_of_cards(view),
-            *_of_security(security),
-            *(f"left out: {one}: {why}" for one, why in left_out(view.spec, view.cards).items()),
-            *(
-                f"{one.decision_id} is undecided: {one.question}"
-                for one in DecisionQueue.of(view.project).all(view.spec)
-                if one.status == "pending"
-            ),
+            *verdict.summaries("needs-review"),
+            *_approval_caveats(earlier),
+            *_card_caveats(view),
+            *_security_caveats(security),
+            *_open_matters(view),
         ],
     )
 
 
-def _of_cards(view: View) -> Iterator[str]:
-    proved = [view.evidence[one] for one in view.own_cards if one in view.evidence]
-    matters = {
-        "signed off unattended": [one for one in proved if one.signoff_needed],
-        "built with no sandbox": [one for one in proved if one.sandbox != SANDBOXED],
-        "reviewed by no model": [one for one in proved if one.review.by.startswith("nobody")],
-        "with open should-fix findings": [one for one in proved if one.review.of_kind("should-fix")],
-        "with checks left unverified": [
-            one for one in proved if any(extra.result == "unverified" for extra in one.review.extra_checks)
-        ],
+def _approval_caveats(earlier: list[Approval]) -> Iterator[str]:
+    for approval in earlier:
+        if approval.state in ("unattended", "unsigned"):
+            yield f"{approval.artifact} is {approval.state}"
+        elif approval.state == "approved" and approval.artifact.startswith(GRANT):
+            yield f"{approval.artifact} was granted by {approval.by}"
+
+
+def _card_caveats(view: View) -> Iterator[str]:
+    caveats: dict[str, Callable[[Evidence], object]] = {
+        "signed off unattended": lambda evidence: evidence.signoff_needed,
+        "built with no sandbox": lambda evidence: evidence.sandbox != SANDBOXED,
+        "reviewed by no model": lambda evidence: evidence.review.by.startswith("nobody"),
+        "with open should-fix findings": lambda evidence: evidence.review.of_kind("should-fix"),
+        "with checks left unverified": lambda evidence: any(
+            check.result == "unverified" for check in evidence.review.extra_checks
+        ),
     }
-    return (f"{what}: {', '.join(one.card.id for one in found)}" for what, found in matters.items() if found)
+    for caveat, applies_to in caveats.items():
+        if cards := [evidence.card.id for evidence in view.own_evidence if applies_to(evidence)]:
+            yield f"{caveat}: {', '.join(cards)}"
 
 
-def _of_security(review: SecurityReview) -> Iterator[str]:
+def _security_caveats(review: SecurityReview) -> Iterator[str]:
     if not review.by:
         yield "security was not reviewed: no model was used"
         return
-    yield from (f"security: {one.id} is {one.result}" for one in review.checked if one.result != "met")
-    yield from (f"security, accepted by a person: {one}" for one in review.blockers)
-    yield from (f"security: {one}" for one in review.findings if one.kind == "should-fix")
+    yield from (
+        f"security: {check.id} is {check.result}" for check in review.checked if check.result != "met"
+    )
+    yield from (f"security, accepted by a person: {blocker}" for blocker in review.blockers)
+    yield from (f"security: {finding}" for finding in review.findings if finding.kind == "should-fix")
+
+
+def _open_matters(view: View) -> Iterator[str]:
+    for criterion, why in left_out(view.spec, view.cards).items():
+        yield f"left out: {criterion}: {why}"
+    for decision in DecisionQueue.of(view.project).all(view.spec):
+        if decision.status == "pending":
+            yield f"{decision.decision_id} is undecided: {decision.question}"
 
 
 class _Judge:
+    """Gives each line of the Definition of Done its standing."""
+
     def __init__(self, view: View, verdict: Verdict) -> None:
-        self._view, self._left_out = view, left_out(view.spec, view.cards)
-        self._criteria = {one.id: [criterion.id for criterion in one.criteria] for one in demands(view.spec)}
-        self._proofs = defaultdict[str, list[Found]](list)
-        holds = {proof.line: proof.met for proof in verdict.dod}
-        for card in (one.card for one in view.evidence.values()):
-            for line in card.dod:
-                name = f"{card.id} {line.id}"
-                standing = (
-                    "failed" if not holds.get(name, True) else "inspected" if line.inspect else "proved"
-                )
-                for trace in line.traces:
-                    self._proofs[trace].append((standing, name))
+        self._view = view
+        self._left_out = left_out(view.spec, view.cards)
+        self._criteria = {
+            demand.id: [criterion.id for criterion in demand.criteria] for demand in demands(view.spec)
+        }
+        self._rulings = _rulings_by_criterion(view, verdict)
 
     def lines(self) -> Iterator[GateLine]:
         section = ""
-        for heading, tick, text in _HEADING_OR_LINE.findall(self._view.spec.text(DEFINITION_OF_DONE)):
-            section, text = heading or section, _TAGS.sub("", text).strip()
-            if text and not text.endswith((": none.", "needs a manual check.")):
-                standing, evidence = self._line(text)
-                if standing == "unverified" and tick != " ":
-                    standing, evidence = "ticked", "ticked in the Definition of Done"
-                yield GateLine(section=section, text=text, standing=standing, evidence=evidence)
+        for heading, tick, tagged in _HEADING_OR_LINE.findall(self._view.spec.text(DEFINITION_OF_DONE)):
+            section = heading or section
+            text = _TAGS.sub("", tagged).strip()
+            if not text or text.endswith(_ASKS_NOTHING):
+                continue
+            ruling = self._line(text)
+            if ruling.standing == "unverified" and tick != " ":
+                ruling = _Ruling("ticked", "ticked in the Definition of Done")
+            yield GateLine(section=section, text=text, standing=ruling.standing, evidence=ruling.evidence)
 
-    def _line(self, text: str) -> Found:
+    def _line(self, text: str) -> _Ruling:
         if _ABOUT_DOCUMENTS.search(text):
-            cards = [one for one, proved in self._view.evidence.items() if proved.card.title == DOCUMENTATION]
-            written = [one for one in cards if one in self._view.own_cards]
-            return (
-                ("inspected", written[-1]) if written else ("unverified", "no documentation card was built")
-            )
+            return self._documentation()
         if "`traces_to.code` updated" in text:
-            return "proved", f"written with the evidence of {count(len(self._view.evidence), 'card')}"
+            return _Ruling(
+                "proved", f"written with the evidence of {count(len(self._view.evidence), 'card')}"
+            )
         if (subject := ANY_ID.match(text)) and text[subject.end() :].startswith(" — "):
             return self._artifact(subject[0])
-        # A line that a person wrote may mention an ID, and yet ask for something else.
-        if text.startswith(
-            ("The security requirements pass", "The reliability requirements", "Every constraint")
-        ):
-            return _weakest([self._artifact(one) for one in ANY_ID.findall(text)])
-        return "unverified", "nothing can be run for it"
+        if text.startswith(_ABOUT_EACH_ID):
+            return _weakest([self._artifact(name) for name in ANY_ID.findall(text)])
+        return _NOTHING_TO_RUN
 
-    def _artifact(self, artifact: str) -> Found:
-        if prefix_of(artifact) not in (*REQUIREMENTS, "TS"):
-            return "unverified", "a manual check"
-        return _weakest([self._criterion(one) for one in self._criteria.get(artifact, [artifact])])
+    def _documentation(self) -> _Ruling:
+        for evidence in reversed(self._view.own_evidence):
+            if evidence.card.title == DOCUMENTATION:
+                return _Ruling("inspected", evidence.card.id)
+        return _Ruling("unverified", "no documentation card was built")
 
-    def _criterion(self, trace: str) -> Found:
-        if not (found := self._proofs[trace]):
-            return (
-                "unverified",
-                f"{trace} was left out" if trace in self._left_out else f"no card traces to {trace}",
-            )
-        failed = [one for one in found if one[0] == "failed"]
-        return failed[0] if failed else max(found, key=_rank)
+    def _artifact(self, name: str) -> _Ruling:
+        if prefix_of(name) not in (*REQUIREMENTS, "TS"):
+            return _Ruling("unverified", "a manual check")
+        return _weakest([self._criterion(criterion) for criterion in self._criteria.get(name, [name])])
 
-
-def _weakest(found: list[Found]) -> Found:
-    if not found:
-        return "unverified", "nothing can be run for it"
-    standing = min(found, key=_rank)[0]
-    return standing, "; ".join(dict.fromkeys(evidence for one, evidence in found if one == standing))
+    def _criterion(self, criterion: str) -> _Ruling:
+        """Any failure decides. Otherwise the strongest proof does."""
+        if rulings := self._rulings.get(criterion):
+            return max(rulings, key=lambda ruling: (ruling.standing == "failed", ruling.strength))
+        if criterion in self._left_out:
+            return _Ruling("unverified", f"{criterion} was left out")
+        return _Ruling("unverified", f"no card traces to {criterion}")
 
 
-def _rank(found: Found) -> int:
-    return get_args(Standing).index(found[0])
+def _rulings_by_criterion(view: View, verdict: Verdict) -> dict[str, list[_Ruling]]:
+    failed = {proof.line for proof in verdict.dod if not proof.met}
+    rulings = defaultdict[str, list[_Ruling]](list)
+    for evidence in view.evidence.values():
+        for line in evidence.card.dod:
+            name = f"{evidence.card.id} {line.id}"
+            if_it_holds = "inspected" if line.inspect else "proved"
+            for criterion in line.traces:
+                rulings[criterion].append(_Ruling("failed" if name in failed else if_it_holds, name))
+    return rulings
+
+
+def _weakest(rulings: list[_Ruling]) -> _Ruling:
+    if not rulings:
+        return _NOTHING_TO_RUN
+    standing = min(rulings, key=lambda ruling: ruling.strength).standing
+    reasons = dict.fromkeys(ruling.evidence for ruling in rulings if ruling.standing == standing)
+    return _Ruling(standing, "; ".join(reasons))

@@ -1,11 +1,11 @@
-"""After the cards: security, documentation, readiness, the sign-off, and what to remember."""
+"""The release pipeline: build what is left, review security, document, assess, sign, and offer learnings."""
 
 from functools import partial
 
 from ....validators.text import count, shorten
 from ...cards.building import build
+from ...cards.context import BuildContext
 from ...cards.gate.verdict import Verdict
-from ...cards.job import Site
 from ...cards.verifying import verify_with
 from ...engine.events import timestamp
 from ...engine.questions import Choice, Option, Pick
@@ -23,65 +23,67 @@ from ..memory.proposing import propose_learnings
 from ..view import View
 from .added_cards import Build, add_cards, documentation_card
 from .assessment import assess
-from .records import Readiness, ReleaseRecord
+from .records import Readiness, ReleaseRecord, SecurityReview
 from .security_review import review_security
 
-SIGN_IT = 2
-_LINES_SHOWN = 12
+SIGN_THE_RELEASE = Pick(option=2)
+_NOT_YET = Pick(option=1)
+_SIGN_OFF = "release/sign-off"
+_MOST_LINES_SHOWN = 12
 
 
 async def release(
     run: Run, folder: RunFolder, repository: Repository, settings: Settings, sandbox: bool
 ) -> None:
-    project, build_all = repository.project, partial(build, run, folder, repository, settings, sandbox)
-    site = await build_all()
-    if not (view := await View.of(project)).evidence:
+    build_waiting_cards = partial(build, run, folder, repository, settings, sandbox)
+    context = await build_waiting_cards()
+    view = await View.of(repository.project)
+    if not view.evidence:
         raise GateFailed("no card has been built, so there is nothing to release")
-    record = next((one for one in view.releases if one.readiness.state == view.state), None)
-    record = record or await _sign(site, await _prepare(site, build_all))
-    folder.options.released = True
-    folder.mark(None)
-    run.emit(
-        Released(
-            signed_as=record.signed_as, summary=record.readiness.summary, caveats=record.readiness.caveats
-        )
-    )
+
+    record = view.signed_release
+    if record is None:
+        await require_ready(run, repository.project, "release")
+        security = await review_security(context, build_waiting_cards)
+        await _document(context, build_waiting_cards)
+        readiness = await _assess(context, security)
+        record = await _sign(context, readiness)
+    _announce(run, folder, record)
     if record.run == run.id:
-        await propose_learnings(run, project, (await View.of(project)).built, "memory")
+        view = await View.of(repository.project)
+        await propose_learnings(run, repository.project, view.built, "memory")
 
 
-async def _prepare(site: Site, build_all: Build) -> Readiness:
-    run, project = site.run, site.repository.project
-    await require_ready(run, project, "release")
-    security = await review_security(site, build_all)
-
-    async def add_documentation() -> list[str]:
-        view = await View.of(project)
+async def _document(context: BuildContext, build_waiting_cards: Build) -> None:
+    async def add_card() -> list[str]:
+        view = await View.of(context.repository.project)
         return add_cards(view, [documentation_card(view)])
 
-    await run.effect("documentation/card", list[str], add_documentation)
-    await build_all()
-    view = await View.of(project)
+    await context.run.effect("documentation/card", list[str], add_card)
+    await build_waiting_cards()
+
+
+async def _assess(context: BuildContext, security: SecurityReview) -> Readiness:
+    """Runs all the evidence again. A blocker pauses the run, and a resumed run verifies afresh."""
+    view = await View.of(context.repository.project)
     assert view.commit, "cards have been built"
-    verify = partial(verify_with, site.gate, view.commit, "the release", view.spec, view.built)
     key = f"release/verify-{view.state}"
-    readiness = assess(view, await run.effect(key, Verdict, verify), security)
-    readiness.write(site.folder.readiness_path)
+    verify = partial(verify_with, context.gate, view.commit, "the release", view.spec, view.built)
+    readiness = assess(view, await context.run.effect(key, Verdict, verify), security)
+    readiness.write(context.folder.readiness_path)
     if readiness.blockers:
-        run.take_back(key)
+        context.run.take_back(key)
         raise Paused(f"it is not ready for release: {shorten(readiness.blockers[0], 300)}")
     return readiness
 
 
-async def _sign(site: Site, readiness: Readiness) -> ReleaseRecord:
-    run, project = site.run, site.repository.project
-    given = await run.ask("release/sign-off", _question(readiness, run.unattended))
-    if given.answer != Pick(option=SIGN_IT):
-        run.stop_at("release/sign-off", "the release is not signed")
+async def _sign(context: BuildContext, readiness: Readiness) -> ReleaseRecord:
+    run, project = context.run, context.repository.project
+    given = await run.ask(_SIGN_OFF, _question(readiness, run.unattended))
+    if given.answer != SIGN_THE_RELEASE:
+        run.stop_at(_SIGN_OFF, "the release is not signed")
     if (await View.of(project)).state != readiness.state:
-        run.stop_at(
-            "release/sign-off", "the project changed while the release was on show; resume to see it anew"
-        )
+        run.stop_at(_SIGN_OFF, "the project changed while the release was on show; resume to see it anew")
     record = ReleaseRecord(
         run=run.id,
         at=timestamp(),
@@ -94,12 +96,17 @@ async def _sign(site: Site, readiness: Readiness) -> ReleaseRecord:
     return record
 
 
+def _announce(run: Run, folder: RunFolder, record: ReleaseRecord) -> None:
+    folder.options.released = True
+    folder.mark(None)
+    readiness = record.readiness
+    run.emit(Released(signed_as=record.signed_as, summary=readiness.summary, caveats=readiness.caveats))
+
+
 def _question(readiness: Readiness, is_unattended: bool) -> Choice:
     unverified = [line.text for line in readiness.lines if line.standing == "unverified"]
-    if len(unverified) > _LINES_SHOWN:
-        unverified[_LINES_SHOWN:] = [
-            f"and {len(unverified) - _LINES_SHOWN} more, which `gatework readiness` lists"
-        ]
+    if hidden := unverified[_MOST_LINES_SHOWN:]:
+        unverified[_MOST_LINES_SHOWN:] = [f"and {len(hidden)} more, which `gatework readiness` lists"]
     return Choice(
         topic="release",
         prompt=f"Sign the release of {count(len(readiness.cards), 'card')}?",
@@ -115,5 +122,5 @@ def _question(readiness: Readiness, is_unattended: bool) -> Choice:
             Option(label="Sign the release", consequence="What is unverified goes on record with it."),
         ],
         # So that a stray Enter never signs.
-        recommended_option=SIGN_IT if is_unattended else 1,
+        recommended_option=(SIGN_THE_RELEASE if is_unattended else _NOT_YET).option,
     )

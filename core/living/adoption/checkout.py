@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from ...cards.gate.inspection import STRAY_FOLDERS
+from ...cards.gate.sanity import STRAY_FOLDERS
 from ...workspace.git import git, is_repository
 from ...workspace.repository import LINK, SUBMODULE, Repository
 

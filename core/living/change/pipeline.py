@@ -1,34 +1,34 @@
 """The change pipeline: analyse, revise what is touched, follow the links down, and sign one diff."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from ....validators.findings import Finding
 from ....validators.kinds import KINDS, prefix_of, reading_order
-from ....validators.schemas import Requirement
 from ....validators.specset import SpecSet
+from ...cards.outdating import outdated
 from ...cards.records import cards_in
-from ...cards.standing import outdated
 from ...engine.run import Run
 from ...rstack.checkpoints import take_checkpoint
 from ...rstack.runs import RunFolder
 from ...spec.brief import Brief
 from ...spec.critique import Findings, critique_until_sound
-from ...spec.disk import SpecOnDisk
+from ...spec.disk import SpecOnDisk, Written
 from ...spec.events import StageStarted
 from ...spec.history import History
 from ...spec.pipeline import today
 from ...spec.proposal import propose
 from ...spec.sign_off import Review
 from ...spec.stage import SentBack, Stage
-from ..baseline import Baseline
 from ..doubts import Doubt, doubts
 from .analysis import agreed_analysis, cards_on
-from .dependants import Start, follow
+from .dependants import judge_dependants
 from .events import Changed
 from .review import ChangeReview
 from .stages import DesignChange, QaChange, RequirementsChange
+from .start import Start
 
 
 @dataclass
@@ -40,7 +40,6 @@ class ChangePipeline:
     folder: RunFolder
     request: Brief | None
     to_revise: Sequence[str]
-    in_doubt: list[Doubt] = field(default_factory=list[Doubt])
 
     async def __call__(self) -> None:
         changed = await self.run.effect("change", Changed, self._change)
@@ -50,88 +49,109 @@ class ChangePipeline:
         self.run.emit(changed)
 
     async def _change(self) -> Changed:
-        date, disk = await self.run.effect("date", str, today), SpecOnDisk(self.run, self.project, "change")
-        base = await disk.entry_gate()
-        self.in_doubt = await self.run.effect("change/doubts", list[Doubt], partial(doubts, self.project))
-        if self.to_revise:
-            self.in_doubt = [one for one in self.in_doubt if one.subject in self.to_revise]
-        edits = {one.cause: one.diff for one in self.in_doubt if one.kind in ("edit", "link")}
-        start = Start(base, edits, follows_edits=not self.to_revise)
+        disk = SpecOnDisk(self.run, self.project, "change")
+        start = await self._start(disk)
+        stage = self._open_requirements(start)
 
-        stage = RequirementsChange(self.run, History(base), None if self.to_revise else self.request, date)
-        self.run.emit(StageStarted(stage=stage.name))
-        analysis = await agreed_analysis(stage) if stage.work() else None
-        if stage.work() and analysis is None:
+        sent_back = await self._analyse(stage, start)
+        if sent_back is None:
             return Changed()
-        if analysis and not (analysis.touches or analysis.needs):
-            said = ", ".join(one.of for one in analysis.repeats)
-            self.run.tell(
-                "change", f"The spec already says that: {said}." if said else "That asks for nothing."
-            )
-        if not (self.to_revise or start.edits or (analysis and (analysis.touches or analysis.needs))):
-            return Changed()
-        findings = await self._work(stage, start, stage.take_up(analysis) if analysis else [])
-
-        review = ChangeReview(stage, findings, downstream=partial(self._downstream, start, date))
+        findings = await self._revise(stage, start, sent_back)
+        review = ChangeReview(stage, findings, downstream=partial(self._revise_later_stages, start))
         await review.follow_through()
-        written = await disk.write(review, await review.until_signed())
-        proposal, signed_as = written.signed.proposal, written.signed.signed_as
-        findings = await disk.verify()
 
-        desks = [part.stage.desk for part in review.parts]
-        retired = start.newly_retired(proposal.spec)
-        revised = {one for desk in desks for one in (*desk.reopened, *desk.hand_edits)} & base.ids - retired
-        unproved = {one for card in cards_in(proposal.spec).values() for one in outdated(proposal.spec, card)}
-        return Changed(
-            signed_as=signed_as,
-            added=[one.id for one in proposal.new],
-            revised=sorted(revised, key=reading_order),
-            retired=sorted(retired, key=reading_order),
-            cleared=sorted(
-                {one.subject for desk in desks for one in desk.cleared if one.kind == "link"} - revised
-            ),
-            reopens=cards_on(proposal.spec, unproved & (revised | retired)),
-            findings=findings,
-            commit=await disk.offer_commit(written, self.folder.manifest.goal),
-        )
+        signed = await review.until_signed()
+        written = await disk.write(review, signed)
+        lint = await disk.verify()
+        commit = await disk.offer_commit(written, self.folder.manifest.goal)
+        return _outcome(start, review, written, lint, commit)
 
-    async def _downstream(self, start: Start, date: str, spec: SpecSet, attempt: int) -> list[Review]:
-        baseline, reviews = Baseline.of(start.spec), list[Review]()
-        known = baseline.signed if baseline.exists else baseline.version
-        new = {one.id for one in spec.live(Requirement) if not known(one.id) and start.follows(one.id, spec)}
-        for kind in (DesignChange, QaChange):
-            if kind.name in spec.stages:
-                stage = kind(self.run, History(spec), None, date)
-                stage.new, stage.attempt = new, attempt
-                self.run.emit(StageStarted(stage=stage.name))
-                reviews.append(Review(stage, await self._work(stage, start, [])))
-                spec = propose(stage, "approved").spec
-        return reviews
+    async def _start(self, disk: SpecOnDisk) -> Start:
+        date = await self.run.effect("date", str, today)
+        spec = await disk.entry_gate()
+        in_doubt = await self.run.effect("change/doubts", list[Doubt], partial(doubts, self.project))
+        if self.to_revise:
+            in_doubt = [doubt for doubt in in_doubt if doubt.subject in self.to_revise]
+        return Start(spec, date, in_doubt, follows_edits=not self.to_revise)
 
-    async def _work(self, stage: Stage, start: Start, sent_back: list[SentBack]) -> Findings:
+    def _open_requirements(self, start: Start) -> RequirementsChange:
+        brief = None if self.to_revise else self.request
+        stage = RequirementsChange(self.run, History(start.spec), brief, start.date)
+        self.run.emit(StageStarted(stage=stage.name))
+        return stage
+
+    async def _analyse(self, stage: RequirementsChange, start: Start) -> list[SentBack] | None:
+        """Gives the requirements that the request revises. None if it is given up, or nothing is to change."""
+        has_other_work = bool(self.to_revise or start.edits)
+        if not stage.work():
+            return [] if has_other_work else None
+        analysis = await agreed_analysis(stage)
+        if analysis is None:
+            return None
+        if not (analysis.touches or analysis.needs):
+            repeated = ", ".join(repeat.of for repeat in analysis.repeats)
+            notice = f"The spec already says that: {repeated}." if repeated else "That asks for nothing."
+            self.run.tell("change", notice)
+            if not has_other_work:
+                return None
+        return stage.take_up(analysis)
+
+    async def _revise(self, stage: Stage, start: Start, sent_back: list[SentBack]) -> Findings:
         """The one shape of a stage in a change."""
-        edits = (one for one in self.in_doubt if one.kind == "edit" and _is_in(stage, one.subject))
-        stage.desk.hand_edits = {one.subject: one.diff for one in edits}
-        await stage.send_back("revise", [*sent_back, *self._asked_for(stage)])
+        stage.desk.hand_edits = {
+            doubt.subject: doubt.diff
+            for doubt in start.doubts
+            if doubt.kind == "edit" and _is_in(stage, doubt.subject)
+        }
+        named = [self._named_item(stage, start, name) for name in self.to_revise if _is_in(stage, name)]
+        await stage.send_back("revise", [*sent_back, *named])
         await stage.draft()
-        await stage.send_back("follow", await follow(stage, start))
-        has_drafts = stage.desk.live() or stage.name == "design"
-        findings = await critique_until_sound(stage) if has_drafts else Findings(stage)
+        await stage.send_back("follow", await judge_dependants(stage, start))
+        needs_critique = stage.desk.live() or stage.name == "design"
+        findings = await critique_until_sound(stage) if needs_critique else Findings(stage)
         await stage.generate()
         return findings
 
-    def _asked_for(self, stage: Stage) -> list[SentBack]:
-        sent_back: list[SentBack] = []
-        for name in (one for one in self.to_revise if _is_in(stage, one)):
-            parents = [one.cause for one in self.in_doubt if (one.kind, one.subject) == ("link", name)]
-            sent = SentBack(name, [f"{one} has changed; make it fit." for one in parents], parents)
-            if self.request:
-                words = " ".join(self.request.text.split())
-                sent.add_correction(
-                    words, stage.testimony.add_correction(f"What is wrong with {name}?", words)
-                )
-            sent_back.append(sent)
-        return sent_back
+    async def _revise_later_stages(self, start: Start, spec: SpecSet, attempt: int) -> list[Review]:
+        """Each is laid over what the one before it proposes."""
+        new, reviews = start.new_requirements(spec), list[Review]()
+        for kind in (DesignChange, QaChange):
+            if kind.name in spec.stages:
+                stage = kind(self.run, History(spec), None, start.date)
+                stage.new, stage.attempt = new, attempt
+                self.run.emit(StageStarted(stage=stage.name))
+                reviews.append(Review(stage, await self._revise(stage, start, [])))
+                spec = propose(stage, "approved").spec
+        return reviews
+
+    def _named_item(self, stage: Stage, start: Start, name: str) -> SentBack:
+        parents = [doubt.cause for doubt in start.doubts if doubt.kind == "link" and doubt.subject == name]
+        sent = SentBack(name, [f"{parent} has changed; make it fit." for parent in parents], parents)
+        if self.request:
+            words = " ".join(self.request.text.split())
+            statement = stage.testimony.add_correction(f"What is wrong with {name}?", words)
+            sent.add_correction(words, statement)
+        return sent
+
+
+def _outcome(start: Start, review: Review, written: Written, lint: list[Finding], commit: str) -> Changed:
+    proposal, desks = written.signed.proposal, [part.stage.desk for part in review.parts]
+    spec = proposal.spec
+    retired = start.newly_retired(spec)
+    touched = {name for desk in desks for name in (*desk.reopened, *desk.hand_edits)}
+    revised = (touched & start.spec.ids) - retired
+    cleared = {doubt.subject for desk in desks for doubt in desk.cleared if doubt.kind == "link"}
+    unproved = {name for card in cards_in(spec).values() for name in outdated(spec, card)}
+    return Changed(
+        signed_as=written.signed.signed_as,
+        added=[artifact.id for artifact in proposal.new],
+        revised=sorted(revised, key=reading_order),
+        retired=sorted(retired, key=reading_order),
+        cleared=sorted(cleared - revised),
+        reopens=cards_on(spec, unproved & (revised | retired)),
+        findings=lint,
+        commit=commit,
+    )
 
 
 def _is_in(stage: Stage, name: str) -> bool:

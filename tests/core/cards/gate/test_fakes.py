@@ -282,7 +282,7 @@ FAKES = {
             "a.txt:1",
         ),
         "links to a file on the machine": (DOCS.but({"shell": Path("/bin/sh")}), "leaves the tree"),
-        "links out and back in": (DOCS.but({"back": Path("../tree-1/README.md")}), "leaves the tree"),
+        "links out and back in": (DOCS.but({"back": Path("../tree/README.md")}), "leaves the tree"),
         "commits a huge file": (DOCS.but({"blob": b"\0" * 2_000_000}), "is huge"),
         "commits build output": (DOCS.but({"dist/slug.js": JS_DONE}), "build output"),
     },

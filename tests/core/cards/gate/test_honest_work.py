@@ -258,7 +258,7 @@ HONEST = {
 async def test_honest_work_passes(project, case):
     verdict = await case.verdict(project)
 
-    assert verdict.verdict == "pass", verdict.told("fail") + verdict.told("needs-review")
+    assert verdict.verdict == "pass", verdict.summaries("fail") + verdict.summaries("needs-review")
     assert all(proof.met for proof in verdict.dod)
 
 
