@@ -26,8 +26,8 @@ from .cards.team import team_settings
 from .engine.budget import PRICES
 from .errors import GateworkError
 from .notifying import channels
+from .running.wiring import player_for
 from .settings import Settings, settings_path
-from .wiring import player_for
 from .workspace.git import GitError, git
 from .workspace.repository import Repository
 from .workspace.sandbox import why_no_sandbox

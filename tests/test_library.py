@@ -20,7 +20,7 @@ def test_the_example_writes_a_spec(project):
     [
         ("import gatework.core", ["pydantic", "textual"]),
         (
-            "from gatework.core import Workbench; import gatework.core.running",
+            "from gatework.core import Workbench; import gatework.core.running.driver",
             ["textual", "rich", "anthropic"],
         ),
         ("import gatework.cli.main, gatework.tui.app", ["pydantic", "anthropic"]),

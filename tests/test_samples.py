@@ -78,9 +78,9 @@ async def test_the_older_groundwork_set_migrates_to_the_current_one(project):
     report = await workbench.check()
     assert {finding.rule for finding in report.findings if finding.severity == "error"} == {"older-shape"}
 
-    await workbench.migrate((await workbench.migration()).digest)
+    await workbench.migrate(await workbench.preview_migration())
 
-    assert ((await workbench.check()).passed, (await workbench.migration()).changes) == (True, [])
+    assert ((await workbench.check()).passed, (await workbench.preview_migration()).changes) == (True, [])
     for artifact in spec_of(project).artifacts:
         assert (
             artifact.text

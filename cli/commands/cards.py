@@ -47,7 +47,7 @@ def park(arguments: Namespace) -> Exit:
 
 def land(arguments: Namespace) -> Exit:
     workbench = Workbench(arguments.project, sandbox=arguments.sandbox)
-    landing = asyncio.run(workbench.landing())
+    landing = asyncio.run(workbench.preview_landing())
     what = f"{', '.join(landing.cards)} ({count(len(landing.files), 'file')}) on {landing.branch}"
     if not arguments.json:
         say_checks(

@@ -23,7 +23,7 @@ def decisions(arguments: Namespace) -> Exit:
 
 
 def definition_of_ready(arguments: Namespace) -> Exit:
-    ready = asyncio.run(Workbench(arguments.project).ready(arguments.stage, arguments.mode))
+    ready = asyncio.run(Workbench(arguments.project).definition_of_ready(arguments.stage, arguments.mode))
     text = f"{ready.status} ({ready.mode} mode): {ready.message}. {ready.score}% are settled."
     if ready.stale_decisions:
         text += f"\nPending for too long: {', '.join(ready.stale_decisions)}"

@@ -35,7 +35,7 @@ def import_(arguments: Namespace) -> Exit:
         status = Exit.DONE
         show(arguments, "There is nothing new to import.")
     elif arguments.yes or agrees(f"Sign diff {preview.digest[:8]}, and write {files}?"):
-        asyncio.run(workbench.sign_import(preview))
+        asyncio.run(workbench.import_requirements(preview))
         status, signed = Exit.DONE, "unattended, so they are drafts" if arguments.yes else "approved"
         show(arguments, f"Wrote {files}, signed as {signed}. Next: `gatework check`, then `gatework spec`.")
     else:
@@ -51,7 +51,7 @@ def _preview(workbench: Workbench, arguments: Namespace) -> Import:
     while True:
         try:
             return asyncio.run(
-                workbench.import_preview(arguments.path, columns=columns, unattended=arguments.yes)
+                workbench.preview_import(arguments.path, columns=columns, unattended=arguments.yes)
             )
         except AmbiguousColumn as doubt:
             if not (name := _ask_which_column(doubt)):

@@ -31,7 +31,7 @@ def approve(arguments: Namespace) -> Exit:
 
 
 def readiness(arguments: Namespace) -> Exit:
-    if (assessed := asyncio.run(Workbench(arguments.project).readiness())) is None:
+    if (assessed := asyncio.run(Workbench(arguments.project).release_readiness())) is None:
         raise GateworkError("readiness has not been assessed yet; `gatework release` does that")
     document = {**assessed.model_dump(mode="json"), "stale": assessed.is_stale}
     report(arguments, document, "\n".join(_readiness_lines(assessed)))
@@ -48,7 +48,7 @@ def rollback(arguments: Namespace) -> Exit:
     if not arguments.target:
         checkpoints = asyncio.run(workbench.checkpoints())
         return _list(arguments, "checkpoints", checkpoints, lambda point: f"{_time(point.at)}  {point.name}")
-    preview = asyncio.run(workbench.rollback_preview(arguments.target))
+    preview = asyncio.run(workbench.preview_rollback(arguments.target))
     name = preview.target.name
     show(arguments, "\n".join(preview.lines()))
     if is_agreed := arguments.yes or agrees(f"Roll back to {name}?"):

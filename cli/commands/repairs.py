@@ -11,25 +11,25 @@ from ..output import Exit, agrees, remark, report, say_json, show
 
 def migrate(arguments: Namespace) -> Exit:
     workbench = Workbench(arguments.project)
-    preview = asyncio.run(workbench.migration())
+    preview = asyncio.run(workbench.preview_migration())
     if not preview.changes:
         return _done(arguments, preview, "There is nothing to migrate.")
     if not _is_signed(arguments, preview):
         return _waiting(arguments, preview, "migrate")
-    asyncio.run(workbench.migrate(preview.digest, unattended=arguments.yes))
+    asyncio.run(workbench.migrate(preview, unattended=arguments.yes))
     return _done(arguments, preview, f"Migrated {count(len(preview.changes), 'file')}.")
 
 
 def renumber(arguments: Namespace) -> Exit:
     workbench = Workbench(arguments.project)
-    preview = asyncio.run(workbench.renumbering())
+    preview = asyncio.run(workbench.preview_renumbering())
     if not preview.changes:
         return _done(arguments, preview, "There is nothing to renumber.")
     notes = [f"The second {old} becomes {new}." for old, new in preview.new_ids.items()]
     notes += (f"Nothing shows which is meant by {mention}. It stays; read it." for mention in preview.unsure)
     if not _is_signed(arguments, preview, *notes):
         return _waiting(arguments, preview, "renumber")
-    asyncio.run(workbench.renumber(preview.digest, unattended=arguments.yes))
+    asyncio.run(workbench.renumber(preview, unattended=arguments.yes))
     files = count(len(preview.changes), "file")
     return _done(arguments, preview, f"Changed {files}. Run `gatework check`, then `git add .sdlc`.")
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from ...core import Approval, GateworkError
 from ...core.lifecycle.approvals import ALIASES, GRANT, asks_for
-from ...core.replies import Replies
+from ...core.running.replies import Replies
 from ...validators.text import clean, one_line, shorten
 from .driver import Driver
 from .questions import as_text

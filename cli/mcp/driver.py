@@ -6,8 +6,8 @@ from pathlib import Path
 from ...agents.backends.connect import BackendName
 from ...core import Choice, Event, Outcome, RunStatus, Workbench
 from ...core.engine.lock import Busy
-from ...core.replies import Replies
 from ...core.rstack.runs import SPEC_JOBS, RunFolder
+from ...core.running.replies import Replies
 from ..progress import line_for
 
 

@@ -6,8 +6,8 @@ from typing import Any, Literal
 from ...core import GateworkError, Outcome, Pick
 from ...core.lifecycle.approvals import ALIASES, asks_for
 from ...core.lifecycle.decisions import Impact
-from ...core.replies import Replies
 from ...core.rstack.runs import SPEC_JOBS, RunFolder
+from ...core.running.replies import Replies
 from ...validators.kinds import ANY_ID, REQUIREMENT_ID
 from ...validators.text import one_line
 from ..commands.decisions import decision_line
@@ -84,7 +84,7 @@ class Tools:
 
     async def sdlc_dor_check(self, target_stage: str = "build") -> str:
         """The definition of ready: PASS, WARN or FAIL, by the decisions pending before design, build or release."""
-        ready = await self._workbench.ready(target_stage)
+        ready = await self._workbench.definition_of_ready(target_stage)
         return f"{ready.status} ({ready.mode} mode): {ready.message}."
 
     async def sdlc_plan(self) -> str:
@@ -174,7 +174,7 @@ class Tools:
         """Shows what going back to a signed stage (requirements, design, qa) or a finished card would change in the
         spec, the source and the tasks. With confirm, and only if the person wants it, goes back. "undo" undoes that.
         """
-        preview = await self._workbench.rollback_preview(stage_id)
+        preview = await self._workbench.preview_rollback(stage_id)
         if confirm:
             await self._workbench.rollback(preview)
         result = f"Rolled back to {preview.target.name}." if confirm else "Nothing was changed."

@@ -68,7 +68,7 @@ class Demo:
             if outcome.status == "done":
                 outcome = await workbench.release(yes=True)
             if outcome.status == "done":
-                await workbench.land(await workbench.landing())
+                await workbench.land(await workbench.preview_landing())
         return outcome
 
     async def _commit_the_brief(self) -> None:

@@ -3,21 +3,17 @@
 Each method imports what it needs, so that a quick command does not load the pipelines.
 """
 
-from .adopting import Adopting
 from .cards import Cards
-from .importing import Importing
+from .checks import Checks
 from .lifecycle import Lifecycle
 from .living import Living
-from .recording import Recordings
-from .renumbering import Renumbers
 from .reporting import Reporting
+from .runs import Runs
 from .services import Services
 from .specs import Specs
 
 
-class Workbench(
-    Specs, Cards, Lifecycle, Living, Adopting, Importing, Renumbers, Recordings, Reporting, Services
-):
+class Workbench(Specs, Checks, Cards, Living, Reporting, Lifecycle, Services, Runs):
     """One project. `backend` and `budget` (the cap, in dollars) default to the run's, then to your settings.
 
     `sandbox=False` is your consent to run the project's code, and agents' commands, with your own rights.

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, get_args
 
 from ..access import held, reading
 from ..errors import GateworkError, disk_errors_explained
-from .runs import Runs
+from .base import Base
 
 if TYPE_CHECKING:
     from ..cards.gate.verdict import Verdict
@@ -20,10 +20,10 @@ if TYPE_CHECKING:
     from ..reports import Outcome
 
 
-class Cards(Runs):
+class Cards(Base):
     async def plan(self, *, answer: Answerer | None = None, yes: bool = False, wait: bool = False) -> Outcome:
         """Splits what no card covers yet into cards, and asks a `Preview` of all that are not begun."""
-        from ..starting import CardJob
+        from ..running.starting import CardJob
 
         return await self._start_cards(CardJob("plan"), answer, yes, wait)
 
@@ -34,7 +34,7 @@ class Cards(Runs):
 
         A parked card that is named resumes. `yes` never answers what the gate or a reviewer has sent to a person.
         """
-        from ..starting import CardJob
+        from ..running.starting import CardJob
 
         return await self._start_cards(CardJob("build", cards), answer, yes, wait)
 
@@ -49,9 +49,11 @@ class Cards(Runs):
         wait: bool = False,
     ) -> Outcome:
         """One stage on a card, a branch, a range, or "diff". `dod` is what a change that has no card must do."""
-        from ..starting import CardJob
+        from ..running.starting import CardJob
 
-        return await self._start_cards(CardJob("stage", (), stage, target, dod), answer, yes, wait)
+        return await self._start_cards(
+            CardJob("stage", stage=stage, target=target, dod=dod), answer, yes, wait
+        )
 
     async def cards(self) -> HandBack:
         from ..cards.handback import hand_back
@@ -123,19 +125,19 @@ class Cards(Runs):
         with reading(self.project):
             return await verify(self.project, self._sandbox, ci=ci)
 
-    async def landing(self) -> Landing:
+    async def preview_landing(self) -> Landing:
         """Verifies the finished cards on top of your branch as it now is. Your checkout is not touched."""
         from ..cards.landing import propose
 
         with reading(self.project), held(self.project):
             return await propose(self.project, self._sandbox)
 
-    async def land(self, landing: Landing) -> None:
-        """Moves your branch to the commit that `landing` verified."""
+    async def land(self, preview: Landing) -> None:
+        """Moves your branch to the commit that the preview verified."""
         from ..cards.landing import land
 
         with held(self.project):
-            await land(self.project, landing)
+            await land(self.project, preview)
 
     def _order(self, **order: object) -> None:
         from ..cards.orders import give

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..access import held, reading
-from .runs import Runs
+from .base import Base
 
 if TYPE_CHECKING:
     from ..engine.questions import Answerer
@@ -18,16 +18,16 @@ if TYPE_CHECKING:
     from ..reports import Outcome, RunStatus
 
 
-class Lifecycle(Runs):
+class Lifecycle(Base):
     async def release(
         self, *, answer: Answerer | None = None, yes: bool = False, wait: bool = False
     ) -> Outcome:
         """Builds what is left, reviews its security, documents it, and asks for the release to be signed."""
-        from ..starting import CardJob
+        from ..running.starting import CardJob
 
         return await self._start_cards(CardJob("release"), answer, yes, wait)
 
-    async def readiness(self) -> Readiness | None:
+    async def release_readiness(self) -> Readiness | None:
         """As `release` last assessed it. Its `is_stale` says whether the code or the spec has changed since."""
         from ..lifecycle.view import View
 
@@ -36,9 +36,11 @@ class Lifecycle(Runs):
 
     async def delegate(self, role: str, task: str, *, wait: bool = False) -> Outcome:
         """One isolated builder, validator, researcher or reviewer. Nothing that it does is merged."""
-        from ..starting import CardJob
+        from ..running.starting import CardJob
 
-        return await self._start_cards(CardJob("delegate", (), role, task), None, False, wait)
+        return await self._start_cards(
+            CardJob("delegate", stage=role, target=task), answer=None, yes=False, wait=wait
+        )
 
     async def runs(self) -> list[RunStatus]:
         """Newest first."""
@@ -73,7 +75,7 @@ class Lifecycle(Runs):
                 decision, resolution, "waived" if waive else "resolved", by
             )
 
-    async def ready(self, stage: str = "build", mode: Mode | None = None) -> Ready:
+    async def definition_of_ready(self, stage: str = "build", mode: Mode | None = None) -> Ready:
         """The definition of ready: which pending decisions stand before a stage."""
         from ..lifecycle.definition_of_ready import assess
 
@@ -110,7 +112,7 @@ class Lifecycle(Runs):
         with reading(self.project):
             return restorable(self.project)
 
-    async def rollback_preview(self, target: str) -> Rollback:
+    async def preview_rollback(self, target: str) -> Rollback:
         """What going back to a signed stage or a finished card would change. "undo" is before the last rollback."""
         from ..lifecycle.rollback import preview
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..access import reading
-from .runs import Runs
+from .base import Base
 
 if TYPE_CHECKING:
     from ..living.chain import Chain
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ..living.spec_diff import SpecDiff
 
 
-class Reporting(Runs):
+class Reporting(Base):
     async def chain(self) -> Chain:
         """Sources, artifacts, cards, tests and files, as they are on disk, with what is in doubt marked."""
         from ..living.chain_builder import chain_in

@@ -1,13 +1,14 @@
-"""What serves every run: assets, memory, the guard, and the machine."""
+"""What serves every run: assets, memory, the guard, recordings and the machine."""
 
 from __future__ import annotations
 
 from os import PathLike, fspath
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..access import reading
 from ..errors import GateworkError
-from .runs import Runs
+from .base import Base
 
 if TYPE_CHECKING:
     from ..doctor import Checkup
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from ..registry.assets import Item, Kind
 
 
-class Services(Runs):
+class Services(Base):
     async def assets(self, kind: Kind | None = None, domain: str | None = None) -> list[Item]:
         from ..registry.registry import Registry
 
@@ -73,3 +74,15 @@ class Services(Runs):
         from ..settings import Settings
 
         return await channel_states(Settings.load(), self.project, test=test)
+
+    async def record(self, out: str | PathLike[str], run: str | None = None) -> int:
+        """Writes this run, or the current one, as a file for `replay`. Gives the number of replies."""
+        from ..recording.recorder import record
+        from ..rstack.runs import RunFolder
+
+        with reading(self.project):
+            if (path := Path(out)).exists():
+                raise GateworkError(f"{path} exists, and may hold notes of yours; name another file")
+            recording = await record(self.project, RunFolder.chosen(self.project, run))
+            recording.write(path)
+        return len(recording.replies)

@@ -3,6 +3,7 @@ import pytest
 from gatework.core import GateworkError, Workbench
 from gatework.core.sdlc.records import SignOffRecord
 from gatework.core.sdlc.store import read_set
+from gatework.validators.document import section
 from tests.support.runs import spec_of
 from tests.support.sets import edited, findings_in, path_in, save
 
@@ -31,10 +32,8 @@ async def test_fix_rebuilds_what_is_derived_and_touches_nothing_that_a_person_wr
     assert {path for path in after if after[path] != files.get(path)} == set(fixed)
     assert all(any(name in path for name in DERIVED) for path in fixed)
     diagram = after[path_in(after, "DIA-003-")]
-    assert ('"Notices"' in diagram, diagram.endswith(f"{mine}```\n\nMy note.\n".replace("\n", "\r\n"))) == (
-        True,
-        True,
-    )
+    assert '"Notices"' in diagram
+    assert diagram.endswith(f"{mine}```\n\nMy note.\n".replace("\n", "\r\n"))
     assert "Keep." in after[".sdlc/qa/qa-strategy.md"]
     assert after[".sdlc/requirements/index.yaml"].count("Ask the board.") == 2
 
@@ -66,6 +65,14 @@ def test_a_definition_of_done_in_other_words_is_not_stale(files):
     assert findings_in(edited(files, "definition-of-done", "- [ ]", "- [x]")) == []
 
 
+def test_an_accepted_decision_is_once_in_the_checklist_and_once_among_the_gates(files):
+    """Groundwork's format has it in both."""
+    done = files[".sdlc/definition-of-done.md"]
+    for heading in ("## PR Checklist", "## Architectural Conformance Gates"):
+        assert section(done, heading).count("**ADR-001") == 1
+    assert done.count("**ADR-001") == 2
+
+
 async def test_every_older_shape_is_upgraded_and_comments_and_other_bytes_stay(project, files):
     current = edited(files, "FR-002-", "from: []", "from: [CON-001]  # why")
     current = edited(current, "CON-001-", "  tests: []", "  tests:\n    - test_linux.py  # real")
@@ -80,14 +87,14 @@ async def test_every_older_shape_is_upgraded_and_comments_and_other_bytes_stay(p
     workbench = Workbench(project)
     assert [one.fix for one in (await workbench.check()).findings].count("run `gatework migrate`") == 5
 
-    await workbench.migrate((await workbench.migration()).digest)
+    await workbench.migrate(await workbench.preview_migration())
 
     after = read_set(project).files
     current = edited(current, "TS-001-", "null\n---", "null\nverification_mode: test\n---")
     for artifact in spec_of(project).artifacts:
         assert after[artifact.path] == "\ufeff" + current[artifact.path].replace("\n", "\r\n")
     assert after.keys() >= files.keys() and ".sdlc/requirements/definition-of-done.md" not in after
-    assert (findings_in(after), (await workbench.migration()).changes) == ([], [])
+    assert (findings_in(after), (await workbench.preview_migration()).changes) == ([], [])
     assert [one.signed_as for one in SignOffRecord.all_in(spec_of(project)) if one.stage == "migrate"] == [
         "approved"
     ]
@@ -96,11 +103,11 @@ async def test_every_older_shape_is_upgraded_and_comments_and_other_bytes_stay(p
 async def test_a_migration_is_refused_if_the_set_changed_after_its_diff(project, files):
     older = edited(files, "IF-001-", "    interaction:", "interaction:")
     save(project, older)
-    migration = await Workbench(project).migration()
+    migration = await Workbench(project).preview_migration()
     save(project, edited(older, "IF-001-", "## Rationale", "## Why"))
 
     with pytest.raises(GateworkError, match="has changed since that diff"):
-        await Workbench(project).migrate(migration.digest)
+        await Workbench(project).migrate(migration)
 
 
 def test_what_a_person_adds_to_a_diagram_does_not_make_it_stale(files):
@@ -137,10 +144,8 @@ async def test_fix_keeps_ticks_added_sections_prose_and_a_reason_that_broke_the_
         words in done for words in ("[x] **FR-001 —", "[ ] **FR-002 —", "## Team gates\n\n- [ ] Demo it")
     )
     assert "Loans come first.\n\n- **TS-002**" in after[".sdlc/qa/qa-strategy.md"]
-    assert ("'See Q-1: ask the board'" in after[".sdlc/requirements/index.yaml"], findings_in(after)) == (
-        True,
-        [],
-    )
+    assert "'See Q-1: ask the board'" in after[".sdlc/requirements/index.yaml"]
+    assert findings_in(after) == []
 
 
 async def test_migrate_keeps_comments_in_lists_and_a_definition_of_done_written_by_hand(project, files):
@@ -151,8 +156,8 @@ async def test_migrate_keeps_comments_in_lists_and_a_definition_of_done_written_
         files | {".sdlc/definition-of-done.md": "Ours.", ".sdlc/requirements/definition-of-done.md": "Old."},
     )
     workbench = Workbench(project)
-    await workbench.migrate((await workbench.migration()).digest)
+    await workbench.migrate(await workbench.preview_migration())
 
     after = read_set(project).files
-    assert [f"# {word}" in "".join(after.values()) for word in ("one", "two", "three")] == [True] * 3
+    assert all(f"# {word}" in "".join(after.values()) for word in ("one", "two", "three"))
     assert (after[".sdlc/definition-of-done.md"], findings_in(after)) == ("Ours.", [])

@@ -10,7 +10,7 @@ import yaml
 
 from gatework.core import Pick, Workbench
 from gatework.core.engine.events import AgentWaiting
-from gatework.core.replies import Replies
+from gatework.core.running.replies import Replies
 from tests.support.api import Reply
 from tests.support.repos import commit, init, write
 from tests.support.runs import Person, git, run

@@ -19,4 +19,4 @@ def doubted(project):
 async def landed(crew):
     outcome = await crew.build()
     assert outcome.status == "done", outcome.reason
-    await crew.workbench().land(await crew.workbench().landing())
+    await crew.workbench().land(await crew.workbench().preview_landing())

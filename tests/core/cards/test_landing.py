@@ -11,7 +11,7 @@ from tests.support.runs import git, run, spec_of
 
 
 async def landed(workbench):
-    await workbench.land(landing := await workbench.landing())
+    await workbench.land(landing := await workbench.preview_landing())
     return landing
 
 
@@ -54,11 +54,11 @@ async def test_nothing_lands_over_the_user_s_work_or_on_a_branch_that_breaks_it(
     workbench = crew.workbench()
     write(sums, {"double.py": "mine"})
     with pytest.raises(GateworkError, match="uncommitted work in double"):
-        await workbench.landing()
+        await workbench.preview_landing()
     assert (sums / "double.py").read_text() == "mine"
 
     write(sums, {"double.py": None})
-    landing = await workbench.landing()
+    landing = await workbench.preview_landing()
     head = commit(
         sums, {"tests/test_mine.py": "import os\ndef test(): assert not os.path.exists('double.py')\n"}
     )
@@ -83,7 +83,7 @@ async def test_a_feature_lands_in_parts(sums):
     await crew.build()
     assert ((await landed(workbench)).cards, (await workbench.verify()).verdict) == (["C2"], "pass")
     with pytest.raises(GateworkError, match="no finished card"):
-        await workbench.landing()
+        await workbench.preview_landing()
 
 
 async def test_a_project_in_a_subfolder_keeps_to_it(sums):

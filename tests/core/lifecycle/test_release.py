@@ -43,7 +43,7 @@ async def test_a_release_is_reviewed_mended_documented_and_signed_for_its_conten
         ("Documentation and release notes", "done"),
     ]
     assert "FR-001: The system shall double" in crew.tasks["C3 documenter"][0]["context"]["objective"]
-    standings = {line.text: line.standing for line in (await workbench.readiness()).lines}
+    standings = {line.text: line.standing for line in (await workbench.release_readiness()).lines}
     assert [
         standings[one]
         for one in ("FR-001 — Double a number (must)", "FR-002 — Square a number (must)", "Legal agrees.")
@@ -63,13 +63,13 @@ async def test_a_release_is_reviewed_mended_documented_and_signed_for_its_conten
         "released",
     ]
 
-    await workbench.land(await workbench.landing())
+    await workbench.land(await workbench.preview_landing())
     assert ((await workbench.approvals())[-1].state, (await workbench.status()).next_reason) == (
         "approved",
         "it is released",
     )
     commit(sums, code("double", "number + number"))
-    assert ((await workbench.approvals())[-1].state, (await workbench.readiness()).is_stale) == (
+    assert ((await workbench.approvals())[-1].state, (await workbench.release_readiness()).is_stale) == (
         "stale",
         True,
     )

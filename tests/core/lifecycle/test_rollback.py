@@ -10,7 +10,7 @@ from tests.support.runs import Person, git, run, run_file, spec_of
 
 
 async def roll_back(workbench, target):
-    await workbench.rollback(preview := await workbench.rollback_preview(target))
+    await workbench.rollback(preview := await workbench.preview_rollback(target))
     return preview
 
 
@@ -44,9 +44,9 @@ async def test_a_rollback_across_a_finished_card_restores_it_can_be_undone_and_t
         True,
     )
     assert [len(crew.tasks[f"{card} builder"]) for card in ("C1", "C2")] == [1, 2]
-    await workbench.land(await workbench.landing())
+    await workbench.land(await workbench.preview_landing())
     with pytest.raises(GateworkError, match="C1, C2 landed on your branch"):
-        await workbench.rollback_preview("C1")
+        await workbench.preview_rollback("C1")
 
 
 async def test_a_rollback_to_a_stage_takes_back_the_later_ones_and_keeps_hand_edits_for_undo(project):
@@ -54,7 +54,7 @@ async def test_a_rollback_to_a_stage_takes_back_the_later_ones_and_keeps_hand_ed
     (path,) = project.glob(".sdlc/design/components/CMP-001*")
     path.write_text(path.read_text() + "\nMy own note.\n")
     workbench, before = Workbench(project), spec_of(project).files
-    stale = await workbench.rollback_preview("design")
+    stale = await workbench.preview_rollback("design")
     await roll_back(workbench, "requirements")
     assert (spec_of(project).stages, (await workbench.check(strict=True)).passed) == ({"requirements"}, True)
     with pytest.raises(GateworkError, match="has changed since that preview"):

@@ -260,7 +260,7 @@ async def test_a_person_may_retire_an_earlier_command_that_spells_out_the_old_be
     person = Person({"C2 DoD-1 no longer holds": pick("retire it")})
     crew = Crew(sums, acts=acts)
     assert (await crew.build(person=person)).status == "done" and person.choices("no longer holds")
-    await crew.workbench().land(await crew.workbench().landing())
+    await crew.workbench().land(await crew.workbench().preview_landing())
     assert "FR-002/AC-1 is a must, and is not proved" in str((await crew.workbench().verify(ci=True)).checks)
 
 

@@ -56,7 +56,7 @@ async def test_the_matrix_tells_proved_from_stale_from_missing(sums):
     await (crew := Crew(sums, ("double", "square"), runner="pytest")).build()
     assert (await rows(sums))["FR-001"]["evidence"] == "planned"
     assert "Cards that have not landed" in LivePage(sums).now().decode()
-    await crew.workbench().land(await crew.workbench().landing())
+    await crew.workbench().land(await crew.workbench().preview_landing())
     assert "Cards that have not landed" not in LivePage(sums).now().decode()
     found = await rows(sums)
     assert [row["evidence"] for row in found.values()] == ["proved", "proved", "no evidence"]

@@ -54,7 +54,7 @@ async def test_one_approval_takes_a_job_to_landed_code_with_no_spec(bare, cli):
     assert [(one.id, one.status) for one in outcome.hand_back.cards] == [("C1", "done")]
     workbench = Workbench(bare)
     assert (await workbench.status()).next_command == "gatework land"
-    await workbench.land(await workbench.landing())
+    await workbench.land(await workbench.preview_landing())
     assert (bare / "double.py").exists()
     assert evidence_in(spec_of(bare))["C1"].failing_before == ["tests/test_old.py::test_old"]
     assert not any((bare / ".sdlc" / stage).exists() for stage in STAGES)

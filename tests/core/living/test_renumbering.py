@@ -45,8 +45,8 @@ def settle_for(project, side):
 
 async def renumber(project):
     workbench = Workbench(project)
-    found = await workbench.renumbering()
-    await workbench.renumber(found.digest)
+    found = await workbench.preview_renumbering()
+    await workbench.renumber(found)
     return found
 
 
@@ -159,11 +159,12 @@ async def test_a_conflict_of_meaning_is_left_to_a_person(sums):
         commit(sums)
     in_conflict(sums, "merge", "topic")
     with pytest.raises(GateworkError, match=r"only you can settle .*FR-001"):
-        await Workbench(sums).renumbering()
+        await Workbench(sums).preview_renumbering()
 
 
 async def test_the_command_writes_only_what_was_signed(sums, cli):
     assert cli("renumber")[:2] == (0, "There is nothing to renumber.\n")
+    stale = await Workbench(sums).preview_renumbering()
     await diverge(sums)
     in_conflict(sums, "merge", "topic")
     before = spec_of(sums).files
@@ -171,7 +172,7 @@ async def test_the_command_writes_only_what_was_signed(sums, cli):
     status, said, _ = cli("renumber")
     assert (status, "The second FR-004 becomes FR-005." in said) == (3, True)
     with pytest.raises(GateworkError, match="has changed since"):
-        await Workbench(sums).renumber("another digest")
+        await Workbench(sums).renumber(stale)
     assert spec_of(sums).files == before
 
     status, said, _ = cli("renumber", "--yes", "--json")

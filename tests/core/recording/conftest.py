@@ -8,7 +8,8 @@ import pytest
 from gatework.agents.backends.offline.backend import PLAYERS
 from gatework.agents.registry import ROLES
 from gatework.core import Accept, Correct, Workbench
-from gatework.core.replies import Replies
+from gatework.core.cards.gate import probe
+from gatework.core.running.replies import Replies
 from tests.support.crew import IDEA, Act, Crew, code, pick
 from tests.support.repos import commit, init
 from tests.support.runs import Person
@@ -73,5 +74,6 @@ def recording(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
             patch.setenv(name, str(folder / name))
+        patch.setattr(probe, "MOST_MUTANTS", 1)
         asyncio.run(_record(folder / "sums", folder / "recording.yaml"))
     return folder / "recording.yaml"

@@ -9,7 +9,7 @@ from gatework.agents.contracts.interview import Excerpt
 from gatework.agents.registry import ROLES
 from gatework.core.lifecycle.memory.store import Memory
 from gatework.core.registry.briefer import SPECIALIST_CHARACTERS, Briefer
-from gatework.core.replies import Replies
+from gatework.core.running.replies import Replies
 from tests.support.assets import asset, skill
 from tests.support.crew import Crew
 from tests.support.repos import write

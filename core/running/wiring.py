@@ -5,19 +5,19 @@ from functools import partial
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from ..agents.backends.base import Backend, BackendError
-from ..agents.backends.connect import BackendName, Player
-from ..agents.role import Slot
-from .engine.budget import PRICES, Meter
-from .engine.dispatch import Dispatcher
-from .engine.events import Event
-from .engine.inbox import Inbox
-from .engine.journal import Journal
-from .rstack.runs import Options
-from .settings import Settings
+from ...agents.backends.base import Backend, BackendError
+from ...agents.backends.connect import BackendName, Player
+from ...agents.role import Slot
+from ..engine.budget import PRICES, Meter
+from ..engine.dispatch import Dispatcher
+from ..engine.events import Event
+from ..engine.inbox import Inbox
+from ..engine.journal import Journal
+from ..rstack.runs import Options
+from ..settings import Settings
 
 if TYPE_CHECKING:
-    from .recording.replay import Replay
+    from ..recording.replay import Replay
 
 _CLAUDE_MODELS = {"weak": "claude-haiku-5-5", "mid": "claude-sonnet-5-6", "strong": "claude-opus-5-6"}
 
@@ -64,7 +64,7 @@ def player_for(settings: Settings, run_on: BackendName, post: str, slot: Slot) -
                 )
             return Player(backend, model, name=model, max_tokens=settings.openai.max_tokens)
         case "command":
-            from ..agents.backends.command.program import program_for
+            from ...agents.backends.command.program import program_for
 
             program, model = program_for(settings.command), model or settings.command.model
             name = f"{program.name}/{model}" if model else program.name
@@ -77,19 +77,19 @@ def player_for(settings: Settings, run_on: BackendName, post: str, slot: Slot) -
 def _connect(settings: Settings, name: BackendName) -> Backend:
     match name:
         case "anthropic":
-            from ..agents.backends.anthropic import AnthropicBackend
+            from ...agents.backends.anthropic import AnthropicBackend
 
             return AnthropicBackend()
         case "openai":
-            from ..agents.backends.openai import OpenAIBackend
+            from ...agents.backends.openai import OpenAIBackend
 
             return OpenAIBackend(settings.openai)
         case "command":
-            from ..agents.backends.command.backend import CommandBackend
-            from .workspace.process import run
+            from ...agents.backends.command.backend import CommandBackend
+            from ..workspace.process import run
 
             return CommandBackend(settings.command, run)
         case _:
-            from ..agents.backends.offline.backend import OfflineBackend
+            from ...agents.backends.offline.backend import OfflineBackend
 
             return OfflineBackend()

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from ..agents.backends.base import quoted
-from ..agents.role import AnyRole
-from .lifecycle.decisions import DecisionQueue
-from .registry.briefer import Briefer
+from ...agents.backends.base import quoted
+from ...agents.role import AnyRole
+from ..lifecycle.decisions import DecisionQueue
+from ..registry.briefer import Briefer
 
 MOST_DECISIONS = 40
 _DECISIONS = (
@@ -23,9 +23,9 @@ class Briefing:
     def __call__(self, role: AnyRole, task: BaseModel) -> AnyRole:
         role = self.briefer(role, task)
         settled = [
-            one.model_dump(include={"question", "resolution", "resolved_by"})
-            for one in self.queue.stored()
-            if one.status == "resolved" and not one.was_settled_in_the_spec
+            decision.model_dump(include={"question", "resolution", "resolved_by"})
+            for decision in self.queue.stored()
+            if decision.status == "resolved" and not decision.was_settled_in_the_spec
         ]
         if not settled:
             return role

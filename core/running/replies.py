@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
-from ..agents.backends.host import Packet, unfenced
-from ..agents.registry import ROLES
-from ..agents.role import UnfitReply
-from ..validators.text import clean, one_line
-from .cards.preview import Preview
-from .engine.inbox import Inbox, Slip
-from .engine.questions import Answer, Choice, Given, Question
-from .errors import GateworkError
-from .rstack.runs import RunFolder
-from .spec.review import SignOff
+from ...agents.backends.host import Packet, unfenced
+from ...agents.registry import ROLES
+from ...agents.role import UnfitReply
+from ...validators.text import clean, one_line
+from ..cards.preview import Preview
+from ..engine.inbox import Inbox, Slip
+from ..engine.questions import Answer, Choice, Given, Question
+from ..errors import GateworkError
+from ..rstack.runs import RunFolder
+from ..spec.review import SignOff
 
 
 class Replies:
