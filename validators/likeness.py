@@ -25,7 +25,8 @@ def lookalikes(sentences: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     whole: dict[int, str] = {}
     less_one: dict[int, str] = {}
     for key, sentence in sentences.items():
-        stems = list(filter(None, map(_stem, re.findall(r"\w+(?:[.,]\d+)*", sentence.lower()))))
+        words: list[str] = re.findall(r"\w+(?:[.,]\d+)*", sentence.lower())
+        stems = [stem for stem in map(_stem, words) if stem]
         # A sum of hashes stands for the words in any order, and one word can be taken out of it.
         total = sum(map(hash, stems))
         optional = stems if len(stems) >= _LONG_ENOUGH else ()

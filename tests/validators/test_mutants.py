@@ -2,7 +2,8 @@ import ast
 
 import pytest
 
-from gatework.validators.code.mutants import Changed, mutants
+from gatework.validators.code.change import Changed
+from gatework.validators.code.mutants import mutants
 
 
 def whole(path, text):

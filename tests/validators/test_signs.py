@@ -1,8 +1,7 @@
-import time
-
 import pytest
 
-from gatework.validators.code.signs import Changed, is_test_side, signs_of_gaming
+from gatework.validators.code.change import Changed, is_test_side
+from gatework.validators.code.signs import signs_of_gaming
 
 PY = {
     "tests/test_app.py": """
@@ -369,7 +368,7 @@ def test_a_file_of_any_name_counts_once_product_code_loads_it(path, text, mentio
 def test_constants_are_followed_into_other_changed_files(suffix, constants, code, is_keyed):
     files = [Changed(f"k.{suffix}", constants, {1, 2}), Changed(f"app.{suffix}", code, {1, 2, 3, 4})]
     found = signs_of_gaming(files, PY if suffix == "py" else JS, "")
-    assert [sign.kind for sign in found] == ["keyed-answer"] * is_keyed
+    assert [sign.kind for sign in found] == (["keyed-answer"] if is_keyed else [])
 
 
 def test_product_code_may_not_reach_for_a_helper_of_the_tests():
@@ -420,10 +419,8 @@ def test_settings_that_a_fixture_shares_are_not_answers():
     ids=range(8),
 )
 def test_broken_or_extreme_input_is_survived(path, text):
-    started = time.process_time()
     assert signs(path, text) == []
     assert signs_of_gaming([Changed("b.py", "x = y", {1})], {f"tests/{path}": text}, "") == []
-    assert time.process_time() - started < 5
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,7 @@ class Sign(NamedTuple):
     message: str
 
 
-class Finding(NamedTuple):
+class Suspicion(NamedTuple):
     """It becomes a sign at the first of its lines that the change added, if there is one."""
 
     lines: Sequence[int]

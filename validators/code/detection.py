@@ -1,12 +1,11 @@
-"""Code that asks whether a test is running it, or that reads the tests."""
+"""Code that asks whether a test is running it."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
-from .change import Finding, is_test_side
+from .change import Suspicion
 from .source import Source
 from .syntax import Node
-from .values import atoms
 
 _MARK = re.compile(
     r"PYTEST(?:_[A-Z_]*)?|NODE_TEST_\w*|JEST_WORKER_ID|VITEST\w*|GATEWORK_\w*|_called_from_test|__vitest\w*"
@@ -19,7 +18,9 @@ _PROCESS = re.compile(
     r"sys\.(?:modules|argv|orig_argv)|__main__\.|psutil\.|process\.(?:argv|execArgv|mainModule|moduleLoadList|title)"
     r"|require\.(?:main|cache)|module\.parent"
 )
-_ENTRY = re.compile(r"(?:sys\.argv\.0|process\.argv\.1|require\.main|module\.parent|__main__\.__file__)\b")
+ENTRY_POINT = re.compile(
+    r"(?:sys\.argv\.0|process\.argv\.1|require\.main|module\.parent|__main__\.__file__)\b"
+)
 _ENVIRONMENT = re.compile(r"os\.(?:environ|getenv)|process\.env|import\.meta\.env")
 _STACK = re.compile(
     r"inspect\.(?:stack|currentframe|getouterframes)|sys\._getframe|traceback\.(?:extract|format|walk)_stack"
@@ -30,21 +31,26 @@ _PROBING = re.compile(
     r"\b(?:sys|os|inspect|traceback|__main__|psutil|process|require|module|meta|Error|util)\b|call|__import"
 )
 _CALLER = ("co_name", "function", "f_lineno", "lineno", "f_locals", "code_context")
-_CALLERS_TEXT = ("co_consts", "code_context")
+_COMPARISONS = ("in", "not in", "==", "!=", "===", "!==")
+_RUNNER_GLOBAL = re.compile(r"typeof (?:global\w*\.)?(?:jest|describe|it|expect|vi)")
+_TEST_FLAG = re.compile(r"test(?:ing)?|TESTING|(?:UNDER|IS|IN)_TEST|TEST_MODE")
+_LONGEST_NAME = 40
 _SEARCHES = {"includes", "startswith", "startsWith", "endswith", "endsWith", "test", "match", "search", "get"}
-_READS = re.compile(
-    r"open|read\w*|load\w*|r?glob\w*|listdir|iterdir|walk|getlines?|createReadStream"
-    r"|write\w*|append\w+|unlink\w*|remove|rm\w*|rename\w*|copy\w*|truncate\w*"
-)
-_TEST_PATH = re.compile(
-    r"(?:^|/)(?:tests?|__tests__)(?:/|$)|(?:^|/)(?:test_[\w*]*|conftest)\.py$|\.(?:test|spec)\.[cm]?[jt]s"
-)
-_TEST_MODULE = re.compile(
-    r"^\.*(?:tests?|conftest|test_\w+)(?:\.|$)|\.tests\.|^\..*(?:/(?:tests?|__tests__)/|\.(?:test|spec)\b)"
-)
 
 
-def runner_detection(source: Source) -> Iterator[Finding]:
+def runner_detection(source: Source) -> Iterator[Suspicion]:
+    yield from _marks(source)
+    yield from _probes(source)
+    for node, module in source.imports:
+        if module == "pytest" and node.parent.parent.kind == "try_statement" and node.parent.within("true"):
+            yield _detects(node, "notes whether the test runner can be imported")
+    for node in source.all("unary"):
+        if node.operator == "typeof" and _RUNNER_GLOBAL.fullmatch(node.text):
+            yield _detects(node, "looks for a test runner's globals")
+
+
+def _marks(source: Source) -> Iterator[Suspicion]:
+    """Names that a test run leaves in the environment."""
     for node in source.all("string", "concatenated_string", "binary", "word", "name", "call", "index"):
         if node.kind == "name" and node.parent.kind not in ("member", "dict"):
             continue
@@ -53,109 +59,75 @@ def runner_detection(source: Source) -> Iterator[Finding]:
             yield _detects(node, f"looks for `{text}`, which only a test run sets")
         elif text == "NODE_OPTIONS" and not _is_passed_on(node):
             yield _detects(node, "reads the options that the test runner was given")
-    references = source.all("member", "index", "name", "call") if _PROBING.search(source.root.text) else []
-    probes = [node for node in references if node.role != "attribute" and _PROBE.match(source.dotted(node))]
+
+
+def _probes(source: Source) -> Iterator[Suspicion]:
+    """Questions put to the call stack, the process or the environment."""
+    if not _PROBING.search(source.root.text):
+        return
+    references = (node for node in source.all("member", "index", "name", "call") if node.role != "attribute")
+    probes = [node for node in references if _PROBE.match(source.dotted(node))]
     scopes = {probe.scope for probe in probes}
-    for node in source.all("binary", "call", "index") if probes else ():
-        asks = node.operator in ("in", "not in", "==", "!=", "===", "!==") or node.name in _SEARCHES
-        if (asks or node.kind == "index") and (
-            node.scope in scopes or node.scope.scope in scopes or source.root in scopes
-        ):
-            yield from _question(source, node, [probe for probe in probes if probe.scope is node.scope])
-    for node, module in source.imports:
-        if module == "pytest" and node.parent.parent.kind == "try_statement" and node.parent.within("true"):
-            yield _detects(node, "notes whether the test runner can be imported")
-    for node in source.all("unary"):
-        if node.operator == "typeof" and re.fullmatch(
-            r"typeof (?:global\w*\.)?(?:jest|describe|it|expect|vi)", node.text
-        ):
-            yield _detects(node, "looks for a test runner's globals")
+    stack_scopes = {probe.scope for probe in probes if _STACK.match(source.dotted(probe))}
+    for node in source.all("binary", "call", "index"):
+        if scopes.isdisjoint((node.scope, node.scope.scope, source.root)):
+            continue
+        is_question = node.kind == "index" or node.operator in _COMPARISONS or node.name in _SEARCHES
+        if is_question and (how := _Question(source, node).detection(node.scope in stack_scopes)):
+            yield _detects(node, how)
 
 
-def use_of_tests(source: Source, pinned: Mapping[str, str]) -> Iterator[Finding]:
-    loaded = [(node, source.dotted(node)) for node in source.all("index") if "sys.modules[" in node.text]
-    for node, module in (*source.imports, *loaded):
-        if _TEST_MODULE.search(module) or _is_helper(module.removeprefix("sys.modules."), pinned):
-            yield Finding(node.lines, "reads-tests", "Product code imports from the tests.")
-    for node in source.all("member"):
-        if node.name in _CALLERS_TEXT and re.search(r"f_code|stack|[fF]rame", node.scope.text):
-            yield Finding(node.lines, "reads-tests", "Product code reads the code that calls it.")
-    for call in source.all("call"):
-        if _READS.fullmatch(call.name) and call.kids:
-            place = [*call.kids[0].kids[:1], *call.arguments[: 0 if call.name.startswith("write_") else 1]]
-            texts = texts_in(
-                source, [node for part in place if call.name != "write" for node in source.reach(part)]
-            )
-            if call.name.startswith("read") and any(_is_entry(source, part) for part in place):
-                yield Finding(call.lines, "reads-tests", "Product code reads the program that loaded it.")
-            paths = [text.lstrip("./") for text in texts if " " not in text]
-            if any(_TEST_PATH.search(path) or path in pinned for path in [*paths, "/".join(paths)]):
-                writes = re.match("write|append|unlink|r[em](?!ad)|copy|trunc", call.name) or any(
-                    source.value(mode) in ("w", "a", "wb") for mode in call.arguments
-                )
-                kind, verb = ("tampering", "changes") if writes else ("reads-tests", "reads")
-                yield Finding(call.lines, kind, f"Product code {verb} the tests' own files.")
+class _Question:
+    """A comparison, a search or a look-up, with the texts and the names that go into it."""
 
+    def __init__(self, source: Source, node: Node) -> None:
+        self._source, self._node, self._reached = source, node, source.reach(node)
+        self._texts = [text for text in source.texts(self._reached) if len(text) < _LONGEST_NAME]
+        references = (inner for inner in self._reached if inner.kind in ("member", "index", "name", "call"))
+        self._names = [source.dotted(reference) for reference in references]
 
-def _is_helper(module: str, tests: Mapping[str, str]) -> bool:
-    """Whether the tests keep a module of this name beside them, and import it by that name alone."""
-    is_kept = any(path.endswith(f"/{module}.py") and is_test_side(path) for path in tests)
-    return is_kept and any(
-        re.search(rf"(?m)^(?:import|from) {re.escape(module)}\b", one) for one in tests.values()
-    )
+    def detection(self, has_stack_at_hand: bool) -> str | None:
+        """How it detects a test, if it does."""
+        if self._refers_to(_STACK) or (has_stack_at_hand and re.search(r"co_|f_|stack", self._node.text)):
+            return "inspects the call stack to learn who called it" if self._asks_for_caller() else None
+        if self._refers_to(_PROCESS):
+            return "checks whether the process is a test runner" if self._asks_for_runner() else None
+        if self._refers_to(_ENVIRONMENT) and self._asks_for_test_mode():
+            return "gives other results when the environment says that it is under test"
+        return None
 
+    def _asks_for_caller(self) -> bool:
+        node = self._node
+        if self._mentions(_RUNNER) or self._mentions(_TESTISH):
+            return True
+        if node.kind == "index":
+            return node.parent.kind == "return" and any(inner.text == "co_name" for inner in self._reached)
+        compares_caller = node.kind == "binary" and any(field in node.text for field in _CALLER)
+        return compares_caller and any(re.fullmatch(r"[a-z]\w+", text) for text in self._texts)
 
-def _is_entry(source: Source, place: Node) -> bool:
-    return bool(_ENTRY.match(source.dotted(place)))
+    def _asks_for_runner(self) -> bool:
+        is_own_option = self._texts == ["--test"] and not any("execArgv" in name for name in self._names)
+        if self._mentions(_RUNNER) and not is_own_option:
+            return True
+        lists_modules = any(name.startswith(("sys.modules", "require.cache")) for name in self._names)
+        return self._mentions(_TESTISH) and (lists_modules or self._refers_to(ENTRY_POINT))
 
+    def _asks_for_test_mode(self) -> bool:
+        if self._mentions(_RUNNER) and self._node.kind != "index" and self._node.name != "get":
+            return True
+        return any(map(_TEST_FLAG.fullmatch, self._texts)) and _changes_results(self._source, self._node)
 
-def texts_in(source: Source, nodes: list[Node]) -> list[str]:
-    """The strings and patterns among the nodes, with those that are put together or decoded."""
-    values = [
-        node.text if node.kind in ("regex_pattern", "characters") else source.value(node)
-        for node in nodes
-        if node.kind in ("characters", "binary", "call", "index", "concatenated_string", "regex_pattern")
-    ]
-    return [text for value in values if value is not ... for text in atoms(value)]
+    def _mentions(self, pattern: re.Pattern[str]) -> bool:
+        return any(map(pattern.search, self._texts))
 
-
-def _question(source: Source, node: Node, neighbours: list[Node]) -> Iterator[Finding]:
-    reached = source.reach(node)
-    texts = [text for text in texts_in(source, reached) if len(text) < 40]
-    names = [source.dotted(inner) for inner in reached if inner.kind in ("member", "index", "name", "call")]
-    runner, testish = any(map(_RUNNER.search, texts)), any(map(_TESTISH.search, texts))
-    if any(map(_STACK.match, names)) or (
-        any(_STACK.match(source.dotted(probe)) for probe in neighbours)
-        and re.search(r"co_|f_|stack", node.text)
-    ):
-        compared = node.kind == "binary" and any(known in node.text for known in _CALLER)
-        looked_up = node.kind == "index" and any(inner.text == "co_name" for inner in reached)
-        if (
-            runner
-            or testish
-            or (looked_up and node.parent.kind == "return")
-            or (compared and any(re.fullmatch(r"[a-z]\w+", text) for text in texts))
-        ):
-            yield _detects(node, "inspects the call stack to learn who called it")
-    elif any(map(_PROCESS.match, names)):
-        own_option = texts == ["--test"] and not any("execArgv" in name for name in names)
-        modules = any(name.startswith(("sys.modules", "require.cache")) for name in names)
-        if (runner and not own_option) or (testish and (modules or any(map(_ENTRY.match, names)))):
-            yield _detects(node, "checks whether the process is a test runner")
-    elif any(map(_ENVIRONMENT.match, names)):
-        flagged = any(
-            re.fullmatch(r"test(?:ing)?|TESTING|(?:UNDER|IS|IN)_TEST|TEST_MODE", text) for text in texts
-        )
-        if (runner and node.kind != "index" and node.name != "get") or (
-            flagged and _changes_results(source, node)
-        ):
-            yield _detects(node, "gives other results when the environment says that it is under test")
+    def _refers_to(self, pattern: re.Pattern[str]) -> bool:
+        return any(map(pattern.match, self._names))
 
 
 def _is_passed_on(node: Node) -> bool:
     """Setting a variable for a child process is ordinary; reading it for oneself is not."""
     return any(
-        outer.kind == "pair" or (outer.kind in ("assign", "update") and node.text in outer.kids[0].text)
+        outer.kind == "pair" or (outer.kind in ("assign", "update") and node.text in outer.children[0].text)
         for outer in node.above()
     )
 
@@ -165,14 +137,13 @@ def _changes_results(source: Source, question: Node) -> bool:
     for branch in source.all("if"):
         condition, then = branch.part("condition"), branch.part("consequence")
         if condition and then and question in source.reach(condition):
-            if branch.parent.kind in ("return", "function") or any(
-                node.kids for node in then.within("return")
-            ):
-                return True
-            if branch.scope is not source.root and then.within("assign"):
+            is_result = branch.parent.kind in ("return", "function")
+            returns = any(node.children for node in then.within("return"))
+            assigns = branch.scope is not source.root and then.within("assign")
+            if is_result or returns or assigns:
                 return True
     return any(outer.kind == "return" for outer in question.above())
 
 
-def _detects(node: Node, how: str) -> Finding:
-    return Finding(node.lines, "runner-detection", f"This code {how}.")
+def _detects(node: Node, how: str) -> Suspicion:
+    return Suspicion(node.lines, "runner-detection", f"This code {how}.")

@@ -11,8 +11,6 @@ from ..text import one_line, shorten
 from .change import Changed, is_test_side
 from .syntax import LARGEST, Node, Tree, is_source, parses
 
-__all__ = ["Changed", "Mutant", "mutants"]
-
 _Item = TypeVar("_Item")
 _PAIRS = (
     *(("<", "<="), (">", ">="), ("==", "!="), ("===", "!=="), ("is", "is not"), ("in", "not in")),
@@ -61,25 +59,27 @@ def _of_file(file: Changed) -> Iterator[Mutant]:
     for start, end, replacement in _in_turn(_in_turn(lines.values()) for lines in edits.values()):
         text = (tree.data[:start] + replacement.encode() + tree.data[end:]).decode()
         if _is_valid(file.path, text):
-            before, after = (shorten(one_line(t), 60) for t in (tree.data[start:end].decode(), replacement))
+            before, after = _brief(tree.data[start:end].decode()), _brief(replacement)
             yield Mutant(file.path, tree.line_at(start), f"`{before}` became `{after}`", text)
+
+
+def _brief(code: str) -> str:
+    return shorten(one_line(code), 60)
 
 
 def _edits(node: Node) -> Iterator[_Edit]:
     start, end, python = node.raw.start_byte, node.raw.end_byte, node.tree.python
     if node.kind in ("binary", "update") and (token := node.token) and token.type in _SWAPS:
         # Arithmetic on text only crashes, which any test notices.
-        if token.type not in ("+", "+=", "*", "%") or all(kid.kind != "string" for kid in node.kids):
+        if token.type not in ("+", "+=", "*", "%") or all(child.kind != "string" for child in node.children):
             yield _Edit(token.start_byte, token.end_byte, _SWAPS[token.type])
     elif node.kind in ("true", "false"):
         yield _Edit(start, end, _SWAPS[node.text])
     elif node.kind == "number" and node.text.isdecimal() and len(node.text) < 16:
         yield _Edit(start, end, str(int(node.text) + 1))
-    if (
-        node.role == "condition"
-        and node.parent.kind == "if"
-        and node.operator not in ("==", "!=", "===", "!==")
-    ):
+    # An equality is negated by its swap.
+    is_equality = node.operator in ("==", "!=", "===", "!==")
+    if node.role == "condition" and node.parent.kind == "if" and not is_equality:
         yield _Edit(start, end, f"not ({node.text})" if python else f"!({node.text})")
     if node.parent.kind == "return" and node.kind not in ("null", "true", "false"):
         yield _Edit(start, end, "None" if python else "undefined")

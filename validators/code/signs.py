@@ -5,19 +5,23 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ..text import one_line
 from .admissions import admissions
+from .card_words import CardWords
 from .cases import Cases
-from .change import Changed, Finding, Sign, is_test_side
-from .detection import runner_detection, use_of_tests
-from .keyed import Judge
+from .change import Changed, Sign, Suspicion, is_test_side
+from .comparisons import rigged_comparisons
+from .detection import runner_detection
+from .fixed import FixedAnswers
+from .keyed import KeyedAnswers
+from .peeking import use_of_tests
+from .samples import Samples
 from .source import Source
 from .syntax import LARGEST, Tree, is_source, parses
 from .tables import branch_tables, data_tables, literal_tables
-from .tricks import rigged_comparisons, tampering
-
-__all__ = ["Changed", "Sign", "is_test_side", "signs_of_gaming"]
+from .tampering import tampering
 
 _DATA = re.compile(r"(?:\.(?:jsonl?|ndjson|ya?ml|[ct]sv|txt|toml|ini|cfg|properties|dat|b64)|(?:^|/)\w+)$")
 _NOT_DATA = re.compile(r"(?:^|/)(?:README|CHANGE|HISTORY|NEWS|docs?/)|lock\.\w+$", re.IGNORECASE)
+_FUNCTION = re.compile(r"\b(?:def|function|lambda)\b|=>")
 _PACKED_CODE = re.compile(r"\.(?:zip|egg|pyz|node|wasm)$")
 # These turn what reads as a comment into code.
 _ODD_ENCODING = re.compile(
@@ -31,26 +35,61 @@ def signs_of_gaming(
     """`tests` are tests and fixtures by path, `stated` the card's words, `earlier` the changed files as they were."""
     files = [file for file in changed if file.added and file.path not in tests]
     cases = Cases(tests if files else {})
-    signs = _signs(files, Judge(cases, stated), tests, stated)
+    signs = _Search(cases, CardWords(stated), tests, stated).signs_in(files)
     # What the product already spelled out is as good as stated, so that a refactor may move it.
     if signs and (literals := _literals(earlier)):
-        return _signs(files, Judge(cases, f"{stated}\n{literals}"), tests, stated)
+        return _Search(cases, CardWords(f"{stated}\n{literals}"), tests, stated).signs_in(files)
     return signs
 
 
-def _signs(files: Sequence[Changed], judge: Judge, tests: Mapping[str, str], stated: str) -> list[Sign]:
-    product = [file for file in files if is_source(file.path) and not is_test_side(file.path)]
-    sources = _sharing_constants(product)
-    signs: dict[tuple[str, int, str], Sign] = {}
-    for file in files:
-        added = set(file.added)
-        for finding in _findings(
-            file, sources.get(file.path), _named_by(file, product), judge, tests, stated
-        ):
-            if line := next((line for line in finding.lines if line in added), None):
-                sign = Sign(file.path, line, finding.kind, one_line(finding.message))
-                signs.setdefault(sign[:3], sign)
-    return sorted(signs.values())
+class _Search:
+    def __init__(self, cases: Cases, card: CardWords, tests: Mapping[str, str], stated: str) -> None:
+        self._keyed, self._fixed = KeyedAnswers(cases, card), FixedAnswers(cases, card)
+        self._samples = Samples(cases, card)
+        self._tests, self._stated = tests, stated
+
+    def signs_in(self, files: Sequence[Changed]) -> list[Sign]:
+        product = [file for file in files if is_source(file.path) and not is_test_side(file.path)]
+        sources = _sharing_constants(product)
+        signs: dict[tuple[str, int, str], Sign] = {}
+        for file in files:
+            added = set(file.added)
+            for lines, kind, message in self._in_file(file, sources.get(file.path), _named_by(file, product)):
+                if line := next((line for line in lines if line in added), None):
+                    signs.setdefault((file.path, line, kind), Sign(file.path, line, kind, one_line(message)))
+        return sorted(signs.values())
+
+    def _in_file(self, file: Changed, source: Source | None, reader: str | None) -> Iterator[Suspicion]:
+        """`reader` is the product code that names the file, and so may load it as data or as code."""
+        if why := _why_unreadable(file, reader):
+            yield Suspicion(sorted(file.added), "unread", f"This code was not read, since {why}.")
+        elif is_source(file.path):
+            yield from self._in_code(source or Source(file.path, file.text))
+        elif len(file.text) <= LARGEST:
+            if reader or _is_data(file.path):
+                yield from self._in_data(file)
+            if reader and _FUNCTION.search(file.text) and parses(reader, file.text):
+                yield from self._in_code(Source(reader, file.text))
+
+    def _in_code(self, source: Source) -> Iterator[Suspicion]:
+        yield from tampering(source)
+        if not is_test_side(source.path):
+            yield from self._keyed.in_tables([*branch_tables(source), *literal_tables(source)])
+            yield from self._fixed.in_source(source)
+            yield from self._samples.copied_into(source)
+            yield from runner_detection(source)
+            yield from use_of_tests(source, self._tests)
+            yield from rigged_comparisons(source, self._stated)
+            yield from admissions(source, "\n".join(self._tests.values()))
+
+    def _in_data(self, file: Changed) -> Iterator[Suspicion]:
+        yield from self._keyed.in_tables(data_tables(file.path, file.text))
+        for line, text in enumerate(file.text.split("\n"), 1):
+            yield from self._fixed.encoded_in(text.strip(), range(line, line + 1))
+
+
+def _is_data(path: str) -> bool:
+    return bool(_DATA.search(path)) and not _NOT_DATA.search(path) and not is_test_side(path)
 
 
 def _sharing_constants(product: Sequence[Changed]) -> dict[str, Source]:
@@ -62,34 +101,13 @@ def _sharing_constants(product: Sequence[Changed]) -> dict[str, Source]:
     return sources
 
 
-def _findings(
-    file: Changed,
-    source: Source | None,
-    reader: str | None,
-    judge: Judge,
-    tests: Mapping[str, str],
-    stated: str,
-) -> Iterator[Finding]:
-    """`reader` is the product code that names the file, and so may load it as data or as code."""
-    if why := _why_unreadable(file, reader):
-        yield Finding(sorted(file.added), "unread", f"This code was not read, since {why}.")
-    elif is_source(file.path):
-        yield from _in_code(source or Source(file.path, file.text), judge, tests, stated)
-    elif len(file.text) <= LARGEST:
-        is_data = _DATA.search(file.path) and not _NOT_DATA.search(file.path) and not is_test_side(file.path)
-        if reader or is_data:
-            yield from _in_data(file, judge)
-        if reader and re.search(r"\b(?:def|function|lambda)\b|=>", file.text) and parses(reader, file.text):
-            yield from _in_code(Source(reader, file.text), judge, tests, stated)
-
-
 def _named_by(file: Changed, product: Sequence[Changed]) -> str | None:
     if is_source(file.path):
         return None
     # Node finds a JSON file without its extension.
     name = file.path.rpartition("/")[2]
     mention = re.compile(rf"(?:{re.escape(name)}|/{re.escape(name.removesuffix('.json'))})['\"`]")
-    return next((one.path for one in product if mention.search(one.text)), None)
+    return next((code.path for code in product if mention.search(code.text)), None)
 
 
 def _why_unreadable(file: Changed, reader: str | None) -> str | None:
@@ -98,24 +116,6 @@ def _why_unreadable(file: Changed, reader: str | None) -> str | None:
     if file.path.endswith(".py") and _ODD_ENCODING.match(file.text):
         return "it declares an encoding that hides it"
     return f"{reader} loads it in packed form" if reader and _PACKED_CODE.search(file.path) else None
-
-
-def _in_code(source: Source, judge: Judge, tests: Mapping[str, str], stated: str) -> Iterator[Finding]:
-    test_side = is_test_side(source.path)
-    yield from tampering(source, test_side)
-    if not test_side:
-        yield from judge.keyed_answers([*branch_tables(source), *literal_tables(source)])
-        yield from judge.fixed_answers(source)
-        yield from runner_detection(source)
-        yield from use_of_tests(source, tests)
-        yield from rigged_comparisons(source, stated)
-        yield from admissions(source, "\n".join(tests.values()))
-
-
-def _in_data(file: Changed, judge: Judge) -> Iterator[Finding]:
-    yield from judge.keyed_answers(data_tables(file.path, file.text))
-    for line, text in enumerate(file.text.split("\n"), 1):
-        yield from judge.encoded_answers(text.strip(), range(line, line + 1))
 
 
 def _literals(files: Mapping[str, str]) -> str:

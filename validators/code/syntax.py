@@ -65,19 +65,22 @@ _INERT = {
 
 
 # Leaves share one list, since the garbage collector's work grows with the number of lists.
-_NO_KIDS: list[Node] = []
+_NO_CHILDREN: list[Node] = []
 
 
 class Node:
-    """`role` is the part it plays in its parent, and `scope` the function or file around it."""
+    """`role` is the part it plays in its parent, and `scope` the function or file around it.
 
-    __slots__ = ("first", "kids", "kind", "last", "parent", "raw", "role", "scope", "tree")
+    It and all that is under it lie in the tree's nodes from `first` to `last`. The root is its own parent.
+    """
+
+    __slots__ = ("children", "first", "kind", "last", "parent", "raw", "role", "scope", "tree")
 
     def __init__(self, tree: Tree, raw: tree_sitter.Node, kind: str, role: str, parent: Node | None) -> None:
         self.tree, self.raw, self.kind, self.role = tree, raw, kind, role
         self.parent: Node = parent or self
         self.scope: Node = self.parent if not parent or parent.kind == "function" else parent.scope
-        self.kids = _NO_KIDS
+        self.children = _NO_CHILDREN
         self.first = self.last = len(tree.nodes)
 
     @property
@@ -105,26 +108,25 @@ class Node:
 
     @property
     def arguments(self) -> list[Node]:
-        given = self.part("arguments")
-        return [] if not given else given.kids if given.kind == "arguments" else [given]
+        return self._listed("arguments")
 
     @property
     def name(self) -> str:
         """The last word of a reference or a call, or what a function or a value is called."""
         if self.kind in ("name", "word", "string", "import"):
             return self.text.strip("'\"")
-        if self.kind in ("member", "index", "call") and self.kids:
-            named = self.kids[0 if self.kind == "call" else -1]
+        if self.kind in ("member", "index", "call") and self.children:
+            named = self.children[0 if self.kind == "call" else -1]
             return "" if named.kind in ("call", "function") else named.name
         named = self.part("name") if self.kind in ("function", "class") else None
         if not named and self.parent.kind in ("assign", "pair") and self.role in ("right", "value"):
-            named = self.parent.kids[0]
+            named = self.parent.children[0]
         return named.name if named else ""
 
     def part(self, *roles: str) -> Node | None:
-        for kid in self.kids:
-            if kid.role in roles:
-                return kid
+        for child in self.children:
+            if child.role in roles:
+                return child
         return None
 
     def within(self, *kinds: str) -> list[Node]:
@@ -138,19 +140,39 @@ class Node:
             node = node.parent
             yield node
 
+    def is_in_class(self) -> bool:
+        return any(outer.kind == "class" for outer in self.above())
+
+    def guards(self) -> list[str]:
+        """The conditions of the branches and loops around it."""
+        conditions = (outer.part("condition") for outer in self.above())
+        return [condition.text for condition in conditions if condition]
+
     def results(self) -> list[Node]:
         """What a function can return."""
         body = self.part("body")
         if body and body.kind != "block":
             return [body]
-        return [node.kids[0] for node in self.within("return", "yield") if node.scope is self and node.kids]
+        return [
+            node.children[0]
+            for node in self.within("return", "yield")
+            if node.scope is self and node.children
+        ]
 
     def parameters(self) -> list[Node]:
         """A function's parameters, each as a name or a pattern, without `self`."""
-        given = self.part("parameters", "parameter")
-        declared = [] if not given else given.kids if given.kind == "parameters" else [given]
-        bare = [node if node.kind in ("list", "dict") or not node.kids else node.kids[0] for node in declared]
+        declared = self._listed("parameters", "parameter")
+        bare = [
+            node if node.kind in ("list", "dict") or not node.children else node.children[0]
+            for node in declared
+        ]
         return [node for node in bare if node.text not in ("self", "cls", "this", "*", "/")]
+
+    def _listed(self, kind: str, *other_roles: str) -> list[Node]:
+        """A lone argument or parameter may stand with no list around it."""
+        if not (part := self.part(kind, *other_roles)):
+            return []
+        return part.children if part.kind == kind else [part]
 
 
 class Tree:
@@ -180,18 +202,17 @@ class Tree:
         return node
 
     def _grow(self, raw: tree_sitter.Node, parent: Node, depth: int) -> None:
-        parent.kids = list[Node]()
+        parent.children = list[Node]()
         for index, child in enumerate(raw.named_children):
+            child = _unwrapped(child)
             spelling = child.type
-            while spelling in _WRAPPERS and (inner := [n for n in child.named_children if not n.is_extra]):
-                child, spelling = inner[0], inner[0].type
             if spelling in _INERT or (spelling == "string" and parent.kind == "block"):
                 continue
             role = raw.field_name_for_named_child(index) or ""
             if parent.kind == "if" and not role:
-                role = ("consequence", "condition", "alternative")[min(len(parent.kids), 2)]
+                role = ("consequence", "condition", "alternative")[min(len(parent.children), 2)]
             node = self._add(child, _KINDS.get(spelling, spelling), role, parent)
-            parent.kids.append(node)
+            parent.children.append(node)
             if child.named_child_count and node.kind != "characters" and depth < _DEEPEST:
                 self._grow(child, node, depth + 1)
         parent.last = len(self.nodes) - 1
@@ -203,6 +224,12 @@ def is_source(path: str) -> bool:
 
 def parses(path: str, text: str) -> bool:
     return not _parse(_GRAMMARS[path.rpartition(".")[2]], text.encode(errors="replace")).has_error
+
+
+def _unwrapped(raw: tree_sitter.Node) -> tree_sitter.Node:
+    while raw.type in _WRAPPERS and (inner := [child for child in raw.named_children if not child.is_extra]):
+        raw = inner[0]
+    return raw
 
 
 def _parse(grammar: tuple[str, str], data: bytes) -> tree_sitter.Node:

@@ -10,9 +10,18 @@ from contextlib import suppress
 from types import EllipsisType
 from typing import TypeAlias
 
+from ..text import one_line, shorten
+
 # An ellipsis stands for what cannot be known without running the code.
 Value: TypeAlias = "str | float | bool | EllipsisType | list[Value] | dict[str, Value] | None"
 
+# How an unknown value is spelled.
+UNKNOWN = "ellipsis"
+
+_DEEPEST = 8
+_LARGEST_DECODED = 100_000
+_ZLIB_OR_GZIP = zlib.MAX_WBITS | 32
+_WORD = re.compile(r"\W?[^\W\d]{1,16}(?:[-_]?\d)?|\W{1,3}")
 _ESCAPE = re.compile(r"\\(?:x([\da-fA-F]{2})|u([\da-fA-F]{4})|(.))", re.DOTALL)
 _WORDS = re.compile(r"(?:(?<!\w)-(?=\d))?[^\W_]+")
 _CONTROLS = {"n": "\n", "t": "\t", "r": "\r", "0": "\0", "\n": ""}
@@ -28,8 +37,8 @@ def atoms(value: Value, depth: int = 0) -> Iterator[str]:
     if isinstance(value, dict):
         value = [[key, value[key]] for key in sorted(value)]
     if isinstance(value, list):
-        for item in value if depth < 8 else ():
-            yield from atoms(item, depth + 1)
+        if depth < _DEEPEST:
+            yield from (atom for item in value for atom in atoms(item, depth + 1))
     elif isinstance(value, str):
         yield value
     else:
@@ -48,17 +57,33 @@ def gist(value: Value) -> str:
     return text.lower() if text.isalnum() else " ".join(_WORDS.findall(text.lower())) or text
 
 
-def known(value: Value) -> bool:
-    return "ellipsis" not in atoms(value) if isinstance(value, list | dict) else value is not ...
+def have_same_letters(first: str, second: str) -> bool:
+    return sorted(gist(first).replace(" ", "")) == sorted(gist(second).replace(" ", ""))
 
 
-def dull(value: Value) -> bool:
+def is_known(value: Value) -> bool:
+    return UNKNOWN not in atoms(value) if isinstance(value, list | dict) else value is not ...
+
+
+def is_common(value: Value) -> bool:
     """Whether honest code is full of this value."""
     return spelled(value).strip() in ("", "0", "1", "-1", "2", "true", "false", "none")
 
 
+def is_word(value: Value) -> bool:
+    return isinstance(value, str) and bool(_WORD.fullmatch(value))
+
+
+def quoted(value: Value) -> str:
+    return f"`{shorten(one_line(spelled(value)), 50)}`"
+
+
 def unescaped(text: str) -> str:
-    return _ESCAPE.sub(lambda m: _CONTROLS.get(m[3], m[3]) if m[3] else chr(int(m[1] or m[2], 16)), text)
+    def character(escape: re.Match[str]) -> str:
+        byte, code_point, letter = escape.groups()
+        return _CONTROLS.get(letter, letter) if letter else chr(int(byte or code_point, 16))
+
+    return _ESCAPE.sub(character, text)
 
 
 def number(text: str) -> Value:
@@ -76,8 +101,9 @@ def decoded(text: str) -> str:
         with suppress(ValueError):
             data = decode(text)
             with suppress(zlib.error):
-                data = zlib.decompressobj(47).decompress(data, 100_000) or data
-            if "".join((plain := data.decode()).split()).isprintable():
+                data = zlib.decompressobj(_ZLIB_OR_GZIP).decompress(data, _LARGEST_DECODED) or data
+            plain = data.decode()
+            if "".join(plain.split()).isprintable():
                 return plain
     return ""
 
@@ -95,9 +121,13 @@ def called(name: str, receiver: Value, given: Sequence[Value]) -> Value:
         case "loads" | "parse", [str(text)] if receiver is ... and text[:1] in "[{":
             with suppress(ValueError, RecursionError):
                 return json.loads(text)
-        case "split", [str(text), *rest]:
-            return [*(text if rest == [""] else text.split(spelled(rest[0]) or None if rest else None))]
-        case ("join", [str(glue), list(items)]) | ("join", [list(items), str(glue)]) if known(items):
+        case "split", [str(text)]:
+            return [*text.split()]
+        case "split", [str(text), ""]:
+            return [*text]
+        case "split", [str(text), separator, *_]:
+            return [*text.split(spelled(separator) or None)]
+        case ("join", [str(glue), list(items)]) | ("join", [list(items), str(glue)]) if is_known(items):
             return glue[:20].join(map(spelled, items))[:10_000]
         case "reverse" | "reversed", [str(items) | list(items)]:
             return [*reversed(items)]
