@@ -21,8 +21,9 @@ from .living.baseline import Baseline
 from .sdlc import derived
 from .sdlc.store import read_set
 
-_OF_CONTENT = rules.RULES | rules_in(derived)
-RULES: dict[str, Rule] = _OF_CONTENT | rules_in(staleness)
+# These judge what the files say, whatever was signed.
+CONTENT_RULES = rules.RULES | rules_in(derived)
+RULES: dict[str, Rule] = CONTENT_RULES | rules_in(staleness)
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def check_project(project: Path, strict: bool = False, fail_on: Collection[str] 
 
 def findings_in(spec: SpecSet, project: Path) -> list[Finding]:
     """An edit that has broken an artifact cannot be signed, so what it puts in doubt waits until it is mended."""
-    findings = rules.check(spec, _OF_CONTENT) if spec.stages else []
+    findings = rules.check(spec, CONTENT_RULES) if spec.stages else []
     errors = (finding for finding in findings if finding.severity == "error")
     Baseline.of(spec).unknown |= {error.artifact_id for error in errors if error.artifact_id}
     findings += rules.check(spec, rules_in(staleness) | staleness.with_the_code_of(project))

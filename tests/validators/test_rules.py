@@ -163,16 +163,13 @@ CASES = {
 
 def fired(files, name, old, new):
     """A NUL in the new text marks where the file is cut short."""
-    return {
-        one.rule
-        for one in findings_in(
-            {path: text.partition("\0")[0] for path, text in edited(files, name, old, new).items()}
-        )
-    }
+    cut = {path: text.partition("\0")[0] for path, text in edited(files, name, old, new).items()}
+    return {finding.rule for finding in findings_in(cut)}
 
 
 def test_every_rule_has_a_case_and_a_sound_set_fires_none(files):
-    assert (sorted([*CASES, "missing-stage", *STALENESS]), findings_in(files)) == (sorted(RULES), [])
+    assert sorted([*CASES, "missing-stage", *STALENESS]) == sorted(RULES)
+    assert findings_in(files) == []
 
 
 @pytest.mark.parametrize("rule", CASES)
@@ -241,6 +238,13 @@ def test_the_docs_list_the_rules_as_they_are():
         ("FR-003-", "id: FR-003", "id: FR-002", 2, "already the ID of"),
         ("FR-002-", STEP, f"Given a book\nthat is lent\n{STEP}", 40, "no Gherkin step"),
         ("FR-002-", f"{STEP}\n```", STEP, 38, "never closed"),
+        (
+            "FR-002-",
+            "## Fit Criterion",
+            "### AC-1 — b\n### AC-10 — c\n## Fit Criterion",
+            42,
+            "two criteria AC-1",
+        ),
         ("ADR-001-", "## Decision Outcome", "## Decision outcome", 48, "did you mean '## Decision Outcome'?"),
         ("FR-003-", "id: FR-003", "id: FR-030", 2, "others link to FR-003"),
         ("CMP-001-", "type: component", "type: interface", 3, "should have type component"),

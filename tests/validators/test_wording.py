@@ -34,6 +34,13 @@ from gatework.validators.likeness import lookalikes
         ("It shall keep the largest bid, and at least 3 of the most recent.", []),
         ('It shall show "Some items are missing" and run `fast-import`.', []),
         ("It shall keep records as required by ISO 9001.", []),
+        ("It shall list the totals, largest first, and put the cheapest offer last.", []),
+        ("Largest total first", []),
+        ("It shall sort them from largest to smallest.", []),
+        ("It shall take the fastest route the first time.", ["fastest"]),
+        ("It shall show the best results first.", ["best"]),
+        ("It shall read such a log like any other, and refuse any other option.", []),
+        ("It shall read CSV, XML and any other format.", ["and any other"]),
     ],
 )
 def test_vague_words(sentence, words):
@@ -66,5 +73,6 @@ def test_text_that_is_not_english_is_left_alone(sentence):
 )
 def test_lookalikes(other, is_alike):
     first = "When a loan ends, the desk shall show the overdue fine to the member."
-    assert list(lookalikes({"a": first, "b": other})) == [("b", "a")] * is_alike
-    assert list(lookalikes({"a": other, "b": first})) == [("b", "a")] * is_alike
+    expected = [("b", "a")] if is_alike else []
+    assert list(lookalikes({"a": first, "b": other})) == expected
+    assert list(lookalikes({"a": other, "b": first})) == expected

@@ -73,10 +73,8 @@ def test_a_session_is_guarded_and_logged(fire, project):
         *("tool_call", "tool_result", "tool_call", "destructive_action_blocked"),
         *("tool_call", "tool_result", "session_shutdown"),
     ]
-    assert "3 passed" in logged[1]["summary"] and (logged[1]["isError"], logged[5]["isError"]) == (
-        False,
-        True,
-    )
+    assert "3 passed" in logged[1]["summary"]
+    assert (logged[1]["isError"], logged[5]["isError"]) == (False, True)
 
 
 def test_file_tools_and_the_shell_s_folder(fire, project):

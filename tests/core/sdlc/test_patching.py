@@ -6,9 +6,12 @@ from markdown_it import MarkdownIt
 from gatework.core.sdlc.front_matter import add, document, get, put
 from gatework.core.sdlc.markdown import carry_over, paragraph, with_lines
 from gatework.core.sdlc.revising import revised
+from gatework.core.sdlc.rewording import reworded
+from gatework.validators.artifact import parse_artifact
 from gatework.validators.body_copies import words_of
 from gatework.validators.document import parse
 from gatework.validators.text import one_line
+from tests.support.sets import path_in
 
 QUICK = settings(max_examples=200, derandomize=True, deadline=None, database=None)
 WORDS = st.text("ab 1.:#-*_`~<>![]{}()'\"\\|&%@=+é図\n", min_size=1).map(one_line).filter(bool)
@@ -93,3 +96,11 @@ def test_a_revision_keeps_two_added_sections_that_share_a_heading():
     assert (
         revised(edited, rendered.format("New.")) == rendered.format("New.") + "\n## Notes\n\nOne.\n\nTwo.\n"
     )
+
+
+def test_rewording_a_field_whose_section_is_empty_leaves_the_body_alone(files):
+    path = path_in(files, "FR-002-")
+    text = files[path].partition("## Fit Criterion")[0] + "## Fit Criterion\n\n"
+    before = parse_artifact(path, text)
+    after = parse_artifact(path, reworded(before, text, "fit_criterion", "New words."))
+    assert (after.meta.fit_criterion, after.body) == ("New words.", before.body)

@@ -36,8 +36,7 @@ def category(danger):
 
 def test_each_destructive_command_is_in_its_category():
     assert len(DESTRUCTIVE) >= 100
-    found = [(category(classify_command(text)), text) for _, text in DESTRUCTIVE]
-    assert [one for one, expected in zip(found, DESTRUCTIVE, strict=True) if one != expected] == []
+    assert [(category(classify_command(text)), text) for _, text in DESTRUCTIVE] == DESTRUCTIVE
 
 
 def test_no_harmless_command_is_flagged():
@@ -87,9 +86,7 @@ def test_what_surrounds_a_command_changes_nothing(surrounding):
     ],
 )
 def test_paths(expected, paths):
-    assert {path: category(classify_path(path)) for path in paths.split()} == dict.fromkeys(
-        paths.split(), expected
-    )
+    assert [path for path in paths.split() if category(classify_path(path)) != expected] == []
 
 
 def test_the_reason_names_the_verb_and_no_other_argument():
@@ -102,9 +99,10 @@ PIECES = sorted({piece for _, text in DESTRUCTIVE for piece in text.split(" ")} 
 
 @seed(5)
 @settings(max_examples=1500, deadline=None, database=None)
-@given(st.text() | st.lists(st.sampled_from(PIECES), max_size=12).flatmap(
-    lambda pieces: st.sampled_from([" ".join(pieces), "".join(pieces)])
-))  # fmt: skip
+@given(
+    st.text()
+    | st.builds(str.join, st.sampled_from([" ", ""]), st.lists(st.sampled_from(PIECES), max_size=12))
+)
 def test_no_text_raises(text):
     for danger in (classify_command(text), classify_path(text)):
         assert danger is None or danger.reason
