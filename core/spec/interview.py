@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ...agents.contracts.interview import Gap, InterviewPlan
-from ...validators.kinds import STAGE_TITLES
+from ...validators.kinds import STAGE_TITLES, StageName
 from ..engine.questions import Back, Choice, Defer, Given, Option, Pick, Say
 from ..engine.run import Run
 from ..sdlc.records import Reply
@@ -69,7 +69,8 @@ class _Result:
 
 class _Interview:
     def __init__(self, run: Run, testimony: Testimony, plan: InterviewPlan) -> None:
-        self._run, self._stage, self._plan = run, testimony.stage, plan
+        self._run, self._plan = run, plan
+        self._stage: StageName = testimony.stage
         self._inherited = [gap for gap in plan.questions if gap.settles]
         self._gaps = self._inherited + [gap for gap in plan.questions if not gap.settles]
         # A stack: going back pops one, and its question is asked again.

@@ -2,66 +2,76 @@ import re
 
 import pytest
 
-from gatework.validators.schemas import Requirement
+from gatework.validators.schemas import Component, Requirement, Strategy
 from tests.support.runs import BRIEF, Person, run, spec_of, text_of
 
+STATEMENTS = [
+    (
+        "As a member, I want to renew a loan, so that I can read on.",
+        "FR-001",
+        "The system shall enable a member to renew a loan.",
+    ),
+    ("- **FR-007**: The desk MUST NOT lend maps", "FR-001", "The desk shall not lend maps."),
+    (
+        "1. IF a card expires THEN the desk SHALL warn",
+        "FR-001",
+        "If a card expires, then the desk shall warn.",
+    ),
+    (
+        "- WHEN a loan ends\n- THEN send a reminder",
+        "FR-001",
+        "When a loan ends, the system shall send a reminder.",
+    ),
+    ("- [ ] User can see their fines", "FR-001", "The system shall let the user see their fines."),
+    ("## Features\n- Barcode scanning", "FR-001", "The system shall provide for this: Barcode scanning."),
+    ("## Steps\n1. Scan the card", "FR-001", "The system shall provide for this: Scan the card."),
+    ("S3 buckets must stay private.", "FR-001", "S3 buckets shall stay private."),
+    (
+        "Nobody can delete the log.",
+        "FR-001",
+        "The system shall provide for this: Nobody can delete the log.",
+    ),
+    (
+        "As a guest, I can't post.",
+        "FR-001",
+        "The system shall provide for this: As a guest, I can't post.",
+    ),
+    ("As a guest, I can read.", "FR-001", "The system shall enable a guest to read."),
+    (
+        "As a user I want to sort so many books.",
+        "FR-001",
+        "The system shall enable a user to sort so many books.",
+    ),
+    ("- Guests must not:\n  - see fines", "FR-001", "Guests shall not see fines."),
+    ("# Dependency Tracker\n- Users can add one", "FR-001", "The system shall let users add one."),
+    ("# Policy Portal\n- Users can log in", "FR-001", "The system shall let users log in."),
+    ("## References\n- Users can add referees", "FR-001", "The system shall let users add referees."),
+    ("Role | Lend\n-|-\nGuest | no", "FR-001", "The system shall provide for this: Guest (Lend: no)."),
+    ("From: Desk\nHi all,\n\nIt shall lend. We don't need fines.\n\nThanks!", "FR-001", "It shall lend."),
+    ("| ID | Need | Why | Priority |\n|-|-|-|-|\n| | It shall lend | | |", "FR-001", "It shall lend."),
+    ("| A | A |\n|-|-|\n| It shall lend | maps |", "FR-001", "It shall lend | maps."),
+    ("Search must be fast.", "NFR-001", "Search shall be fast."),
+    ("It answers within 200 ms.", "NFR-001", "It answers within 200 ms."),
+    ("It is written in Go.", "CON-001", "It is written in Go."),
+    ("## Business rules\n- Children pay no fines", "BR-001", "Children pay no fines."),
+]
 
-@pytest.mark.parametrize(
-    ("brief", "artifact", "description"),
-    [
-        (
-            "As a member, I want to renew a loan, so that I can read on.",
-            "FR-001",
-            "The system shall enable a member to renew a loan.",
-        ),
-        ("- **FR-007**: The desk MUST NOT lend maps", "FR-001", "The desk shall not lend maps."),
-        (
-            "1. IF a card expires THEN the desk SHALL warn",
-            "FR-001",
-            "If a card expires, then the desk shall warn.",
-        ),
-        (
-            "- WHEN a loan ends\n- THEN send a reminder",
-            "FR-001",
-            "When a loan ends, the system shall send a reminder.",
-        ),
-        ("- [ ] User can see their fines", "FR-001", "The system shall let the user see their fines."),
-        ("## Features\n- Barcode scanning", "FR-001", "The system shall provide for this: Barcode scanning."),
-        ("## Steps\n1. Scan the card", "FR-001", "The system shall provide for this: Scan the card."),
-        ("S3 buckets must stay private.", "FR-001", "S3 buckets shall stay private."),
-        (
-            "Nobody can delete the log.",
-            "FR-001",
-            "The system shall provide for this: Nobody can delete the log.",
-        ),
-        (
-            "As a guest, I can't post.",
-            "FR-001",
-            "The system shall provide for this: As a guest, I can't post.",
-        ),
-        ("As a guest, I can read.", "FR-001", "The system shall enable a guest to read."),
-        (
-            "As a user I want to sort so many books.",
-            "FR-001",
-            "The system shall enable a user to sort so many books.",
-        ),
-        ("- Guests must not:\n  - see fines", "FR-001", "Guests shall not see fines."),
-        ("# Dependency Tracker\n- Users can add one", "FR-001", "The system shall let users add one."),
-        ("# Policy Portal\n- Users can log in", "FR-001", "The system shall let users log in."),
-        ("## References\n- Users can add referees", "FR-001", "The system shall let users add referees."),
-        ("Role | Lend\n-|-\nGuest | no", "FR-001", "The system shall provide for this: Guest (Lend: no)."),
-        ("From: Desk\nHi all,\n\nIt shall lend. We don't need fines.\n\nThanks!", "FR-001", "It shall lend."),
-        ("Search must be fast.", "NFR-001", "Search shall be fast."),
-        ("It answers within 200 ms.", "NFR-001", "It answers within 200 ms."),
-        ("It is written in Go.", "CON-001", "It is written in Go."),
-        ("## Business rules\n- Children pay no fines", "BR-001", "Children pay no fines."),
-    ],
-)
+
+@pytest.mark.parametrize(("brief", "artifact", "description"), STATEMENTS)
 async def test_a_statement_keeps_its_words_and_finds_its_kind(project, brief, artifact, description):
-    assert (await run(project, idea=brief)).status == "done"
+    assert (await run(project, idea=brief, through="requirements")).status == "done"
     assert {one.id: one.meta.description for one in spec_of(project).of(Requirement)} == {
         artifact: description
     }
+
+
+async def test_every_such_statement_is_designed_for_and_given_a_strategy(project):
+    brief = "\n\n".join(f"# Part {number}\n\n{case[0]}" for number, case in enumerate(STATEMENTS))
+    assert (await run(project, idea=brief)).status == "done"
+
+    spec = spec_of(project)
+    assert {one.id for one in spec.of(Requirement, "functional")} <= spec.cited_by(Component)
+    assert {one.id for one in spec.of(Requirement)} <= spec.cited_by(Strategy)
 
 
 async def test_no_figure_is_invented_and_every_guess_is_marked_low(project):
@@ -99,7 +109,7 @@ async def test_what_is_excluded_never_becomes_a_requirement(project, opening):
 async def test_a_table_gives_its_priorities_and_the_briefs_own_questions_stay_open(project):
     table = "ID | Requirement | Priority\n-|-|-\nR1 | It shall lend | Must\n"
     table += "R2 | It shall beep | Could\nR3 | It shall fax | Won't"
-    await run(project, idea=f"{table}\n\n## Open questions\n\n- Who pays?")
+    await run(project, idea=f"{table}\n\n## Open questions\n\n- Who pays?", through="requirements")
 
     written = [(one.meta.description, one.meta.priority) for one in spec_of(project).of(Requirement)]
     assert written == [("It shall lend.", "must"), ("It shall beep.", "could"), ("It shall fax.", "wont")]

@@ -64,7 +64,11 @@ def topic(section: str) -> str:
 
 def cells(statement: Statement) -> dict[str, str]:
     """A table row, by column."""
-    columns = statement.section.rpartition(_COLUMNS)[2].split(" | ")
-    values = statement.text.split(" | ")
+    columns, values = _split(statement.section.rpartition(_COLUMNS)[2]), _split(statement.text)
     is_row = statement.form == "row" and len(set(columns)) == len(columns) == len(values)
     return dict(zip(columns, values, strict=True)) if is_row else {}
+
+
+def _split(row: str) -> list[str]:
+    """An empty cell leaves its bar with no space beside it."""
+    return [cell.strip() for cell in re.split(r"(?<!\S)\|(?!\S)", row)]
