@@ -66,19 +66,13 @@ async def test_a_card_goes_through_each_cli_and_meets_the_same_gate(sums, clis, 
     assert "2 * number" in merged(sums, "double.py")
     assert builder.folder in builder.prompt
     assert not Path(builder.folder).is_relative_to(sums)
+    if command == "preset: claude":
+        assert_claude_has_the_rights_of_each_role(builder, clis.of("qa")[0])
 
 
-async def test_claude_gets_the_rights_of_the_role(sums, clis, settings):
-    settings("command: {preset: claude}")
-    crew = Crew(sums)
-    clis.play = crew.play
-    await crew.workbench(backend="command").build(answer=Person())
-    builder, qa = clis.of("builder")[0], clis.of("qa")[0]
-
-    assert (builder.flags["permission_mode"], builder.flags["tools"]) == (
-        "acceptEdits",
-        "Read,Grep,Glob,Edit,Write,Bash",
-    )
+def assert_claude_has_the_rights_of_each_role(builder, qa):
+    assert builder.flags["permission_mode"] == "acceptEdits"
+    assert builder.flags["tools"] == "Read,Grep,Glob,Edit,Write,Bash"
     assert (qa.flags["permission_mode"], qa.flags["tools"]) == ("dontAsk", "Read,Grep,Glob,Bash")
     assert json.loads(qa.flags["settings"])["sandbox"]["filesystem"] == {"denyWrite": [qa.folder]}
     assert (qa.flags["setting_sources"], qa.flags["strict_mcp_config"]) == ("user", True)

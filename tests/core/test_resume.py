@@ -3,22 +3,23 @@
 import errno
 import json
 import os
-import signal
-import subprocess
+import shutil
 import threading
 from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
 from gatework.agents.backends.offline.backend import PLAYERS
+from gatework.cli.main import main
 from gatework.core import Back, Correct, Drop, Edit, GateworkError, Pick, Sign, SignOff, Workbench
 from gatework.core.engine import writer
 from gatework.core.engine.journal import Journal
 from gatework.core.sdlc.store import read_set
-from tests.support.runs import BRIEF, GATEWORK, Person, gatework, run
+from tests.support.runs import BRIEF, GATEWORK, Person, forked, run
 
 IDEA = "When a book is lent, the desk shall record it. A search shall return within 1 second. The desk shall beep."
-SHARES = 4
 
 
 class Crash(BaseException):
@@ -28,8 +29,8 @@ class Crash(BaseException):
 class Steady:
     """Gives the same answers however often the run restarts: a step back, a correction, an edit and a drop."""
 
-    def __init__(self):
-        self.given = []
+    def __init__(self, given=()):
+        self.given = list(given)
 
     def __call__(self, question):
         answer = self._answer(question)
@@ -52,83 +53,81 @@ class Steady:
         return Pick(option=1) if question.options else question.recommended
 
 
-class Bench:
-    """Counts journal records, files written and agent calls, and crashes after a given record or before a file."""
+class Moment(NamedTuple):
+    """What a kill would leave: a copy of the project, with the calls made and the answers given by then."""
 
-    def __init__(self, monkeypatch, recast):
-        self.tasks = {role: recast(role) for role in list(PLAYERS)}
-        self.counts, self.stop = Counter(), None
-        append, replace = Journal.append, writer.replace
-
-        def counted_append(journal, record):
-            written = append(journal, record)
-            self._count("record")
-            return written
-
-        def counted_replace(path, text):
-            self._count("file")
-            replace(path, text)
-
-        monkeypatch.setattr(Journal, "append", counted_append)
-        monkeypatch.setattr(writer, "replace", counted_replace)
-
-    def _count(self, kind):
-        self.counts[kind] += 1
-        if self.stop == (kind, self.counts[kind]):
-            raise Crash
-
-    async def run(self, project, stop=None):
-        person, self.counts, self.stop = Steady(), Counter(), stop
-        for tasks in self.tasks.values():
-            tasks.clear()
-        if stop:
-            with pytest.raises(Crash):
-                await run(project, person, idea=IDEA)
-            outcome = await Workbench(project).resume(answer=person)
-        else:
-            outcome = await run(project, person, idea=IDEA)
-        assert outcome.status == "done"
-        return read_set(project).files, {role: len(tasks) for role, tasks in self.tasks.items()}, person.given
+    folder: Path
+    calls: Counter
+    given: list
 
 
-@pytest.mark.parametrize("share", range(SHARES))
 @pytest.mark.parametrize("kind", ["record", "file"])
-async def test_a_stop_at_every_journal_record_and_every_file_of_a_write(
-    tmp_path, monkeypatch, recast, kind, share
-):
-    bench = Bench(monkeypatch, recast)
-    expected = await bench.run(tmp_path / "whole")
-    total = bench.counts[kind]
-    assert total > 30
+async def test_a_stop_at_every_journal_record_and_every_file_of_a_write(project, monkeypatch, recast, kind):
+    tasks, person, moments = {role: recast(role) for role in list(PLAYERS)}, Steady(), []
+    append, replace = Journal.append, writer.replace
 
-    for number in range(1 + share, total + 1, SHARES):
-        assert await bench.run(tmp_path / str(number), (kind, number)) == expected, (
-            f"stopped at {kind} {number}"
+    def calls():
+        return Counter({role: len(given) for role, given in tasks.items()})
+
+    def keep_moment():
+        copy = shutil.copytree(
+            project, project.parent / str(len(moments)) / project.name, copy_function=shutil.copyfile
+        )
+        moments.append(Moment(copy, calls(), list(person.given)))
+
+    def append_then_keep(journal, record):
+        written = append(journal, record)
+        keep_moment()
+        return written
+
+    def keep_then_replace(path, text):
+        keep_moment()
+        replace(path, text)
+
+    with monkeypatch.context() as patch:
+        if kind == "record":
+            patch.setattr(Journal, "append", append_then_keep)
+        else:
+            patch.setattr(writer, "replace", keep_then_replace)
+        assert (await run(project, person, idea=IDEA)).status == "done"
+    expected = "done", read_set(project).files, calls(), person.given
+    assert len(moments) > 30
+
+    for moment in moments:
+        before, person = calls(), Steady(moment.given)
+        outcome = await Workbench(moment.folder).resume(answer=person)
+        in_all = moment.calls + (calls() - before)
+        assert (outcome.status, read_set(moment.folder).files, in_all, person.given) == expected, (
+            moment.folder
         )
 
 
-@pytest.mark.parametrize("victim", ["requirements-critic", "c4-generator", "qa-critic"])
-def test_a_real_kill_in_the_middle_of_a_call(tmp_path, api, victim):
-    assert gatework("spec", BRIEF, "--yes", "--project", tmp_path / "whole").returncode == 0
+def as_installed(arguments):
+    os.execv(GATEWORK, [GATEWORK, *arguments])
+
+
+@pytest.mark.parametrize(
+    ("victim", "command"),
+    [("requirements-critic", as_installed), ("c4-generator", main), ("qa-critic", main)],
+)
+def test_a_real_kill_in_the_middle_of_a_call(project, tmp_path, api, cli, victim, command):
+    spec = ["spec", str(BRIEF), "--yes", "--project"]
+    assert main([*spec, str(tmp_path / "whole")]) == 0
     whole = Counter(seen.role for seen in api.requests)
     api.requests.clear()
     reached, killed = threading.Event(), threading.Event()
     api.before_reply = lambda role: role == victim and (reached.set(), killed.wait(60))
 
-    project = tmp_path / "killed"
-    with subprocess.Popen(
-        [GATEWORK, "spec", BRIEF, "--yes", "--project", project], stderr=subprocess.DEVNULL
-    ) as process:
-        assert reached.wait(60)
-        second = gatework("resume", "--project", project)
-        process.send_signal(signal.SIGKILL)
+    process = forked(command, [*spec, str(project)])
+    assert reached.wait(60)
+    status, _, refusal = cli("resume")
+    process.kill()
+    process.join()
     killed.set()
 
-    assert (second.returncode, "another Gatework run is open" in second.stderr) == (2, True)
-    assert (
-        json.loads(gatework("status", "--json", "--project", project).stdout)["run"]["state"] == "interrupted"
-    )
-    assert gatework("resume", "--project", project).returncode == 0
+    assert (status, "another Gatework run is open" in refusal) == (2, True)
+    assert json.loads(cli("status", "--json")[1])["run"]["state"] == "interrupted"
+    assert cli("resume")[0] == 0
     assert read_set(project).files == read_set(tmp_path / "whole").files
     assert Counter(seen.role for seen in api.requests) == whole + Counter([victim])
 
@@ -155,29 +154,36 @@ async def test_events_are_logged_once_however_often_a_run_resumes(project):
     assert (types["run_started"], types["stage_started"], types["stage_finished"]) == (3, 3, 3)
 
 
-@pytest.mark.parametrize("after", [3, 12, 25, 40])
-async def test_a_full_disk_is_a_clear_error_and_loses_nothing(tmp_path, monkeypatch, after):
+async def test_a_full_disk_is_a_clear_error_and_loses_nothing(tmp_path, monkeypatch):
     await run(tmp_path / "whole", Person())
-    syncs = iter(range(after))
 
-    def fill_up(descriptor):
-        if next(syncs, None) is None:
-            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+    for room in (3, 12, 25, 40):
+        project = tmp_path / f"{room}-full"
+        with (
+            monkeypatch.context() as patch,
+            pytest.raises(GateworkError, match=r"full/.*No space left on device"),
+        ):
+            patch.setattr(os, "fsync", failing_after(room, OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))))
+            await run(project, Person())
 
-    with (
-        monkeypatch.context() as patch,
-        pytest.raises(GateworkError, match=r"full/.*No space left on device"),
-    ):
-        patch.setattr(os, "fsync", fill_up)
-        await run(tmp_path / "full", Person())
-
-    await run(tmp_path / "full", Person())
-    assert read_set(tmp_path / "full").files == read_set(tmp_path / "whole").files
+        await run(project, Person())
+        assert read_set(project).files == read_set(tmp_path / "whole").files
 
 
-async def test_any_command_finishes_an_interrupted_write(project, monkeypatch, recast):
-    Bench(monkeypatch, recast).stop = ("file", 5)
-    with pytest.raises(Crash):
+async def test_any_command_finishes_an_interrupted_write(project, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(Crash):
+        patch.setattr(writer, "replace", failing_after(4, Crash(), writer.replace))
         await run(project)
 
     assert (await Workbench(project).check()).passed
+
+
+def failing_after(times, error, act=lambda *_: None):
+    calls = iter(range(times))
+
+    def failing(*arguments):
+        if next(calls, None) is None:
+            raise error
+        act(*arguments)
+
+    return failing

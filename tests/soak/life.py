@@ -8,10 +8,10 @@ import os
 import signal
 import sys
 import traceback
-import warnings
 from typing import NamedTuple
 
 from gatework.core import GateworkError, Workbench
+from tests.support.runs import forked
 
 # By the interpreter's own account of them, so that the engine runs unpatched.
 _ACTS = {"os.rename", "os.remove", "os.truncate", "os.fsync", "subprocess.Popen", "socket.connect"}
@@ -30,12 +30,7 @@ class Life:
 
     def __init__(self, project, job, fate, is_attended):
         self._line, theirs = multiprocessing.Pipe()
-        self._process = multiprocessing.get_context("fork").Process(
-            target=_live, args=(theirs, project, job, fate, is_attended), daemon=True
-        )
-        # A fresh interpreter would take seconds to import the SDK. The only other threads are the server's.
-        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-            self._process.start()
+        self._process = forked(_live, theirs, project, job, fate, is_attended)
         theirs.close()
 
     def __enter__(self):

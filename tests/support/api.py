@@ -2,14 +2,14 @@
 
 import json
 import re
-import threading
 import time
+from collections import Counter
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import pairwise
 
 from gatework.agents.backends.offline.backend import PLAYERS
 from gatework.agents.registry import ROLES
+from tests.support.loopback import Loopback
 
 KEY = "loopback-key-3f9a1c"
 _FIELDS = {
@@ -24,6 +24,7 @@ _FIELDS = {
     "tools",
     "tool_choice",
 }
+_THINKING = {"type": "thinking", "thinking": "", "signature": "s"}
 _KEYWORDS = {"type", "properties", "required", "additionalProperties", "items", "minItems", "enum", "const"}
 _KEYWORDS |= {"anyOf", "$ref", "$defs", "title", "description"}
 
@@ -69,8 +70,7 @@ def request_faults(body):
             for said, answer in pairwise(body["messages"])
         ),
         "a turn without its thinking block": any(
-            message["content"][0] != {"type": "thinking", "thinking": "", "signature": "s"}
-            for message in body["messages"][1::2]
+            message["content"][0] != _THINKING for message in body["messages"][1::2]
         ),
         "max_tokens out of range": not 0 < body["max_tokens"] <= 128_000,
         "a long reply without streaming": body["max_tokens"] > 21_333 and not body.get("stream"),
@@ -113,134 +113,106 @@ class Seen:
     ended: float = 0.0
 
 
-class LoopbackApi:
+class LoopbackApi(Loopback):
+    protocol = "HTTP/1.1"
+
     def __init__(self):
+        super().__init__()
         self.requests, self.violations, self.script = [], [], {}
         self.before_reply = lambda role: None
         self.play = lambda role, task, body: Reply()
-        self.cached = set()
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-        self._server.api, self._server.handle_error = self, lambda *_: None
-        self.environment = {
-            "ANTHROPIC_API_KEY": KEY,
-            "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{self._server.server_port}",
-        }
-
-    def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self._server.shutdown()
-        self._server.server_close()
+        self.environment = {"ANTHROPIC_API_KEY": KEY, "ANTHROPIC_BASE_URL": self.address}
+        self._cached = set()
 
     def calls_to(self, role):
         return [seen for seen in self.requests if seen.role == role]
 
-
-class _Handler(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
-    def log_message(self, *_):
-        pass
-
-    def do_POST(self):
-        api, body = self.server.api, json.loads(self.rfile.read(int(self.headers["content-length"])))
-        if (key := self.headers["authorization"].removeprefix("Bearer ")) != KEY:
-            return self._fail(Reply(status=401, error="authentication_error", message=f"invalid key {key}"))
+    def answer(self, handler, body):
+        if (key := handler.headers["authorization"].removeprefix("Bearer ")) != KEY:
+            return _fail(
+                handler, Reply(status=401, error="authentication_error", message=f"invalid key {key}")
+            )
         if faults := request_faults(body):
-            api.violations += faults
-            return self._fail(Reply(status=400, error="invalid_request_error", message=faults[0]))
-        role = next(
-            role for role in ROLES.values() if body["system"][0]["text"].startswith(role.instructions)
-        )
-        api.requests.append(seen := Seen(role.name, body, time.monotonic()))
-        task = {}
-        for block in body["messages"][0]["content"]:
-            if quoted := re.fullmatch(r"<input>\n(.*)\n</input>", block["text"], re.DOTALL):
-                task |= json.loads(quoted[1])
-        reply = api.script[role.name].pop(0) if api.script.get(role.name) else api.play(role.name, task, body)
+            self.violations += faults
+            return _fail(handler, Reply(status=400, error="invalid_request_error", message=faults[0]))
+        system, task = body["system"][0]["text"], _task_in(body)
+        role = next(role for role in ROLES.values() if system.startswith(role.instructions))
+        self.requests.append(seen := Seen(role.name, body, time.monotonic()))
+        script = self.script.get(role.name)
+        reply = script.pop(0) if script else self.play(role.name, task, body)
         if reply.status != 200:
-            return self._fail(reply)
-        return self._stream(
-            seen, reply, lambda: PLAYERS[role.name](role.input.model_validate(task)).model_dump_json()
-        )
+            return _fail(handler, reply)
+        text = reply.text
+        if text is None:
+            text = PLAYERS[role.name](role.input.model_validate(task)).model_dump_json()
+        return self._stream(handler, seen, reply, text)
 
-    def _fail(self, reply):
-        data = json.dumps(
-            {"type": "error", "error": {"type": reply.error, "message": reply.message}}
-        ).encode()
-        self._begin(
-            reply.status, {"content-type": "application/json", "content-length": len(data), **reply.headers}
-        )
-        self.wfile.write(data)
+    def _stream(self, handler, seen, reply, text):
+        def send(events):
+            data = "".join(f"event: {one['type']}\ndata: {json.dumps(one)}\n\n" for one in events).encode()
+            handler.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))
 
-    def _stream(self, seen, reply, usual_text):
-        api, system = self.server.api, seen.body["system"][0]
-        usage = {"input_tokens": len(json.dumps(seen.body["messages"])) // 4, "output_tokens": 1}
-        kind = "cache_read" if system["text"] in api.cached else "cache_creation"
-        usage[f"{kind}_input_tokens" if "cache_control" in system else "input_tokens"] = (
-            len(system["text"]) // 4
-        )
-        api.cached.add(system["text"])
-        self._begin(200, {"content-type": "text/event-stream", "transfer-encoding": "chunked"})
-        message = {
-            "id": "msg_1",
-            "type": "message",
-            "role": "assistant",
-            "model": seen.body["model"],
-            "content": [],
-        }
-        self._event("message_start", message=message | {"stop_reason": None, "usage": usage})
-        self._event(
-            "content_block_start",
-            index=0,
-            content_block={"type": "thinking", "thinking": "", "signature": "s"},
-        )
-        self._event("content_block_stop", index=0)
-        self._event("content_block_start", index=1, content_block={"type": "text", "text": ""})
-        text = usual_text() if reply.text is None else reply.text
-        self._event(
-            "content_block_delta", index=1, delta={"type": "text_delta", "text": text[: len(text) // 2]}
-        )
-        api.before_reply(seen.role)
+        handler.send(200, "", {"content-type": "text/event-stream", "transfer-encoding": "chunked"})
+        send(_first_half(seen.body["model"], self._usage(seen.body), text))
+        self.before_reply(seen.role)
         seen.ended = time.monotonic()
         if reply.cut == "drop":
-            self.close_connection = True
+            handler.close_connection = True
             return
         if reply.cut == "error":
-            self._event("error", error={"type": "overloaded_error", "message": "Overloaded"})
+            send([_event("error", error={"type": "overloaded_error", "message": "Overloaded"})])
         elif not reply.cut:
-            self._event(
-                "content_block_delta", index=1, delta={"type": "text_delta", "text": text[len(text) // 2 :]}
-            )
-            self._event("content_block_stop", index=1)
-            for index, (name, given) in enumerate(reply.calls, 2):
-                use = {
-                    "type": "tool_use",
-                    "id": f"toolu_{len(api.requests)}_{index}",
-                    "name": name,
-                    "input": {},
-                }
-                self._event("content_block_start", index=index, content_block=use)
-                delta = {"type": "input_json_delta", "partial_json": json.dumps(given)}
-                self._event("content_block_delta", index=index, delta=delta)
-                self._event("content_block_stop", index=index)
-            details = (
-                {"type": "refusal", "explanation": reply.message} if reply.stop_reason == "refusal" else None
-            )
-            delta = {"stop_reason": "tool_use" if reply.calls else reply.stop_reason, "stop_details": details}
-            self._event("message_delta", delta=delta, usage={"output_tokens": len(text) // 4})
-            self._event("message_stop")
-        self.wfile.write(b"0\r\n\r\n")
+            send(_second_half(reply, text, len(self.requests)))
+        handler.wfile.write(b"0\r\n\r\n")
 
-    def _begin(self, status, headers):
-        self.send_response(status)
-        for name, value in headers.items():
-            self.send_header(name, str(value))
-        self.end_headers()
+    def _usage(self, body):
+        system = body["system"][0]
+        cache = "cache_read" if system["text"] in self._cached else "cache_creation"
+        self._cached.add(system["text"])
+        usage = Counter(input_tokens=len(json.dumps(body["messages"])) // 4, output_tokens=1)
+        usage[f"{cache}_input_tokens" if "cache_control" in system else "input_tokens"] += (
+            len(system["text"]) // 4
+        )
+        return usage
 
-    def _event(self, name, **fields):
-        data = f"event: {name}\ndata: {json.dumps({'type': name, **fields})}\n\n".encode()
-        self.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))
+
+def _task_in(body):
+    task = {}
+    for block in body["messages"][0]["content"]:
+        if quoted := re.fullmatch(r"<input>\n(.*)\n</input>", block["text"], re.DOTALL):
+            task |= json.loads(quoted[1])
+    return task
+
+
+def _fail(handler, reply):
+    text = json.dumps({"type": "error", "error": {"type": reply.error, "message": reply.message}})
+    headers = {"content-type": "application/json", "content-length": len(text)}
+    handler.send(reply.status, text, headers | reply.headers)
+
+
+def _event(name, **fields):
+    return {"type": name, **fields}
+
+
+def _first_half(model, usage, text):
+    message = {"id": "msg_1", "type": "message", "role": "assistant", "model": model, "content": []}
+    yield _event("message_start", message=message | {"stop_reason": None, "usage": usage})
+    yield _event("content_block_start", index=0, content_block=_THINKING)
+    yield _event("content_block_stop", index=0)
+    yield _event("content_block_start", index=1, content_block={"type": "text", "text": ""})
+    yield _event("content_block_delta", index=1, delta={"type": "text_delta", "text": text[: len(text) // 2]})
+
+
+def _second_half(reply, text, serial):
+    yield _event("content_block_delta", index=1, delta={"type": "text_delta", "text": text[len(text) // 2 :]})
+    yield _event("content_block_stop", index=1)
+    for index, (name, given) in enumerate(reply.calls, 2):
+        use = {"type": "tool_use", "id": f"toolu_{serial}_{index}", "name": name, "input": {}}
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(given)}
+        yield _event("content_block_start", index=index, content_block=use)
+        yield _event("content_block_delta", index=index, delta=delta)
+        yield _event("content_block_stop", index=index)
+    details = {"type": "refusal", "explanation": reply.message} if reply.stop_reason == "refusal" else None
+    stop = {"stop_reason": "tool_use" if reply.calls else reply.stop_reason, "stop_details": details}
+    yield _event("message_delta", delta=stop, usage={"output_tokens": len(text) // 4})
+    yield _event("message_stop")

@@ -6,7 +6,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
 class Loopback:
-    """A subclass gives `answer(handler, body)`."""
+    """A subclass gives `answer(handler, body)`, and may choose a `protocol` that keeps connections open."""
+
+    protocol = "HTTP/1.0"
 
     def __init__(self):
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -23,6 +25,12 @@ class Loopback:
 
 
 class _Handler(BaseHTTPRequestHandler):
+    disable_nagle_algorithm = True
+
+    @property
+    def protocol_version(self):
+        return self.server.owner.protocol
+
     def log_message(self, *_):
         pass
 
@@ -32,6 +40,6 @@ class _Handler(BaseHTTPRequestHandler):
     def send(self, status, text="", headers=None):
         self.send_response(status)
         for name, value in (headers or {}).items():
-            self.send_header(name, value)
+            self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(text.encode())

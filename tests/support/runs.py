@@ -1,8 +1,10 @@
 """A scripted person, and short ways to run a project and read what it wrote."""
 
 import json
+import multiprocessing
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 
 from gatework.agents.contracts.common import Remark
@@ -78,6 +80,14 @@ def changed(model, **fields):
 def gatework(*arguments, **options):
     options = {"input": "", "text": True, "capture_output": True, "timeout": 120} | options
     return subprocess.run([GATEWORK, *map(str, arguments)], **options)
+
+
+def forked(target, *arguments):
+    """A fresh interpreter would take seconds to import the SDK. The only other threads are a server's."""
+    process = multiprocessing.get_context("fork").Process(target=target, args=arguments, daemon=True)
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        process.start()
+    return process
 
 
 def git(project, *arguments):

@@ -14,15 +14,18 @@ from gatework.agents.backends.offline.backend import PLAYERS
 from gatework.agents.registry import ROLES
 from tests.support.loopback import Loopback
 
-_RELAY = """#!{python} -S
-import http.client, json, os, pathlib, sys
+# It speaks HTTP by hand, as importing a client would take longer than all the rest.
+_RELAY = r"""#!{python} -S
+import _socket, json, os, sys
 call = dict(argv=sys.argv, folder=os.getcwd(), files=os.listdir(), env=dict(os.environ), prompt=sys.stdin.read())
-test = http.client.HTTPConnection("{host}")
-test.request("POST", "/", json.dumps(call))
-told = json.load(test.getresponse())
+body, test = json.dumps(call).encode(), _socket.socket()
+test.connect(("127.0.0.1", {port}))
+test.sendall(b"POST / HTTP/1.0\r\ncontent-length: %d\r\n\r\n%s" % (len(body), body))
+told = json.loads(b"".join(iter(lambda: test.recv(65536), b"")).partition(b"\r\n\r\n")[2])
 for name, text in told["files"].items():
-    pathlib.Path(name).parent.mkdir(exist_ok=True)
-    pathlib.Path(name).write_text(text)
+    os.makedirs(os.path.dirname(name) or ".", exist_ok=True)
+    with open(name, "w") as file:
+        file.write(text)
 print("A newer version is available.", file=sys.stderr)
 print(told["output"], end="", flush=True)
 exec(told["then"])
@@ -137,9 +140,7 @@ class StandIns(Loopback):
         self.help = "--format --standalone"
         folder.mkdir()
         for name in OUTPUTS:
-            (folder / name).write_text(
-                _RELAY.format(python=sys.executable, host=self.address.partition("//")[2])
-            )
+            (folder / name).write_text(_RELAY.format(python=sys.executable, port=self._server.server_port))
             (folder / name).chmod(0o755)
 
     def of(self, role):

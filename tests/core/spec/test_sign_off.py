@@ -189,17 +189,17 @@ async def test_dropping_a_component_takes_its_interface_and_its_place_in_the_dia
     assert spec_of(project).by_id["CMP-001"].meta.depends_on == []
 
 
-@pytest.mark.parametrize("item", ["CMP-001", "IF-001", "ADR-001", "DIA-001", "DIA-002", "DIA-003", "TS-001"])
-async def test_every_kind_of_artifact_can_be_corrected(project, item):
-    stage = "qa" if item.startswith("TS") else "design"
-    person = Person(
-        OUTSIDE | {"Where does the data": Pick(option=2)},
-        **{stage: [Correct(item=item, text="Uses pigeons")]},
-    )
+async def test_every_kind_of_artifact_can_be_corrected(project):
+    items = ["CMP-001", "IF-001", "ADR-001", "DIA-001", "DIA-002", "DIA-003", "TS-001"]
+    *design, qa = corrections = [
+        Correct(item=item, text=f"Uses {at} pigeons") for at, item in enumerate(items)
+    ]
+    person = Person(OUTSIDE | {"Where does the data": Pick(option=2)}, design=design, qa=[qa])
     assert (await run(project, person)).status == "done"
 
-    assert "Uses pigeons" in spec_of(project).by_id[item].text
-    assert spec_of(project).by_id["CMP-001"].meta.depends_on == ["IF-001"]
+    spec = spec_of(project)
+    assert [one.item for one in corrections if one.text not in spec.by_id[one.item].text] == []
+    assert spec.by_id["CMP-001"].meta.depends_on == ["IF-001"]
 
 
 async def test_a_hand_edit_made_during_the_sign_off_is_kept_and_the_diff_is_shown_again(project):

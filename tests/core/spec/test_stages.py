@@ -9,6 +9,7 @@ from gatework.core.engine.events import AgentFinished
 from gatework.core.sdlc.records import Sidecar
 from gatework.core.sdlc.store import read_set
 from gatework.validators.fingerprint import fingerprint
+from gatework.validators.kinds import KINDS, prefix_of
 from gatework.validators.schemas import Component, Requirement, Strategy
 from tests.support.runs import BRIEF, Person, changed, run, spec_of, text_of
 
@@ -42,17 +43,7 @@ async def test_every_kind_of_file_is_written_with_its_back_fills(project, recast
     await run(project, Person(ANSWERS))
 
     spec = spec_of(project)
-    assert {one.partition("-")[0] for one in spec.ids} == {
-        "FR",
-        "NFR",
-        "CON",
-        "BR",
-        "CMP",
-        "IF",
-        "ADR",
-        "DIA",
-        "TS",
-    }
+    assert {prefix_of(one) for one in spec.ids} == KINDS.keys() - {"UC"}
     assert (await Workbench(project).check(strict=True)).passed
     loans, mail = spec.by_id["CMP-001"].meta, spec.by_id["CMP-004"].meta
     assert (loans.depends_on, loans.traces_to.adr, loans.traces_to.diagrams) == (
