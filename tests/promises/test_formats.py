@@ -1,7 +1,6 @@
 """What a release has stored opens in every later one. The product wrote format-1/, which is never written again."""
 
 import json
-import re
 import subprocess
 from importlib import import_module
 from pathlib import Path
@@ -13,23 +12,18 @@ from gatework.core import GateworkError, Workbench
 from gatework.core.cards.card import Card
 from gatework.core.cards.records import PlanRecord, card_digest, cards_in
 from gatework.core.engine.writer import Change, digest_of
+from gatework.core.guard.places import data_folder
+from gatework.core.recording.file import Recording
 from gatework.core.sdlc.records import Stored
 from gatework.core.spec.brief import Brief
 from gatework.validators.fingerprint import file_fingerprint
+from tests.promises.samples import SAMPLES, unpack
 from tests.support.crew import pinned
 from tests.support.living import doubted, edit
 from tests.support.repos import init, write
 from tests.support.runs import Person, git, spec_of
 
-SAMPLES = Path(__file__).with_name("format-1")
 RECORDS = sorted(SAMPLES.glob("*/sdlc/gatework/*/*.yaml"))
-
-
-def unpack(sample, project):
-    """Dots and suffixes are as they are here so that git, pytest and ruff leave the samples alone."""
-    for path in (SAMPLES / sample).rglob("*.*"):
-        name = re.sub(r"^(?=sdlc/|rstack/)", ".", str(path.relative_to(SAMPLES / sample)))
-        write(project, {name.removesuffix(".txt"): path.read_bytes()})
 
 
 @pytest.fixture(scope="module")
@@ -120,3 +114,34 @@ async def test_a_build_resumes_at_the_step_that_its_card_had_reached(project, mo
     (packet,) = await Workbench(project).packets()
     ((name, text),) = pinned("double").items()
     assert Path(packet.worktree, name).read_text() == text
+
+
+async def test_a_write_that_was_cut_short_is_finished_and_the_runs_records_open(project):
+    unpack("governed", project)
+    (grants,) = project.glob("grants/*")
+    write(
+        data_folder(), {f"grants/loans/{grants.name}": grants.read_text().replace("/project", str(project))}
+    )
+    workbench = Workbench(project)
+
+    assert [stage.artifacts for stage in (await workbench.status()).stages] == [{"FR": 1}]
+    assert await workbench.validate() == []
+    decisions = {decision.question: decision.resolution for decision in await workbench.decisions()}
+    assert (decisions["Whole numbers only?"], decisions["Is there a largest number?"]) == ("Yes.", "")
+    assert [kept.learning for kept in await workbench.learnings()] == ["Sums are pure functions."]
+    assert (await workbench.guard(command="git push --force")).granted_by == "destructive-action"
+    assert "Sign off Requirements?" in str(await workbench.trace())
+
+    edit(project, "FR-001", "shall double", "shall treble")
+    (doubt,) = await workbench.doubts()
+    assert any(line.startswith("-") and "shall double" in line for line in doubt.diff)
+    await workbench.rollback(await workbench.preview_rollback("requirements"))
+    assert await workbench.doubts() == []
+
+
+async def test_a_recording_is_read_whole_and_plays(project):
+    path = SAMPLES / "governed/recording.yaml"
+    assert holds(Recording.read(path).model_dump(mode="json"), yaml.safe_load(path.read_text()))
+
+    outcome = await Workbench(project, recording=path).spec(through="requirements", yes=True)
+    assert (outcome.status, "shall double" in spec_of(project).by_id["FR-001"].text) == ("done", True)
