@@ -6,11 +6,13 @@ from typing import Literal
 from pydantic import BaseModel
 
 from ...validators.kinds import KINDS, STAGES, StageName, prefix_of
+from ...validators.text import first_few
 from ..cards.records import PlanRecord, card_digest
 from ..engine.inbox import Slip
 from ..guard import grants
 from ..living.baseline import Baseline
 from ..living.staleness import edits
+from ..sdlc.records import SignOffRecord
 from .view import View
 
 State = Literal["approved", "waiting", "stale", "unattended", "unsigned", "revoked"]
@@ -36,23 +38,22 @@ class Approval(BaseModel):
 
 
 def approvals(view: View) -> list[Approval]:
-    found = {name: _of_stage(view, stage) for stage, name in STAGE_FILES.items()}
-    found |= {PLAN: _of_plan(view), RELEASE: _of_release(view)}
+    by_name = {name: _stage_approval(view, stage) for stage, name in STAGE_FILES.items()}
+    by_name |= {PLAN: _plan_approval(view), RELEASE: _release_approval(view)}
     for slip in view.waiting():
         if name := asks_for(slip):
-            asked = slip.content
-            found[name] = Approval(
-                artifact=name, state="waiting", why=asked["prompt"], digest=asked.get("digest", slip.input)
-            )
+            question = slip.content
+            digest = question.get("digest", slip.input)
+            by_name[name] = Approval(artifact=name, state="waiting", why=question["prompt"], digest=digest)
     for grant in grants.history(view.project, view.folder.id) if view.folder else ():
-        found[grant.artifact] = Approval(
+        by_name[grant.artifact] = Approval(
             artifact=grant.artifact,
             state="approved" if grant.approved else "revoked",
             by=grant.by,
             date=grant.timestamp,
             why=grant.comments,
         )
-    return [one for one in found.values() if one]
+    return [approval for approval in by_name.values() if approval]
 
 
 def asks_for(slip: Slip) -> str | None:
@@ -68,64 +69,78 @@ def asks_for(slip: Slip) -> str | None:
 
 
 def of_stage(stage: StageName, ids: Iterable[str]) -> set[str]:
-    return {one for one in ids if (kind := KINDS.get(prefix_of(one))) and kind.stage == stage}
+    return {name for name in ids if prefix_of(name) in KINDS and KINDS[prefix_of(name)].stage == stage}
 
 
-def _of_stage(view: View, stage: StageName) -> Approval | None:
-    baseline, now = Baseline.of(view.spec), of_stage(stage, view.spec.by_id)
-    # A later stage's links, or a migration, touch these files without anybody reading them.
-    others = {*STAGES, "migrate"} - {stage}
-    own = [
-        one for one in view.history.sign_offs if one.stage not in others and of_stage(stage, one.artifacts)
+def _sign_offs_of(view: View, stage: StageName) -> list[SignOffRecord]:
+    """A later stage's links, or a migration, touch a stage's files without anybody reading them."""
+    unread = {*STAGES, "migrate"} - {stage}
+    return [
+        record
+        for record in view.history.sign_offs
+        if record.stage not in unread and of_stage(stage, record.artifacts)
     ]
-    if not own:
-        return Approval(artifact=STAGE_FILES[stage], state="unsigned") if now else None
-    by_people = [record for record in own if record.signed_as == "approved"]
-    approved = {pair for record in by_people for pair in record.artifacts.items()}
-    seen = {pair for record in own for pair in record.artifacts.items()}
-    unapproved = (now - dict(approved).keys()) | {
-        one for one, was in seen - approved if baseline.version(one) == was and one in now
-    }
-    if changed := sorted(of_stage(stage, (one.subject for one in edits(view.spec)))):
+
+
+def _stage_approval(view: View, stage: StageName) -> Approval | None:
+    present, records = of_stage(stage, view.spec.by_id), _sign_offs_of(view, stage)
+    if not records:
+        return Approval(artifact=STAGE_FILES[stage], state="unsigned") if present else None
+    by_people = [record for record in records if record.signed_as == "approved"]
+    if changed := of_stage(stage, (edit.subject for edit in edits(view.spec))):
         state, why = "stale", f"changed since signing: {_some(changed)}"
-    elif unapproved:
-        was_unattended = any(record.signed_as == "unattended" for record in own)
-        state, why = (
-            "unattended" if was_unattended else "unsigned",
-            f"nobody has approved {_some(sorted(unapproved))}",
-        )
+    elif unapproved := _unapproved(view, present, records, by_people):
+        was_unattended = any(record.signed_as == "unattended" for record in records)
+        state = "unattended" if was_unattended else "unsigned"
+        why = f"nobody has approved {_some(unapproved)}"
     else:
         state, why = "approved", ""
-    last = max(by_people or own, key=lambda record: record.date)
+    last = max(by_people or records, key=lambda record: record.date)
     return Approval(artifact=STAGE_FILES[stage], state=state, by=last.by, date=last.date, why=why)
 
 
-def _of_plan(view: View) -> Approval | None:
+def _unapproved(
+    view: View, present: set[str], records: list[SignOffRecord], by_people: list[SignOffRecord]
+) -> set[str]:
+    """Those that no person ever approved, and those whose present version was signed only in another way."""
+    baseline = Baseline.of(view.spec)
+    approved = {pair for record in by_people for pair in record.artifacts.items()}
+    signed = {pair for record in records for pair in record.artifacts.items()}
+    never_approved = present - {name for name, _ in approved}
+    signed_otherwise = {name for name, version in signed - approved if baseline.version(name) == version}
+    return never_approved | (signed_otherwise & present)
+
+
+def _plan_approval(view: View) -> Approval | None:
     records = PlanRecord.all_in(view.spec)
-    if not (records and view.cards):
-        return Approval(artifact=PLAN, state="unsigned") if view.cards else None
-    now = {(one, card_digest(view.cards[one])) for one in view.own_cards}
+    if not view.cards:
+        return None
+    if not records:
+        return Approval(artifact=PLAN, state="unsigned")
     by_people = [record for record in records if record.accepted != "unattended"]
-    if changed := now - {pair for record in records for pair in record.cards.items()}:
-        state, why = "stale", f"changed since signing: {_some(sorted(dict(changed)))}"
-    elif unseen := now - {pair for record in by_people for pair in record.cards.items()}:
-        state, why = "unattended", f"nobody has approved {_some(sorted(dict(unseen)))}"
+    if changed := _cards_not_in(view, records):
+        state, why = "stale", f"changed since signing: {_some(changed)}"
+    elif unapproved := _cards_not_in(view, by_people):
+        state, why = "unattended", f"nobody has approved {_some(unapproved)}"
     else:
         state, why = "approved", ""
     last = max(by_people or records, key=lambda record: record.date)
     return Approval(artifact=PLAN, state=state, by=last.by, date=last.date, why=why)
 
 
-def _of_release(view: View) -> Approval | None:
+def _cards_not_in(view: View, records: list[PlanRecord]) -> list[str]:
+    accepted = {pair for record in records for pair in record.cards.items()}
+    return [card for card in view.own_cards if (card, card_digest(view.cards[card])) not in accepted]
+
+
+def _release_approval(view: View) -> Approval | None:
+    if signed := view.signed_release:
+        return Approval(artifact=RELEASE, state=signed.signed_as, by=signed.by, date=signed.at)
     if not view.releases:
         return None
-    holding = [record for record in view.releases if record.readiness.state == view.state]
-    last = (holding or view.releases)[-1]
-    why = "" if holding else "the code or the spec has changed since"
-    return Approval(
-        artifact=RELEASE, state=last.signed_as if holding else "stale", by=last.by, date=last.at, why=why
-    )
+    last, why = view.releases[-1], "the code or the spec has changed since"
+    return Approval(artifact=RELEASE, state="stale", by=last.by, date=last.at, why=why)
 
 
-def _some(ids: list[str]) -> str:
-    return ", ".join(ids[:6]) + f" and {len(ids) - 6} more" * (len(ids) > 6)
+def _some(ids: Iterable[str]) -> str:
+    return first_few(sorted(ids), 6)

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator
 from contextlib import contextmanager, suppress
+from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self, get_args
@@ -14,11 +15,11 @@ from ...validators.kinds import STAGES, StageName, number_of
 from ...validators.specset import SpecSet
 from ...validators.text import one_line
 from ..access import held
-from ..engine.events import Event, EventLog, timestamp
+from ..engine.events import Event, timestamp
 from ..engine.files import Versioned
 from ..engine.lock import Busy
 from ..engine.questions import objection_to_words
-from ..engine.writer import Writer, change_to
+from ..engine.writer import Change, Writer, change_to
 from ..errors import GateworkError
 from ..rstack.runs import RunFolder
 from ..sdlc.companions import RESOLVED, with_questions
@@ -26,13 +27,26 @@ from ..sdlc.store import read_set
 from ..spec.history import History
 
 Impact = Literal["architecture", "security", "budget", "scope", "delivery"]
-# RStack's own stages, in its order.
-CANONICAL = (
-    *("00-environment", "01-transcript", "02-requirements", "03-documentation", "04-planning", "05-jira"),
-    *("06-architecture", "07-code", "08-testing", "09-deployment", "10-summary", "11-feedback-loop"),
-    *("12-security-threat-model", "13-compliance-checker", "14-cost-estimation"),
+Outcome = Literal["resolved", "waived"]
+# In RStack's order.
+RSTACK_STAGES = (
+    "00-environment",
+    "01-transcript",
+    "02-requirements",
+    "03-documentation",
+    "04-planning",
+    "05-jira",
+    "06-architecture",
+    "07-code",
+    "08-testing",
+    "09-deployment",
+    "10-summary",
+    "11-feedback-loop",
+    "12-security-threat-model",
+    "13-compliance-checker",
+    "14-cost-estimation",
 )
-OUR_STAGES = {"design": "06-architecture", "build": "07-code", "release": CANONICAL[-1]}
+OUR_STAGES = {"design": "06-architecture", "build": "07-code", "release": RSTACK_STAGES[-1]}
 _THE_SPEC = "the spec"
 _IMPACTS: dict[StageName, Impact] = {"requirements": "scope", "design": "architecture", "qa": "delivery"}
 
@@ -65,6 +79,14 @@ class Decision(BaseModel):
     def was_settled_in_the_spec(self) -> bool:
         return self.resolved_by == _THE_SPEC
 
+    def settle(self, status: Outcome, resolution: str, by: str) -> None:
+        self.status, self.resolution, self.resolved_by = status, resolution, by
+        self.resolved_at = self.updated_at = timestamp()
+
+    def reopen(self, question: str) -> None:
+        self.question, self.status = question, "pending"
+        self.resolution = self.resolved_by = self.resolved_at = ""
+
 
 class DecisionFile(Versioned):
     run_id: str
@@ -88,12 +110,12 @@ class DecisionResolved(Event):
     resolved_by: str
 
 
-def canonical(stage: str) -> str:
-    if (found := OUR_STAGES.get(stage, stage)) not in CANONICAL:
-        raise GateworkError(
-            f"there is no stage '{one_line(stage)}'; give {', '.join(OUR_STAGES)}, or one of RStack's, such as 07-code"
-        )
-    return found
+def rstack_stage(stage: str) -> str:
+    name = OUR_STAGES.get(stage, stage)
+    if name not in RSTACK_STAGES:
+        choices = f"{', '.join(OUR_STAGES)}, or one of RStack's, such as 07-code"
+        raise GateworkError(f"there is no stage '{one_line(stage)}'; give {choices}")
+    return name
 
 
 @dataclass(frozen=True)
@@ -111,6 +133,7 @@ class DecisionQueue:
         return DecisionFile.read(self._path).decisions if self._path.exists() else []
 
     def all(self, spec: SpecSet | None = None) -> list[Decision]:
+        """Unlike `stored`, it first brings the queue up to date with the spec's open questions."""
         with self._changing(spec) as decisions:
             return decisions
 
@@ -118,42 +141,40 @@ class DecisionQueue:
         if impact not in get_args(Impact):
             raise GateworkError(f"there is no impact '{impact}'; choose from {', '.join(get_args(Impact))}")
         with self._changing() as decisions:
-            added = self._new(decisions, _words(question), impact, canonical(before))
-            added.recommendation = recommendation and _words(recommendation)
-        self._log(DecisionAdded.model_validate(added.model_dump()))
+            added = self._append(decisions, _checked(question), impact, rstack_stage(before))
+            added.recommendation = _checked(recommendation) if recommendation else ""
+        self.folder.log(DecisionAdded.model_validate(added.model_dump()))
         return added
 
-    def decide(self, name: str, resolution: str, status: Literal["resolved", "waived"], by: str) -> Decision:
+    def decide(self, name: str, resolution: str, status: Outcome, by: str) -> Decision:
+        if status == "waived":
+            resolution = resolution or "Waived."
         with self._changing() as decisions:
-            found = next(
-                (one for one in decisions if name.upper() in (one.decision_id, one.open_question)), None
-            )
-            if found is None or not name:
-                raise GateworkError(f"there is no decision {one_line(name)}; `gatework decisions` lists them")
-            _settle(found, status, _words(resolution or "Waived." * (status == "waived")), one_line(by))
-        self._log(DecisionResolved.model_validate(found.model_dump()))
+            decision = _named(decisions, name)
+            decision.settle(status, _checked(resolution), one_line(by))
+        self.folder.log(DecisionResolved.model_validate(decision.model_dump()))
+        # An open run holds the lock, and writes it into the spec itself.
         with suppress(Busy), held(self.project):
             self.write_into_spec()
-        return found
+        return decision
 
     def write_into_spec(self) -> None:
         """Moves each Q- item that was resolved here to Resolved Questions. The caller holds the project lock."""
         answers = {
-            one.open_question: f"{one.question} → {one.resolution} ({one.resolved_by})"
-            for one in (self.all() if self.stored() else ())
-            if one.open_question and one.status == "resolved" and not one.was_settled_in_the_spec
+            decision.open_question: f"{decision.question} → {decision.resolution} ({decision.resolved_by})"
+            for decision in (self.all() if self.stored() else ())
+            if decision.open_question
+            and decision.status == "resolved"
+            and not decision.was_settled_in_the_spec
         }
         if not answers:
             return
-        spec = read_set(self.project).parsed()
-        texts = {
-            NOTES[stage]: with_questions(text, stage, {}, resolved)
-            for stage in STAGES
-            if (text := spec.text(NOTES[stage]))
-            and (resolved := {key: answers[key] for key in open_questions(text) if key in answers})
-        }
-        if texts:
-            changes = [change_to(path, spec.files[path], text) for path, text in texts.items()]
+        spec, changes = read_set(self.project).parsed(), list[Change]()
+        for stage in STAGES:
+            path, notes = NOTES[stage], spec.text(NOTES[stage])
+            if resolved := {key: answers[key] for key in open_questions(notes) if key in answers}:
+                changes.append(change_to(path, spec.files[path], with_questions(notes, stage, {}, resolved)))
+        if changes:
             Writer(self.project).write("decisions", changes)
 
     @property
@@ -163,40 +184,35 @@ class DecisionQueue:
     @contextmanager
     def _changing(self, spec: SpecSet | None = None) -> Generator[list[Decision]]:
         with FileLock(self.folder.path / ".decisions.lock"):
-            was, decisions = self.stored(), self.stored()
-            self._follow(spec or read_set(self.project).parsed(), decisions)
+            before = self.stored()
+            decisions = deepcopy(before)
+            self._take_in_open_questions(spec or read_set(self.project).parsed(), decisions)
             yield decisions
-            if decisions != was or not self._path.exists():
-                DecisionFile(run_id=self.folder.id, updated_at=timestamp(), decisions=decisions).write(
-                    self._path
-                )
+            if decisions != before or not self._path.exists():
+                file = DecisionFile(run_id=self.folder.id, updated_at=timestamp(), decisions=decisions)
+                file.write(self._path)
 
-    def _follow(self, spec: SpecSet, decisions: list[Decision]) -> None:
-        still_open, notes = History(spec).open_questions("qa"), {one: spec.text(NOTES[one]) for one in STAGES}
-        answers = {key: text for one in notes.values() for key, text in numbered_notes(one, RESOLVED).items()}
-        for decision in (one for one in decisions if one.open_question):
-            key = decision.open_question
-            if key not in still_open:
-                if decision.status == "pending":
-                    _settle(
-                        decision, "resolved", one_line(answers.get(key, "It is no longer open.")), _THE_SPEC
-                    )
-            elif decision.status == "pending" or decision.was_settled_in_the_spec:
-                # A rollback can bring a question back, or give its number to another.
-                decision.question, decision.status = one_line(still_open[key]), "pending"
-                decision.resolution = decision.resolved_by = decision.resolved_at = ""
-            elif decision.question != one_line(still_open[key]):
-                decision.links = {}
-        known = {one.open_question for one in decisions}
+    def _take_in_open_questions(self, spec: SpecSet, decisions: list[Decision]) -> None:
+        still_open = {key: one_line(text) for key, text in History(spec).open_questions("qa").items()}
+        notes = {stage: spec.text(NOTES[stage]) for stage in STAGES}
+        answers = {
+            key: answer for text in notes.values() for key, answer in numbered_notes(text, RESOLVED).items()
+        }
+        for decision in decisions:
+            if key := decision.open_question:
+                _follow_its_question(decision, still_open.get(key), answers.get(key, "It is no longer open."))
+        queued = {decision.open_question for decision in decisions}
         for key, question in still_open.items():
-            if key not in known:
-                impact: Impact = next(_IMPACTS[one] for one in STAGES if key in open_questions(notes[one]))
-                self._new(decisions, one_line(question), impact, OUR_STAGES["build"]).links = {
-                    "question": key
-                }
+            if key not in queued:
+                impact: Impact = next(
+                    _IMPACTS[stage] for stage in STAGES if key in open_questions(notes[stage])
+                )
+                added = self._append(decisions, question, impact, OUR_STAGES["build"])
+                added.links = {"question": key}
 
-    def _new(self, decisions: list[Decision], question: str, impact: Impact, before: str) -> Decision:
-        number, now = max((number_of(one.decision_id) for one in decisions), default=0) + 1, timestamp()
+    def _append(self, decisions: list[Decision], question: str, impact: Impact, before: str) -> Decision:
+        number = max((number_of(decision.decision_id) for decision in decisions), default=0) + 1
+        now = timestamp()
         decision = Decision(
             decision_id=f"DEC-{number:03}",
             run_id=self.folder.id,
@@ -209,16 +225,26 @@ class DecisionQueue:
         decisions.append(decision)
         return decision
 
-    def _log(self, event: Event) -> None:
-        EventLog(self.folder.path / "events.jsonl", None).emit(event)
+
+def _follow_its_question(decision: Decision, question: str | None, answer: str) -> None:
+    """`question` is None once the spec no longer asks it. A rollback can bring it back, or reuse its number."""
+    if question is None:
+        if decision.status == "pending":
+            decision.settle("resolved", one_line(answer), _THE_SPEC)
+    elif decision.status == "pending" or decision.was_settled_in_the_spec:
+        decision.reopen(question)
+    elif decision.question != question:
+        decision.links = {}
 
 
-def _settle(decision: Decision, status: Literal["resolved", "waived"], resolution: str, by: str) -> None:
-    decision.status, decision.resolution, decision.resolved_by = status, resolution, by
-    decision.resolved_at = decision.updated_at = timestamp()
+def _named(decisions: list[Decision], name: str) -> Decision:
+    for decision in decisions:
+        if name and name.upper() in (decision.decision_id, decision.open_question):
+            return decision
+    raise GateworkError(f"there is no decision {one_line(name)}; `gatework decisions` lists them")
 
 
-def _words(text: str) -> str:
+def _checked(text: str) -> str:
     if objection := objection_to_words(one_line(text)):
         raise GateworkError(objection.replace("the answer", "the text"))
     return one_line(text)

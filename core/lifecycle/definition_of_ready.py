@@ -13,9 +13,10 @@ from ..engine.questions import Choice, Option, Pick
 from ..engine.run import Run
 from ..engine.stops import Paused
 from ..sdlc.store import read_set
-from .decisions import CANONICAL, Decision, DecisionQueue, canonical
+from .decisions import RSTACK_STAGES, Decision, DecisionQueue, rstack_stage
 
 Mode = Literal["blocking", "approval", "warn"]
+_STOP = Pick(option=2)
 
 
 class Ready(Versioned):
@@ -40,22 +41,27 @@ class DorCheck(Event):
 
 
 def assess(project: Path, stage: str, mode: Mode | None = None) -> Ready:
-    spec, queue, target = read_set(project).parsed(), DecisionQueue.of(project), canonical(stage)
-    mode, decisions = mode or team_settings(spec.text(TEAM_SETTINGS)).ready, queue.all(spec)
-    pending = [one for one in decisions if one.status == "pending"]
-    due = CANONICAL[: CANONICAL.index(target) + 1]
-    required = [one.decision_id for one in pending if one.required_before_stage in due]
+    spec, queue = read_set(project).parsed(), DecisionQueue.of(project)
+    mode = mode or team_settings(spec.text(TEAM_SETTINGS)).ready
+    target = rstack_stage(stage)
+    due = RSTACK_STAGES[: RSTACK_STAGES.index(target) + 1]
+    decisions = queue.all(spec)
+    pending = [decision for decision in decisions if decision.status == "pending"]
+    required = [decision.decision_id for decision in pending if decision.required_before_stage in due]
+    status, message = "PASS", f"{count(len(required), 'decision')} pending before {stage}"
+    if required:
+        status = "FAIL" if mode == "blocking" else "WARN"
+        message += f": {', '.join(required)}"
     ready = Ready(
         run_id=queue.folder.id,
         mode=mode,
         target_stage=target,
-        status="PASS" if not required else "FAIL" if mode == "blocking" else "WARN",
+        status=status,
         score=round(100 - 100 * len(pending) / len(decisions)) if decisions else 100,
         generated_at=timestamp(),
         pending_required=required,
-        stale_decisions=[one.decision_id for one in pending if _is_stale(one)],
-        message=f"{count(len(required), 'decision')} pending before {stage}"
-        + f": {', '.join(required)}" * bool(required),
+        stale_decisions=[decision.decision_id for decision in pending if _is_stale(decision)],
+        message=message,
     )
     ready.write(queue.folder.path / "dor-report.json")
     return ready
@@ -69,21 +75,23 @@ async def require_ready(run: Run, project: Path, stage: str) -> None:
         raise Paused(f"{ready.message}; settle them with `gatework decisions`, then resume")
     if ready.status == "PASS":
         return
-    required = (
-        one for one in DecisionQueue.of(project).stored() if one.decision_id in ready.pending_required
-    )
     # The open questions were on show at sign-off, and nobody approves a thing twice.
-    if ready.mode == "warn" or not (unseen := [one for one in required if not one.open_question]):
+    unseen = [
+        decision
+        for decision in DecisionQueue.of(project).stored()
+        if decision.decision_id in ready.pending_required and not decision.open_question
+    ]
+    if ready.mode == "warn" or not unseen:
         run.tell(f"ready/{stage}", f"{ready.message}.")
         return
     question = Choice(
         topic="ready",
         prompt=f"Go on with {count(len(unseen), 'decision')} still pending?",
         why="`gatework decisions` settles them. What is settled reaches every later agent.",
-        facts=[(one.decision_id, one.question) for one in unseen],
+        facts=[(decision.decision_id, decision.question) for decision in unseen],
         options=[Option(label="Go on without them"), Option(label="Stop, so that I can decide")],
     )
-    if (await run.ask("ready", question)).answer == Pick(option=2):
+    if (await run.ask("ready", question)).answer == _STOP:
         run.stop_at("ready", ready.message)
 
 

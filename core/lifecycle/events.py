@@ -46,18 +46,20 @@ class Delegated(Event):
             self.summary,
             self.detail.strip(),
             *(
-                f"## {name}\n" + "".join(f"\n- {one}" for one in lines)
+                f"## {name}\n" + "".join(f"\n- {line}" for line in lines)
                 for name, lines in lists.items()
                 if lines
             ),
-            self._standing(),
+            self._disclaimer(),
         ]
         return "\n\n".join(filter(None, blocks)) + "\n"
 
-    def _standing(self) -> str:
+    def _disclaimer(self) -> str:
         if self.branch:
             return (
                 f"Unproved: the work is on `{self.branch}`, one commit after {self.base}. No gate has judged it, "
                 f"and it is merged nowhere. `gatework run check {self.branch}~1..{self.branch}` judges it."
             )
-        return self.base and f"Unproved: this is the role's own word on {self.base}. Nothing was changed."
+        if self.base:
+            return f"Unproved: this is the role's own word on {self.base}. Nothing was changed."
+        return ""

@@ -8,7 +8,7 @@ from ..cards.handback import left_out
 from ..cards.records import evidence_in
 from ..living.baseline import Baseline
 from ..living.staleness import links
-from .approvals import PLAN, RELEASE, approvals
+from .approvals import PLAN, RELEASE, Approval, approvals
 from .view import View
 
 
@@ -18,51 +18,69 @@ class Action(NamedTuple):
 
 
 def next_action(view: View, state: str | None) -> Action:
-    """`state` is that of the pinned run."""
-    signed, slips = approvals(view), view.waiting()
-    if waiting := next((one for one in signed if one.state == "waiting"), None):
-        return Action("gatework answer" if state == "running" else "gatework resume", waiting.why)
-    if questions := [slip.content["prompt"] for slip in slips if slip.kind == "question"]:
-        return Action("gatework answer" if state == "running" else "gatework resume", questions[0])
+    """`state` is that of the pinned run. The first matter that is outstanding decides."""
+    signed = approvals(view)
+    return (
+        _finish_the_run(view, signed, state)
+        or _settle_doubts(view, signed)
+        or _reach_a_plan(view)
+        or _build(view)
+        or _land_and_release(view)
+    )
+
+
+def _finish_the_run(view: View, signed: list[Approval], state: str | None) -> Action | None:
+    slips = view.waiting()
+    prompts = [approval.why for approval in signed if approval.state == "waiting"]
+    prompts += [slip.content["prompt"] for slip in slips if slip.kind == "question"]
+    if prompts:
+        return Action("gatework answer" if state == "running" else "gatework resume", prompts[0])
     if slips:
         return Action("gatework agent next", "a packet waits for an agent")
-    if state not in (None, "done"):
-        return (
-            Action("", "the run is at work")
-            if state == "running"
-            else Action("gatework resume", f"the run is {state}")
-        )
+    if state == "running":
+        return Action("", "the run is at work")
+    return None if state in (None, "done") else Action("gatework resume", f"the run is {state}")
+
+
+def _settle_doubts(view: View, signed: list[Approval]) -> Action | None:
     if not view.spec.stages and not view.cards:
+        return None
+    for approval in signed:
+        if approval.state == "stale" and approval.artifact != RELEASE:
+            command = "gatework approve plan" if approval.artifact == PLAN else "gatework sign"
+            return Action(command, approval.why)
+    suspect = next(links(view.spec), None)
+    return Action("gatework change", suspect.hit.message) if suspect else None
+
+
+def _reach_a_plan(view: View) -> Action | None:
+    if view.cards:
+        return None
+    if not view.spec.stages:
         return Action("gatework spec BRIEF", "there is no spec yet")
-    if stale := next((one for one in signed if one.state == "stale" and one.artifact != RELEASE), None):
-        return Action("gatework approve plan" if stale.artifact == PLAN else "gatework sign", stale.why)
-    if suspect := next(links(view.spec), None):
-        return Action("gatework change", suspect.hit.message)
-    if not view.cards and Baseline.of(view.spec).adopted:
+    if Baseline.of(view.spec).adopted:
         if unproved(view.spec, []):
             return Action("gatework build", "the spec asks for more than the adopted code does")
         return Action("gatework change TEXT", "the code is adopted; `gatework quick TEXT` does a small job")
-    if not view.cards:
-        missing = [one for one in STAGES if one not in view.spec.stages]
-        return (
-            Action("gatework spec", f"there is no {missing[0]} yet")
-            if missing
-            else Action("gatework plan", "there are no cards yet")
-        )
-    if unbuilt := [one for one in view.cards if one not in view.evidence]:
+    if missing := [stage for stage in STAGES if stage not in view.spec.stages]:
+        return Action("gatework spec", f"there is no {missing[0]} yet")
+    return Action("gatework plan", "there are no cards yet")
+
+
+def _build(view: View) -> Action | None:
+    if unbuilt := [card for card in view.cards if card not in view.evidence]:
         return Action("gatework build", f"still to build: {', '.join(unbuilt)}")
     excused = left_out(view.spec, view.cards)
-    if unplanned := [one for one in unproved(view.spec, view.cards.values()) if one not in excused]:
-        return Action("gatework build", f"{artifact_of(unplanned[0])} has no card as it now reads")
-    is_released = any(one.readiness.state == view.state for one in view.releases)
+    for criterion in unproved(view.spec, view.cards.values()):
+        if criterion not in excused:
+            return Action("gatework build", f"{artifact_of(criterion)} has no card as it now reads")
+    return None
+
+
+def _land_and_release(view: View) -> Action:
     if view.evidence.keys() - evidence_in(view.spec).keys():
-        return Action(
-            "gatework land",
-            "every card is built"
-            + "; `gatework release` would review and sign them first" * (not is_released),
-        )
-    return (
-        Action("", "it is released")
-        if is_released
-        else Action("gatework release", "it has landed, and no release is signed")
-    )
+        advice = "" if view.signed_release else "; `gatework release` would review and sign them first"
+        return Action("gatework land", f"every card is built{advice}")
+    if view.signed_release:
+        return Action("", "it is released")
+    return Action("gatework release", "it has landed, and no release is signed")

@@ -7,13 +7,17 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from ...validators.kinds import KINDS, STAGES, prefix_of
 from ...validators.text import one_line, shorten
+from ..cards.card import Card
 from ..cards.criteria import artifact_of
 from ..errors import GateworkError
 from ..rstack.runs import RunFolder
 from .view import View
 
-_WORDS = {
+_LONGEST_TEXT = 300
+_SUBJECT_KEYS = ("card", "step", "task_id", "decision_id", "stage_id")
+_WORDING = {
     "run_started": "{goal}, on {backend}",
     "run_stopped": "{status} {reason}",
     "stage_started": "{stage}",
@@ -44,65 +48,75 @@ class Happening(BaseModel):
 
 
 async def trace(project: Path, subject: str | None) -> list[Happening]:
+    if not subject:
+        return list(history_of(RunFolder.chosen(project, None)))
     view = await View.of(project)
     if subject in view.spec.by_id:
-        return list(_of_artifact(view, subject or ""))
-    every = (
-        [one for folder in reversed(list(RunFolder.all(project))) for one in history_of(folder)]
-        if subject
-        else []
-    )
-    mine = re.compile(rf"{re.escape(subject or '')}(?:-merge)?(?:/|$)")
-    keys = ("card", "step", "task_id", "decision_id", "stage_id")
-    if found := [one for one in every if any(mine.match(str(one.event.get(key))) for key in keys)]:
-        return found
-    if subject in view.cards:
-        return []
-    if subject and not RunFolder.named(project, subject):
-        raise GateworkError(f"there is no run, card or artifact {subject}")
-    return list(history_of(RunFolder.chosen(project, subject)))
+        return list(_artifact_history(view, subject))
+    if (mentions := list(_mentions(project, subject))) or subject in view.cards:
+        return mentions
+    if folder := RunFolder.named(project, subject):
+        return list(history_of(folder))
+    raise GateworkError(f"there is no run, card or artifact {subject}")
 
 
 def history_of(folder: RunFolder) -> Iterator[Happening]:
+    """Events of other types, and those that lack a field, are passed over."""
     for event in folder.events():
         try:
-            text = _WORDS[event["type"]].format_map(event) + " (unattended)" * (
-                event.get("unattended") is True
-            )
+            text = _WORDING[event["type"]].format_map(event)
         except (LookupError, TypeError):
             continue
-        yield Happening(
-            at=str(event.get("ts")), kind=event["type"], text=shorten(one_line(text), 300), event=event
-        )
+        if event.get("unattended") is True:
+            text += " (unattended)"
+        text = shorten(one_line(text), _LONGEST_TEXT)
+        yield Happening(at=str(event.get("ts")), kind=event["type"], text=text, event=event)
 
 
-def _of_artifact(view: View, artifact_id: str) -> Iterator[Happening]:
-    meta, sidecar = view.spec.by_id[artifact_id].meta, view.history.sidecars.get(artifact_id)
+def _mentions(project: Path, subject: str) -> Iterator[Happening]:
+    """From every run, the oldest first."""
+    names_it = re.compile(rf"{re.escape(subject)}(?:-merge)?(?:/|$)").match
+    for folder in reversed(list(RunFolder.all(project))):
+        for happening in history_of(folder):
+            if any(names_it(str(happening.event.get(key, ""))) for key in _SUBJECT_KEYS):
+                yield happening
+
+
+def _artifact_history(view: View, name: str) -> Iterator[Happening]:
+    meta, sidecar = view.spec.by_id[name].meta, view.history.sidecars.get(name)
     for source in sidecar.sources if sidecar else ():
         yield Happening(at=meta.created_at, kind="source", text=f"{source.place}: “{source.quote}”")
-    rests_on = f", from {', '.join(meta.traces_from)}" * bool(meta.traces_from)
-    yield Happening(at=meta.created_at, kind="drafted", text=f"{meta.title}{rests_on}")
-    for record in view.history.sign_offs:
-        if artifact_id in record.artifacts and record.stage in (
-            "migrate",
-            view.spec.by_id[artifact_id].path.split("/")[1],
-        ):
-            yield Happening(
-                at=record.date,
-                kind="signed",
-                text=f"{record.signed_as} {record.by and f'by {record.by}'}".strip(),
-            )
+    parents = f", from {', '.join(meta.traces_from)}" if meta.traces_from else ""
+    yield Happening(at=meta.created_at, kind="drafted", text=f"{meta.title}{parents}")
+    yield from _sign_offs(view, name)
     for card in view.cards.values():
-        lines = {line.id for line in card.dod if artifact_id in map(artifact_of, line.traces)}
-        if not (lines or artifact_id in card.builds):
-            continue
-        if (proved := view.evidence.get(card.id)) is None:
-            yield Happening(at="", kind="planned", text=f"{card.id}: {card.title}")
-            continue
-        yield Happening(at=proved.date, kind="built", text=f"{card.id}: {card.title}, in {proved.head[:10]}")
-        for proof in (one for one in proved.dod if one.line in lines):
-            yield Happening(
-                at=proved.date, kind="proved", text=one_line(f"{card.id} {proof.line}: {proof.evidence}")
-            )
-        for release in (one for one in view.releases if card.id in one.readiness.cards):
+        yield from _work_on(view, name, card)
+
+
+def _sign_offs(view: View, name: str) -> Iterator[Happening]:
+    """Another stage's sign-off only adds links to the artifact."""
+    other_stages = set(STAGES) - {KINDS[prefix_of(name)].stage}
+    records = [record for record in view.history.sign_offs if record.stage not in other_stages]
+    for record in sorted(records, key=lambda record: (record.date, record.stage not in (*STAGES, "import"))):
+        if name in record.artifacts:
+            signer = f" by {record.by}" if record.by else ""
+            occasion = "" if record.stage in STAGES else f" ({record.stage})"
+            yield Happening(at=record.date, kind="signed", text=f"{record.signed_as}{signer}{occasion}")
+
+
+def _work_on(view: View, name: str, card: Card) -> Iterator[Happening]:
+    lines = {line.id for line in card.dod if name in map(artifact_of, line.traces)}
+    if not (lines or name in card.builds):
+        return
+    evidence = view.evidence.get(card.id)
+    if evidence is None:
+        yield Happening(at="", kind="planned", text=f"{card.id}: {card.title}")
+        return
+    yield Happening(at=evidence.date, kind="built", text=f"{card.id}: {card.title}, in {evidence.head[:10]}")
+    for proof in evidence.dod:
+        if proof.line in lines:
+            text = one_line(f"{card.id} {proof.line}: {proof.evidence}")
+            yield Happening(at=evidence.date, kind="proved", text=text)
+    for release in view.releases:
+        if card.id in release.readiness.cards:
             yield Happening(at=release.at, kind="released", text=f"{card.id}, {release.signed_as}")

@@ -1,9 +1,8 @@
 """Everything that the lifecycle reads, read once."""
 
 import json
-from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -35,27 +34,29 @@ class View:
     folder: RunFolder | None
     spec: SpecSet
     built: SpecSet
-    is_building: bool
-    commit: str | None
-    code: dict[str, str]
+    is_building: bool = False
+    commit: str | None = None
+    code: dict[str, str] = field(default_factory=dict[str, str])
 
     @classmethod
     async def of(cls, project: Path, folder: RunFolder | None = None) -> Self:
-        spec, repository = read_set(project).parsed(), None
-        built, commit, code = spec, None, dict[str, str]()
+        spec = read_set(project).parsed()
+        view = cls(project, folder or RunFolder.current(project), spec, built=spec)
+        repository = None
         with suppress(GateworkError):
             repository = await Repository.of(project) if cards_in(spec) else None
-        if repository:
-            tip = await Integration(repository).tip()
-            built = await Integration(repository).spec_at(tip) if tip else spec
-            if commit := tip or await repository.find("HEAD"):
-                files = (await repository.files(commit)).items()
-                code = {
-                    path: one.blob
-                    for path, one in files
-                    if not path.startswith((f"{ROOT}/", ".rstack/", "../"))
-                }
-        return cls(project, folder or RunFolder.current(project), spec, built, bool(repository), commit, code)
+        if repository is None:
+            return view
+        integration = Integration(repository)
+        tip = await integration.tip()
+        commit = tip or await repository.find("HEAD")
+        return replace(
+            view,
+            is_building=True,
+            built=await integration.spec_at(tip) if tip else spec,
+            commit=commit,
+            code=await _code_at(repository, commit) if commit else {},
+        )
 
     @cached_property
     def history(self) -> History:
@@ -79,22 +80,43 @@ class View:
     @cached_property
     def own_cards(self) -> list[str]:
         """Those that no other run has released."""
-        others = (one for one in self.releases if not self.folder or one.run != self.folder.id)
+        others = (record for record in self.releases if not self.folder or record.run != self.folder.id)
         released = {card for record in others for card in record.readiness.cards}
-        return [one for one in self.cards if one not in released]
+        return [card for card in self.cards if card not in released]
+
+    @cached_property
+    def own_evidence(self) -> list[Evidence]:
+        return [self.evidence[card] for card in self.own_cards if card in self.evidence]
 
     @cached_property
     def state(self) -> str:
         """A release is of this: the content of the code and of the spec, whichever commits hold it."""
-        said = {one.id: fingerprint(one) for one in self.spec.artifacts}
-        return digest(json.dumps([self.code, said, list(self.cards)], sort_keys=True))[:16]
+        fingerprints = {artifact.id: fingerprint(artifact) for artifact in self.spec.artifacts}
+        return digest(json.dumps([self.code, fingerprints, list(self.cards)], sort_keys=True))[:16]
+
+    @cached_property
+    def signed_release(self) -> ReleaseRecord | None:
+        """The latest release of the code and the spec as they now stand."""
+        return next(
+            (record for record in reversed(self.releases) if record.readiness.state == self.state), None
+        )
 
     @cached_property
     def readiness(self) -> Readiness | None:
-        path = self.folder and self.folder.readiness_path
-        found = Readiness.read(path) if path and path.exists() else None
-        found = found or next((record.readiness for record in reversed(self.releases)), None)
-        return found and found.model_copy(update={"is_stale": found.state != self.state})
+        """As this run last assessed it, or else as the last release did."""
+        if self.folder and self.folder.readiness_path.exists():
+            readiness = Readiness.read(self.folder.readiness_path)
+        elif self.releases:
+            readiness = self.releases[-1].readiness
+        else:
+            return None
+        return readiness.model_copy(update={"is_stale": readiness.state != self.state})
 
-    def waiting(self, fits: Callable[[Slip], bool] = lambda slip: True) -> list[Slip]:
-        return [slip for slip in Inbox(self.folder.path).waiting() if fits(slip)] if self.folder else []
+    def waiting(self) -> list[Slip]:
+        return Inbox(self.folder.path).waiting() if self.folder else []
+
+
+async def _code_at(repository: Repository, commit: str) -> dict[str, str]:
+    files = await repository.files(commit)
+    not_code = (f"{ROOT}/", ".rstack/", "../")
+    return {path: entry.blob for path, entry in files.items() if not path.startswith(not_code)}

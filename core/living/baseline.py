@@ -1,7 +1,7 @@
 """What was signed, from the sidecars. `check` reads this, so it does without pydantic."""
 
 from functools import cached_property, lru_cache
-from typing import Annotated, TypeVar
+from typing import Annotated, Generic, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 import msgspec
@@ -18,11 +18,13 @@ SIDECARS = f"{ROOT}/gatework/sidecars/"
 T = TypeVar("T")
 
 
-class Known(Struct, frozen=True, kw_only=True):
+class KnownFormat(Struct, frozen=True, kw_only=True):
+    """The part of a stored record that a quick command needs. A newer format is refused."""
+
     format: Annotated[int, msgspec.Meta(le=1)] = 1
 
 
-class Seal(Known, frozen=True, kw_only=True):
+class Seal(KnownFormat, frozen=True, kw_only=True):
     """The part of a sidecar that says what was signed."""
 
     id: str
@@ -34,18 +36,28 @@ class Seal(Known, frozen=True, kw_only=True):
 
 def version_of(artifact: Artifact[Meta]) -> str:
     """Status is no part of a fingerprint, but retiring an artifact is a change like any other."""
-    return fingerprint(artifact) + "-obsolete" * (artifact.meta.status == "obsolete")
+    version = fingerprint(artifact)
+    return f"{version}-obsolete" if artifact.meta.status == "obsolete" else version
 
 
-def records_in(spec: SpecSet, folder: str, kind: type[T]) -> tuple[dict[str, T], dict[str, Unparseable]]:
-    """Those that can be read, and why the others cannot, by path. A conflict has a finding of its own."""
+class Records(NamedTuple, Generic[T]):
+    """Both are by path."""
+
+    readable: dict[str, T]
+    unreadable: dict[str, Unparseable]
+
+
+def records_in(spec: SpecSet, folder: str, kind: type[T]) -> Records[T]:
+    """A file in conflict is in neither, since it has a finding of its own."""
     conflicted = {broken.path for broken in spec.broken}
-    paths = (path for path in spec.files if path.startswith(folder) and path.endswith(".yaml"))
-    found = {path: _record(spec.text(path), kind) for path in sorted(paths) if path not in conflicted}
-    return (
-        {path: one for path, one in found.items() if not isinstance(one, Unparseable)},
-        {path: one for path, one in found.items() if isinstance(one, Unparseable)},
-    )
+    paths = {path for path in spec.files if path.startswith(folder) and path.endswith(".yaml")}
+    records = Records[T]({}, {})
+    for path in sorted(paths - conflicted):
+        try:
+            records.readable[path] = _record(spec.text(path), kind)
+        except Unparseable as error:
+            records.unreadable[path] = error
+    return records
 
 
 class Baseline:
@@ -53,7 +65,10 @@ class Baseline:
         self._artifacts, self._versions = spec.by_id, dict[str, str]()
         seals, self.unreadable = records_in(spec, SIDECARS, Seal)
         self.seals = {seal.id: seal for seal in seals.values()}
-        damaged = (*self.unreadable, *(one.path for one in spec.broken if one.path.startswith(SIDECARS)))
+        damaged = (
+            *self.unreadable,
+            *(broken.path for broken in spec.broken if broken.path.startswith(SIDECARS)),
+        )
         # Nothing can be said of these until their files are mended.
         self.unknown = spec.in_doubt | {path.removeprefix(SIDECARS).removesuffix(".yaml") for path in damaged}
 
@@ -75,6 +90,10 @@ class Baseline:
     def signed(self, artifact_id: str) -> str:
         return seal.signed if (seal := self.seals.get(artifact_id)) else ""
 
+    def agreed(self, artifact_id: str) -> str:
+        """As signed. In a set that has no baseline, whatever is there counts as agreed."""
+        return self.signed(artifact_id) if self.exists else self.version(artifact_id)
+
     def is_as_signed(self, artifact_id: str) -> bool:
         return self.signed(artifact_id) == self.version(artifact_id)
 
@@ -86,7 +105,9 @@ class Baseline:
     @cached_property
     def adopted(self) -> dict[str, bool]:
         """Each requirement that was drawn from existing code, and whether it still says what it said then."""
-        return {name: self.still_proves(name, one.adopted) for name, one in self.seals.items() if one.adopted}
+        return {
+            name: self.still_proves(name, seal.adopted) for name, seal in self.seals.items() if seal.adopted
+        }
 
 
 _BASELINES = WeakKeyDictionary[SpecSet, Baseline]()
@@ -98,10 +119,8 @@ _loaded = lru_cache(maxsize=32768)(load_mapping)
 
 # A sign-off looks at the same sidecars again after every decision.
 @lru_cache(maxsize=8192)
-def _record(text: str, kind: type[T]) -> T | Unparseable:
+def _record(text: str, kind: type[T]) -> T:
     try:
         return msgspec.convert(_loaded(text), kind)
-    except Unparseable as error:
-        return error
     except msgspec.ValidationError as error:
-        return Unparseable("it is of a newer Gatework" if "$.format" in str(error) else str(error))
+        raise Unparseable("it is of a newer Gatework" if "$.format" in str(error) else str(error)) from None

@@ -19,33 +19,18 @@ def sealed(
     What changes in any other artifact is signed too, unless somebody had edited it unsigned before.
     A set that has no baseline gets one.
     """
-    old, new = Baseline.of(before), Baseline.of(after)
-    seals = {name: _sealed(one, before, old, new, name in read) for name, one in after.by_id.items()}
-    # Gaining a link is no reason to doubt what rests on an artifact.
-    relinked = {
-        name: old.version(name)
-        for name, one in after.by_id.items()
-        if old.version(name) not in ("", new.version(name)) and says_the_same(before.by_id[name], one)
+    stored = Baseline.of(after)
+    seals = {
+        name: _seal(artifact, before, after, is_read=name in read) for name, artifact in after.by_id.items()
     }
-    has_cards = any(path.startswith(f"{OURS}/cards/") for path in after.files)
+    _excuse_new_links(seals, before, after)
+    _clear(seals, cleared, stored)
+    gone = (name for name in stored.seals.keys() - after.ids if name in read or name in before.by_id)
+    sidecars: dict[str, str | None] = dict.fromkeys(map(Sidecar.path, gone))
     for name, seal in seals.items():
-        seal.parents.update(
-            {one: new.version(one) for one, was in seal.parents.items() if relinked.get(one) == was}
-        )
-        if name in relinked and (has_cards or seal.adopted):
-            _carry_proofs(seal, relinked[name], new.version(name))
-    for one in cleared:
-        if one.kind == "link" and one.subject in seals and one.cause in seals[one.subject].parents:
-            seals[one.subject].parents[one.cause] = new.version(one.cause)
-        elif one.kind == "requirement" and one.cause in seals:
-            _carry_proofs(seals[one.cause], one.was, new.version(one.cause))
-    gone = (name for name in new.seals.keys() - after.ids if name in read or name in before.by_id)
-    return {Sidecar.path(name): None for name in gone} | {
-        Sidecar.path(name): _sidecar(after, seal)
-        for name, seal in seals.items()
-        if seal != new.seals.get(name)
-        if seal.signed and name not in new.unknown
-    }
+        if seal != stored.seals.get(name) and seal.signed and name not in stored.unknown:
+            sidecars[Sidecar.path(name)] = _sidecar(after, seal)
+    return sidecars
 
 
 def sealed_into(
@@ -55,31 +40,58 @@ def sealed_into(
     return {path: text for path, text in merged.items() if text is not None}
 
 
-def _sealed(artifact: Artifact[Meta], before: SpecSet, old: Baseline, new: Baseline, is_read: bool) -> Seal:
+def _seal(artifact: Artifact[Meta], before: SpecSet, after: SpecSet, *, is_read: bool) -> Seal:
+    old, new = Baseline.of(before), Baseline.of(after)
     name, stored = artifact.id, new.seals.get(artifact.id) or Seal(id=artifact.id)
     is_signed = is_read or not old.exists or not old.version(name) or old.is_as_signed(name)
     # A parent's version is taken when the link is signed, and stays until somebody clears it.
     earlier = before.by_id[name].meta.traces_from if name in before.by_id else ()
     links = {
-        one: stored.parents.get(one) or (old if one in earlier else new).version(one)
-        for one in artifact.meta.traces_from
+        parent: stored.parents.get(parent) or (old if parent in earlier else new).version(parent)
+        for parent in artifact.meta.traces_from
     }
     return Seal(
         id=name,
         signed=new.version(name) if is_signed else stored.signed,
-        parents={one: was for one, was in links.items() if was} if is_signed else dict(stored.parents),
+        parents={parent: was for parent, was in links.items() if was} if is_signed else dict(stored.parents),
         adopted=stored.adopted,
         proved_as=dict(stored.proved_as),
     )
 
 
+def _excuse_new_links(seals: dict[str, Seal], before: SpecSet, after: SpecSet) -> None:
+    """Gaining a link is no reason to doubt what rests on an artifact."""
+    old, new = Baseline.of(before), Baseline.of(after)
+    relinked = {
+        name: old.version(name)
+        for name, artifact in after.by_id.items()
+        if old.version(name) not in ("", new.version(name)) and says_the_same(before.by_id[name], artifact)
+    }
+    has_cards = any(path.startswith(f"{OURS}/cards/") for path in after.files)
+    for name, seal in seals.items():
+        for parent, was in seal.parents.items():
+            if relinked.get(parent) == was:
+                seal.parents[parent] = new.version(parent)
+        if name in relinked and (has_cards or seal.adopted):
+            _carry_proofs(seal, relinked[name], new.version(name))
+
+
+def _clear(seals: dict[str, Seal], cleared: Iterable[Cleared], now: Baseline) -> None:
+    for doubt in cleared:
+        subject, cause = doubt.subject, doubt.cause
+        if doubt.kind == "link" and subject in seals and cause in seals[subject].parents:
+            seals[subject].parents[cause] = now.version(cause)
+        elif doubt.kind == "requirement" and cause in seals:
+            _carry_proofs(seals[cause], doubt.was, now.version(cause))
+
+
 def _carry_proofs(seal: Seal, was: str, now: str) -> None:
-    seal.proved_as.update(
-        {earlier: now for earlier, later in seal.proved_as.items() if later == was} | {was: now}
-    )
+    carried = [earlier for earlier, later in seal.proved_as.items() if later == was]
+    seal.proved_as.update(dict.fromkeys([*carried, was], now))
 
 
 def says_the_same(old: Artifact[Meta], new: Artifact[Meta]) -> bool:
+    """Whether they differ in nothing but their links."""
     links = {
         key: getattr(old.meta, key)
         for key in ("traces_from", "depends_on")

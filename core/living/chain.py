@@ -69,20 +69,25 @@ class Chain:
             return node
         named = [node for node in self.nodes.values() if node.kind != "source"]
         path = typed.removeprefix("./")
-        if node := self.nodes.get(path) or next((one for one in named if path and one.path == path), None):
-            return node
-        endings = [one.id for one in named if one.id.endswith((f"/{path}", f"::{path}"))]
-        guesses = endings[:3] or close_ids(typed, self.nodes, KINDS) or close_to(typed, (n.id for n in named))
+        if path in self.nodes:
+            return self.nodes[path]
+        for node in named:
+            if path and node.path == path:
+                return node
+        endings = [node.id for node in named if node.id.endswith((f"/{path}", f"::{path}"))]
+        guesses = (
+            endings[:3] or close_ids(typed, self.nodes, KINDS) or close_to(typed, (node.id for node in named))
+        )
         hint = did_you_mean(guesses) or "give an artifact's or a card's ID, a test, or a file's path"
         raise GateworkError(f"there is no '{shorten(one_line(typed), 80)}' in the chain; {hint}")
 
     def parents(self, name: str) -> list[Step]:
         """What it rests on directly."""
-        return self._beside(self.find(name).id, self._up, 1)
+        return self._neighbours(self.find(name).id, self._up, 1)
 
     def children(self, name: str) -> list[Step]:
         """What rests on it directly."""
-        return self._beside(self.find(name).id, self._down, 1)
+        return self._neighbours(self.find(name).id, self._down, 1)
 
     def upstream(self, name: str) -> list[Step]:
         """All that it rests on, up to the brief's words. Each item comes once, the nearest first."""
@@ -92,19 +97,20 @@ class Chain:
         """All that rests on it, down to tests and files. Each item comes once, the nearest first."""
         return self._walk(self.find(name).id, self._down)
 
-    def _beside(self, name: str, links: Mapping[str, dict[str, Link]], depth: int) -> list[Step]:
+    def _neighbours(self, name: str, links: Mapping[str, dict[str, Link]], depth: int) -> list[Step]:
         return [Step(self.nodes[other], name, link, depth) for other, link in links.get(name, {}).items()]
 
     def _walk(self, start: str, links: Mapping[str, dict[str, Link]]) -> list[Step]:
         steps: dict[str, Step] = {}
-        queue = deque(self._beside(start, links, 1))
+        queue = deque(self._neighbours(start, links, 1))
         while queue:
             step = queue.popleft()
-            if (name := step.node.id) == start or name in steps:
+            name = step.node.id
+            if name == start or name in steps:
                 continue
             steps[name] = step
             # A test proves its own lines, not all that its card does.
             if step.link.relation != "is pinned by" or links is self._down:
-                further = self._beside(name, links, step.depth + 1)
-                queue.extend(one for one in further if one.link.relation not in _SIDEWAYS)
+                further = self._neighbours(name, links, step.depth + 1)
+                queue.extend(onward for onward in further if onward.link.relation not in _SIDEWAYS)
         return list(steps.values())

@@ -11,8 +11,8 @@ from ...validators.text import shorten
 from ..access import reading
 from ..checking import existing_set
 from . import staleness
-from .baseline import SIDECARS, Baseline, Known, records_in
-from .chain import Chain, Link, Node, NodeKind
+from .baseline import SIDECARS, Baseline, KnownFormat, records_in
+from .chain import Chain, Lineal, Link, Node, NodeKind, Sideways
 
 _CARDS = f"{ROOT}/gatework/cards/"
 _NODE_KINDS: dict[StageName, NodeKind] = {"requirements": "requirement", "design": "design", "qa": "strategy"}
@@ -20,7 +20,7 @@ _NODE_KINDS: dict[StageName, NodeKind] = {"requirements": "requirement", "design
 _Several = list[str] | str | None
 
 
-class _Source(Known, frozen=True, kw_only=True):
+class _Source(KnownFormat, frozen=True, kw_only=True):
     quote: str
     brief: str = ""
     lines: str | int = ""
@@ -30,17 +30,17 @@ class _Source(Known, frozen=True, kw_only=True):
     unattended: bool = False
 
 
-class _Sourced(Known, frozen=True, kw_only=True):
+class _Sourced(KnownFormat, frozen=True, kw_only=True):
     id: str
     sources: list[_Source] = []
 
 
-class _Line(Known, frozen=True, kw_only=True):
+class _Line(KnownFormat, frozen=True, kw_only=True):
     traces: _Several = None
     tests: _Several = None
 
 
-class _Card(Known, frozen=True, kw_only=True):
+class _Card(KnownFormat, frozen=True, kw_only=True):
     id: str
     title: str = ""
     depends_on: _Several = None
@@ -50,11 +50,15 @@ class _Card(Known, frozen=True, kw_only=True):
     rests_on: dict[str, str] = {}
 
 
-class _Built(Known, frozen=True, kw_only=True):
+class _Built(KnownFormat, frozen=True, kw_only=True):
     card: _Card
     order: int
     tests: dict[str, str] = {}
     code: dict[str, str] = {}
+
+    @property
+    def files(self) -> dict[str, str]:
+        return self.code | self.tests
 
 
 def chain_in(project: Path) -> Chain:
@@ -63,25 +67,29 @@ def chain_in(project: Path) -> Chain:
 
 
 def chain_of(spec: SpecSet, project: Path) -> Chain:
-    smith = _Smith(spec)
-    smith.add_artifacts()
-    smith.add_cards()
-    smith.add_listed_code()
-    smith.add_sources()
-    return smith.chain(list(staleness.everything(spec, project)))
+    builder = _Builder(spec)
+    builder.add_artifacts()
+    builder.add_cards()
+    builder.add_listed_code()
+    builder.add_sources()
+    return builder.chain(list(staleness.everything(spec, project)))
 
 
-class _Smith:
+class _Builder:
     def __init__(self, spec: SpecSet) -> None:
         self._spec = spec
         self._nodes: dict[str, Node] = {}
         self._links: list[Link] = []
-        self._unreadable = [one.path for one in spec.broken if is_artifact(one.path) or _is_ours(one.path)]
+        self._unreadable = [
+            broken.path for broken in spec.broken if is_artifact(broken.path) or _is_ours(broken.path)
+        ]
         # Of two files with one ID, only one can have a place.
-        self._unreadable += (one.path for one in spec.artifacts if spec.by_id[one.id] is not one)
+        self._unreadable += (
+            artifact.path for artifact in spec.artifacts if spec.by_id[artifact.id] is not artifact
+        )
 
     def add_artifacts(self) -> None:
-        broken = {one.id: one for one in self._spec.broken if one.id and is_artifact(one.path)}
+        broken = {file.id: file for file in self._spec.broken if file.id and is_artifact(file.path)}
         for name in sorted({*self._spec.by_id, *broken}, key=reading_order):
             kind = _NODE_KINDS[KINDS[prefix_of(name)].stage]
             if artifact := self._spec.by_id.get(name):
@@ -92,40 +100,24 @@ class _Smith:
                 self._add(Node(name, kind, "", "unreadable", broken[name].path, (doubt,)))
 
     def add_cards(self) -> None:
-        proved, damaged = records_in(self._spec, staleness.EVIDENCE, _Built)
-        planned, misspelt = records_in(self._spec, _CARDS, _Card)
-        self._unreadable += [*damaged, *misspelt]
-        built, baseline = sorted(proved.values(), key=lambda one: one.order), Baseline.of(self._spec)
-        latest = {name: was for one in built for name, was in one.card.rests_on.items()}
-        present = {path: content for one in built for path, content in (one.code | one.tests).items()}
-        pins = {path for one in built for path in one.tests}
-        for one in built:
-            taken_over = {
-                name
-                for name, was in one.card.rests_on.items()
-                if was != latest[name] and not baseline.still_proves(name, was)
-            }
-            self._add_card(one.card, "built", taken_over)
-            for path in filter(present.get, one.code | one.tests):
-                self._add(Node(path, "file", "", "built", path))
-                self._links.append(
-                    Link(one.card.id, path, "is pinned by" if path in pins else "is written for")
-                )
-        for card in (one for one in planned.values() if one.id not in self._nodes):
-            self._add_card(card, "planned", set())
-            for pattern in _listed(card.files_owned):
-                self._add(Node(pattern, "file", "", "planned", pattern))
-                self._links.append(Link(card.id, pattern, "is written for"))
+        evidence = records_in(self._spec, staleness.EVIDENCE, _Built)
+        planned = records_in(self._spec, _CARDS, _Card)
+        self._unreadable += [*evidence.unreadable, *planned.unreadable]
+        self._add_built_cards(sorted(evidence.readable.values(), key=lambda built: built.order))
+        for card in planned.readable.values():
+            if card.id not in self._nodes:
+                self._add_card(card, "planned", taken_over=set())
+                for pattern in _listed(card.files_owned):
+                    self._add_file(pattern, "planned", card.id, "is written for")
 
     def add_listed_code(self) -> None:
         """A set that was not built by cards may still name its tests and code."""
-        for one in (*self._spec.of(Requirement), *self._spec.of(Design), *self._spec.of(Strategy)):
-            for test in one.meta.traces_to.tests:
+        for artifact in (*self._spec.of(Requirement), *self._spec.of(Design), *self._spec.of(Strategy)):
+            for test in artifact.meta.traces_to.tests:
                 self._add_test(test, "listed")
-                self._links.append(Link(one.id, test, "proves"))
-            for path in one.meta.traces_to.code:
-                self._add(Node(path, "file", "", "listed", path))
-                self._links.append(Link(one.id, path, "is written for"))
+                self._links.append(Link(artifact.id, test, "proves"))
+            for path in artifact.meta.traces_to.code:
+                self._add_file(path, "listed", artifact.id, "is written for")
 
     def add_sources(self) -> None:
         sidecars, damaged = records_in(self._spec, SIDECARS, _Sourced)
@@ -136,48 +128,82 @@ class _Smith:
                 self._links.append(Link(node.id, sidecar.id, "quotes"))
 
     def chain(self, stale: list[staleness.Stale]) -> Chain:
+        if stale:
+            self._mark_doubts(stale)
+        return Chain(self._nodes.values(), self._links, sorted(self._unreadable))
+
+    def _mark_doubts(self, stale: list[staleness.Stale]) -> None:
         doubts = defaultdict[str, list[str]](list)
-        for one in stale:
-            for name in (one.subject, one.cause) if one.kind in ("test", "code") else (one.subject,):
-                doubts[name].append(one.hit.message)
-        suspect = {(one.cause, one.subject): one for one in stale if one.kind in ("link", "requirement")}
-        cards = {link.child: link.parent for link in self._links if link.relation == "is pinned by"}
-        for link in self._links if stale else ():
-            # A test is in doubt with its file, and with the requirement that its card proved by it.
-            if link.relation == "holds":
-                doubts[link.parent] += doubts[link.child]
-            elif link.relation == "proves" and (why := suspect.get((link.parent, cards.get(link.child, "")))):
-                suspect[link.parent, link.child] = why
-                doubts[link.child].append(why.hit.message)
+        suspect: dict[tuple[str, str], str] = {}
+        for doubt in stale:
+            doubts[doubt.subject].append(doubt.hit.message)
+            if doubt.kind in ("test", "code"):
+                doubts[doubt.cause].append(doubt.hit.message)
+            elif doubt.kind in ("link", "requirement"):
+                suspect[doubt.cause, doubt.subject] = doubt.hit.message
+
+        # A test is in doubt with its file, and with the requirement that its card proved by it.
+        card_of = {link.child: link.parent for link in self._links if link.relation == "is pinned by"}
+        for parent, child, relation, _ in self._links:
+            if relation == "holds":
+                doubts[parent] += doubts[child]
+            elif relation == "proves" and (message := suspect.get((parent, card_of.get(child, "")))):
+                suspect[parent, child] = message
+                doubts[child].append(message)
+
         for name in doubts.keys() & self._nodes.keys():
             node = self._nodes[name]
             self._nodes[name] = node._replace(doubts=tuple(dict.fromkeys((*node.doubts, *doubts[name]))))
-        links = (one._replace(is_suspect=True) if one[:2] in suspect else one for one in self._links)
-        return Chain(self._nodes.values(), links, sorted(self._unreadable))
+        self._links = [
+            link._replace(is_suspect=True) if (link.parent, link.child) in suspect else link
+            for link in self._links
+        ]
 
     def _add(self, node: Node) -> None:
         self._nodes.setdefault(node.id, node)
 
+    def _add_built_cards(self, in_order: list[_Built]) -> None:
+        baseline = Baseline.of(self._spec)
+        latest = {name: was for built in in_order for name, was in built.card.rests_on.items()}
+        # A file that a card deleted has no fingerprint.
+        fingerprints = {path: content for built in in_order for path, content in built.files.items()}
+        pins = {path for built in in_order for path in built.tests}
+        for built in in_order:
+            taken_over = {
+                name
+                for name, was in built.card.rests_on.items()
+                if was != latest[name] and not baseline.still_proves(name, was)
+            }
+            self._add_card(built.card, "built", taken_over)
+            for path in filter(fingerprints.get, built.files):
+                self._add_file(
+                    path, "built", built.card.id, "is pinned by" if path in pins else "is written for"
+                )
+
     def _add_card(self, card: _Card, status: str, taken_over: set[str]) -> None:
+        """`taken_over` are the requirements that a later card has proved afresh."""
         self._add(Node(card.id, "card", card.title, status, f"{_CARDS}{card.id}.yaml"))
-        self._links += (Link(one, card.id, "proves") for one in card.rests_on if one not in taken_over)
+        self._links += (Link(name, card.id, "proves") for name in card.rests_on if name not in taken_over)
         for line in card.dod:
             traced = [trace.partition("/")[0] for trace in _listed(line.traces)]
             if taken_over.isdisjoint(traced):
-                self._links += (Link(one, card.id, "proves") for one in traced)
+                self._links += (Link(name, card.id, "proves") for name in traced)
                 for test in _listed(line.tests):
                     self._add_test(test, status)
-                    self._links += (Link(one, test, "proves") for one in traced)
+                    self._links += (Link(name, test, "proves") for name in traced)
                     self._links.append(Link(card.id, test, "is pinned by"))
-        self._links += (Link(one, card.id, "builds") for one in _listed(card.builds))
-        self._links += (Link(one, card.id, "comes after") for one in _listed(card.depends_on))
+        self._links += (Link(component, card.id, "builds") for component in _listed(card.builds))
+        self._links += (Link(earlier, card.id, "comes after") for earlier in _listed(card.depends_on))
 
     def _add_test(self, name: str, status: str) -> None:
         path = name.partition("::")[0]
-        self._add(Node(name, "test", "", status, path))
+        self._add(Node(name, "test", status=status, path=path))
         if path != name:
-            self._add(Node(path, "file", "", status, path))
-            self._links.append(Link(name, path, "holds"))
+            self._add_file(path, status, name, "holds")
+
+    def _add_file(self, path: str, status: str, parent: str, relation: Lineal | Sideways) -> None:
+        self._add(Node(path, "file", status=status, path=path))
+        self._links.append(Link(parent, path, relation))
 
 
 def _links_of(meta: Meta) -> Iterator[Link]:
@@ -197,13 +223,12 @@ def _source_node(source: _Source) -> Node:
     if source.file:
         place, path = f"{source.file}:{source.lines} {source.original_id}".strip(), source.file
     elif source.brief:
-        place, path = (
-            f"brief, line{'s' * ('-' in str(source.lines))} {source.lines}",
-            f"{ROOT}/gatework/briefs/{source.brief}",
-        )
+        lines = "lines" if "-" in str(source.lines) else "line"
+        place, path = f"brief, {lines} {source.lines}", f"{ROOT}/gatework/briefs/{source.brief}"
     else:
-        place, path = f"{'recommended ' * source.unattended}answer to “{shorten(source.question, 80)}”", ""
-    return Node(f"{place}: {source.quote}", "source", source.quote, place, path)
+        answer = "recommended answer" if source.unattended else "answer"
+        place, path = f"{answer} to “{shorten(source.question, 80)}”", ""
+    return Node(f"{place}: {source.quote}", "source", title=source.quote, status=place, path=path)
 
 
 def _is_ours(path: str) -> bool:

@@ -107,7 +107,7 @@ class _OneCard(Planning):
                 case _:
                     await self._write(preview, given)
                     return _Planned(card=card_id)
-        await self.view.discard()
+        await self.worktree.discard()
         return _Planned(declined=declined)
 
     async def _draft(self, card_id: str, request: str, guidance: list[str]) -> str:

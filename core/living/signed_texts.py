@@ -1,5 +1,6 @@
 """Finds the text that a fingerprint stood for, so that a change can be shown as a diff."""
 
+import re
 from collections.abc import AsyncIterator, Iterable
 from contextlib import suppress
 from functools import cached_property
@@ -16,6 +17,16 @@ from .baseline import version_of
 
 MOST_COMMITS = 50
 _FOLDER = ".rstack/signed"
+_EACH_VERSION = (
+    "--format=",
+    "--raw",
+    "--no-abbrev",
+    "--no-renames",
+    "--diff-filter=AM",
+    "--diff-merges=first-parent",
+)
+# :old-mode new-mode old-blob new-blob status<tab>path
+_RAW_LINE = re.compile(r"^:\S+ \S+ \S+ (\S+) \S+\t(.*)", re.MULTILINE)
 
 
 class _Kept(Versioned):
@@ -24,7 +35,7 @@ class _Kept(Versioned):
 
 def keep(project: Path, artifacts: Iterable[Artifact[Meta]]) -> None:
     """What is signed may never be committed as it is, so a copy stays on this machine."""
-    if texts := {version_of(one): one.text for one in artifacts}:
+    if texts := {version_of(artifact): artifact.text for artifact in artifacts}:
         replace(project / _FOLDER / ".gitignore", "*\n")
         _Kept(texts=texts).write(project / _FOLDER / f"{digest(repr(sorted(texts)))[:16]}.json")
 
@@ -34,14 +45,15 @@ class SignedTexts:
 
     def __init__(self, project: Path) -> None:
         self._project = project
-        self._found: dict[str, str] = {}
+        self._from_git: dict[str, str] = {}
 
     async def of_artifact(self, name: str, version: str) -> str | None:
-        if text := self._kept.get(version) or self._found.get(version):
+        if text := self._kept.get(version) or self._from_git.get(version):
             return text
         async for path, text in self._history(f"{ROOT}/*/{name}-*.md", f"{ROOT}/*/{name}.md"):
-            if not isinstance(parsed := parse_artifact(path, text), Broken) and version_of(parsed) == version:
-                return self._found.setdefault(version, parsed.text)
+            parsed = parse_artifact(path, text)
+            if not isinstance(parsed, Broken) and version_of(parsed) == version:
+                return self._from_git.setdefault(version, parsed.text)
         return None
 
     async def of_file(self, path: str, fingerprint: str) -> str | None:
@@ -59,22 +71,10 @@ class SignedTexts:
         return texts
 
     async def _history(self, *patterns: str) -> AsyncIterator[tuple[str, str]]:
+        """The path and text of each version in git, the latest first."""
         with suppress(GateworkError):
             repository = await Repository.of(self._project)
-            log = await repository.git(
-                *(
-                    "log",
-                    f"-{MOST_COMMITS}",
-                    "--format=",
-                    "--raw",
-                    "--no-abbrev",
-                    "--no-renames",
-                    "--diff-filter=AM",
-                ),
-                *("--diff-merges=first-parent", "--", *(repository.prefix + one for one in patterns)),
-            )
-            for about, _, path in (row.partition("\t") for row in log.split("\n") if row.startswith(":")):
-                yield (
-                    repository.relative(path),
-                    await repository.git("cat-file", "blob", about.split()[3]) + "\n",
-                )
+            paths = (repository.prefix + pattern for pattern in patterns)
+            log = await repository.git("log", f"-{MOST_COMMITS}", *_EACH_VERSION, "--", *paths)
+            for blob, path in _RAW_LINE.findall(log):
+                yield repository.relative(path), await repository.git("cat-file", "blob", blob) + "\n"

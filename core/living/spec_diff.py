@@ -17,11 +17,12 @@ from ...validators.text import clean, one_line
 from ..cards.integration import Integration
 from ..checking import existing_set
 from ..errors import GateworkError
-from ..sdlc.store import linked_companions, read_set
+from ..sdlc.store import read_set
 from ..workspace.repository import LINK, Repository
 from .baseline import version_of
-from .outline import outline
+from .sections import sections_of
 
+PartKind = Literal["field", "criterion", "section"]
 Fate = Literal["added", "changed", "retired", "restored", "renamed", "removed"]
 _CRITERION = re.compile(r"AC-\d+\b")
 _LINKS = ("traces_from", "depends_on")
@@ -30,7 +31,7 @@ _LINKS = ("traces_from", "depends_on")
 class Edit(BaseModel):
     """A field, an acceptance criterion or a section. `before` or `after` is None if it was not there."""
 
-    part: Literal["field", "criterion", "section"]
+    part: PartKind
     name: str
     before: str | None
     after: str | None
@@ -66,7 +67,7 @@ class SpecDiff(BaseModel):
 
 
 class _Part(NamedTuple):
-    kind: Literal["field", "criterion", "section"]
+    kind: PartKind
     name: str
     text: str
 
@@ -76,37 +77,47 @@ async def spec_diff(project: Path, base: str) -> SpecDiff:
     repository = await Repository.of(project)
     revision = base.removesuffix("...HEAD").removesuffix("...")
     commit = await repository.commit_of(revision)
-    if revision != base and not (commit := await repository.git("merge-base", commit, "HEAD", tolerate=1)):
-        raise GateworkError(f"'{one_line(revision)}' and HEAD have no history in common")
+    if revision != base:
+        commit = await repository.git("merge-base", commit, "HEAD", tolerate=1)
+        if not commit:
+            raise GateworkError(f"'{one_line(revision)}' and HEAD have no history in common")
     old = await Integration(repository).spec_at(commit)
     new = read_set(project).parsed() if old.stages else existing_set(project)
     files = await repository.files(commit)
     links = (path for path in GATED_HEADINGS if path in files and files[path].mode == LINK)
-    unreadable = {*_unreadable(old), *_unreadable(new), *links, *linked_companions(project)}
+    unreadable = {*_unreadable(old), *_unreadable(new), *links}
     return SpecDiff(
         base=one_line(revision),
         commit=commit,
         base_has_spec=bool(old.stages),
-        artifacts=sorted(_artifacts(old, new), key=lambda one: reading_order(one.id)),
-        companions=[one for one in _companions(old, new) if one.path not in unreadable],
+        artifacts=sorted(_artifacts(old, new), key=lambda difference: reading_order(difference.id)),
+        companions=[difference for difference in _companions(old, new) if difference.path not in unreadable],
         unreadable=sorted(unreadable),
     )
 
 
 def _artifacts(old: SpecSet, new: SpecSet) -> Iterator[Difference]:
     unknown = old.in_doubt | new.in_doubt
-    before, after = ({one.id: one for one in spec.artifacts if one.id not in unknown} for spec in (old, new))
-    gone = {name: one for name, one in before.items() if name not in after}
-    by_words = {_anonymous(one): name for name, one in gone.items()}
+    before = {artifact.id: artifact for artifact in old.artifacts if artifact.id not in unknown}
+    after = {artifact.id: artifact for artifact in new.artifacts if artifact.id not in unknown}
+    gone = {name: artifact for name, artifact in before.items() if name not in after}
+    gone_by_words = {_anonymous(artifact): name for name, artifact in gone.items()}
     for name, now in after.items():
-        if (was := before.get(name) or gone.pop(by_words.pop(_anonymous(now), ""), None)) is None:
+        was = before.get(name)
+        if was is None and (old_id := gone_by_words.pop(_anonymous(now), None)):
+            was = gone.pop(old_id)
+        if was is None:
             criteria = {key: part for key, part in _parts(now).items() if part.kind == "criterion"}
             yield _difference(now, "added", edits=_edits({}, criteria))
         elif was.path != now.path or version_of(was) != version_of(now):
-            edits = _edits(_parts(was), _parts(now))
-            moves = {"old_id": was.id * (was.id != name), "old_path": was.path * (was.path != now.path)}
-            yield _difference(now, _fate(was, now), edits=edits, **moves)
-    yield from (_difference(one, "removed") for one in gone.values())
+            yield _difference(
+                now,
+                _fate(was, now),
+                edits=_edits(_parts(was), _parts(now)),
+                old_id="" if was.id == now.id else was.id,
+                old_path="" if was.path == now.path else was.path,
+            )
+    yield from (_difference(artifact, "removed") for artifact in gone.values())
 
 
 def _fate(was: Artifact[Meta], now: Artifact[Meta]) -> Fate:
@@ -130,19 +141,20 @@ def _anonymous(artifact: Artifact[Meta]) -> str:
 def _companions(old: SpecSet, new: SpecSet) -> Iterator[Difference]:
     for path in GATED_HEADINGS:
         before, after = old.text(path), new.text(path)
-        if before.split() != after.split():
-            yield Difference(
-                id=path.removeprefix(f"{ROOT}/"),
-                change="changed" if before and after else "added" if after else "removed",
-                title="",
-                path=path,
-                edits=_edits(_sections(before), _sections(after)) if before and after else [],
-            )
+        if before.split() == after.split():
+            continue
+        if before and after:
+            fate, edits = "changed", _edits(_sections(before), _sections(after))
+        else:
+            fate, edits = "added" if after else "removed", list[Edit]()
+        yield Difference(id=path.removeprefix(f"{ROOT}/"), change=fate, title="", path=path, edits=edits)
 
 
 def _unreadable(spec: SpecSet) -> Iterator[str]:
-    yield from (one.path for one in spec.broken if is_artifact(one.path) or one.path in GATED_HEADINGS)
-    yield from (one.path for one in spec.artifacts if one.id in spec.in_doubt)
+    yield from (
+        broken.path for broken in spec.broken if is_artifact(broken.path) or broken.path in GATED_HEADINGS
+    )
+    yield from (artifact.path for artifact in spec.artifacts if artifact.id in spec.in_doubt)
 
 
 def _edits(before: Mapping[str, _Part], after: Mapping[str, _Part]) -> list[Edit]:
@@ -155,8 +167,8 @@ def _edits(before: Mapping[str, _Part], after: Mapping[str, _Part]) -> list[Edit
                 Edit(part=part.kind, name=part.name, before=was and was.text, after=now and now.text)
             )
     # The body repeats some fields, and one edit should not be told twice.
-    told = [_words(one) for one in edits if one.part == "field"]
-    return [one for one in edits if one.part != "section" or _words(one) not in told]
+    field_edits = [_words(edit) for edit in edits if edit.part == "field"]
+    return [edit for edit in edits if edit.part != "section" or _words(edit) not in field_edits]
 
 
 def _words(edit: Edit) -> list[str]:
@@ -169,9 +181,11 @@ def _parts(artifact: Artifact[Meta]) -> dict[str, _Part]:
         del fields[key]
     if fields.get("scope") == "project":
         del fields["scope"]
-    said = {key: ", ".join(sorted(value)) if key in _LINKS else _text(value) for key, value in fields.items()}
-    parts = {f"field {key}": _Part("field", key, clean(text)) for key, text in said.items() if text}
-    heading = one_line(outline(artifact.body)[0].title).replace("\\", "")
+    texts = {
+        key: ", ".join(sorted(value)) if key in _LINKS else _text(value) for key, value in fields.items()
+    }
+    parts = {f"field {key}": _Part("field", key, clean(text)) for key, text in texts.items() if text}
+    heading = one_line(sections_of(artifact.body)[0].title).replace("\\", "")
     if heading and not heading.endswith(one_line(artifact.meta.title)):
         parts["heading"] = _Part("section", "Heading", heading)
     return parts | _sections(artifact.body)
@@ -179,7 +193,7 @@ def _parts(artifact: Artifact[Meta]) -> dict[str, _Part]:
 
 def _sections(body: str) -> dict[str, _Part]:
     parts: dict[str, _Part] = {}
-    for number, (title, text) in enumerate(outline(clean(body))):
+    for number, (title, text) in enumerate(sections_of(clean(body))):
         if criterion := _CRITERION.match(title):
             name = title.removeprefix(criterion[0]).lstrip(" —–-:")
             steps = (line for line in text.split("\n") if line.strip() and not line.startswith("```"))

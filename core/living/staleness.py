@@ -10,7 +10,7 @@ from ...validators.findings import Hit, Rule, rule
 from ...validators.fingerprint import file_fingerprint
 from ...validators.kinds import KINDS, ROOT, prefix_of
 from ...validators.specset import SpecSet
-from .baseline import SIDECARS, Baseline, Known, records_in
+from .baseline import SIDECARS, Baseline, KnownFormat, records_in
 
 EVIDENCE = f"{ROOT}/gatework/evidence/"
 Kind = Literal["edit", "link", "requirement", "test", "code"]
@@ -31,12 +31,12 @@ class Stale(NamedTuple):
         return self.kind, self.subject, self.cause, self.was, self.now
 
 
-class _Card(Known, frozen=True, kw_only=True):
+class _Card(KnownFormat, frozen=True, kw_only=True):
     id: str
     rests_on: dict[str, str] = {}
 
 
-class _Proved(Known, frozen=True, kw_only=True):
+class _Proved(KnownFormat, frozen=True, kw_only=True):
     card: _Card
     order: int
     tests: dict[str, str] = {}
@@ -49,7 +49,8 @@ def unsigned_change(spec: SpecSet) -> Iterator[Hit]:
     yield from _damaged(Baseline.of(spec).unreadable)
     lost_stages = set[str]()
     for edit in edits(spec):
-        stage = kind.stage if (kind := KINDS.get(prefix_of(edit.subject))) else None
+        kind = KINDS.get(prefix_of(edit.subject))
+        stage = kind.stage if kind else None
         if stage is None or stage in spec.stages:
             yield edit.hit
         elif stage not in lost_stages:
@@ -63,14 +64,14 @@ def unsigned_change(spec: SpecSet) -> Iterator[Hit]:
 @rule("warn")
 def suspect_link(spec: SpecSet) -> Iterator[Hit]:
     """An artifact was signed against its parents as they then were, so a change to one puts it in doubt."""
-    return (one.hit for one in links(spec))
+    return (link.hit for link in links(spec))
 
 
 @rule("warn")
 def stale_evidence(spec: SpecSet) -> Iterator[Hit]:
     """Evidence holds for the requirement, the tests and the code that it was taken on."""
-    yield from _damaged(records_in(spec, EVIDENCE, _Proved)[1])
-    yield from (one.hit for one in outdated_proofs(spec))
+    yield from _damaged(records_in(spec, EVIDENCE, _Proved).unreadable)
+    yield from (proof.hit for proof in outdated_proofs(spec))
 
 
 def with_the_code_of(project: Path) -> dict[str, Rule]:
@@ -78,7 +79,7 @@ def with_the_code_of(project: Path) -> dict[str, Rule]:
 
     def detect(spec: SpecSet) -> Iterator[Hit]:
         yield from stale_evidence.detect(spec)
-        yield from (one.hit for one in changed_files(spec, project))
+        yield from (change.hit for change in changed_files(spec, project))
 
     return {stale_evidence.name: stale_evidence._replace(detect=detect)}
 
@@ -92,16 +93,19 @@ def everything(spec: SpecSet, project: Path) -> Iterator[Stale]:
 
 def edits(spec: SpecSet) -> Iterator[Stale]:
     baseline = Baseline.of(spec)
-    for name in sorted({*spec.by_id, *baseline.seals} - baseline.unknown) if baseline.exists else ():
-        if (was := baseline.signed(name)) != (now := baseline.version(name)):
-            artifact, fix = spec.by_id.get(name), f"read it with `gatework sign {name}`"
-            said = "has changed since it was signed" if was else "has never been signed"
-            hit = (
-                Hit(artifact.path, artifact.line("id"), f"{name} {said}", fix, name)
-                if artifact
-                else Hit(f"{SIDECARS}{name}.yaml", 1, f"{name} was signed, and is gone", fix, name)
-            )
-            yield Stale("edit", name, name, was, now, hit)
+    if not baseline.exists:
+        return
+    for name in sorted({*spec.by_id, *baseline.seals} - baseline.unknown):
+        was, now = baseline.signed(name), baseline.version(name)
+        if was == now:
+            continue
+        fix = f"read it with `gatework sign {name}`"
+        if artifact := spec.by_id.get(name):
+            problem = "has changed since it was signed" if was else "has never been signed"
+            hit = Hit(artifact.path, artifact.line("id"), f"{name} {problem}", fix, name)
+        else:
+            hit = Hit(f"{SIDECARS}{name}.yaml", 1, f"{name} was signed, and is gone", fix, name)
+        yield Stale("edit", name, name, was, now, hit)
 
 
 def links(spec: SpecSet) -> Iterator[Stale]:
@@ -113,16 +117,16 @@ def links(spec: SpecSet) -> Iterator[Stale]:
         for parent in artifact.meta.traces_from:
             was, now = seal.parents.get(parent), baseline.version(parent)
             if was and now and was != now and not now.endswith("obsolete") and parent not in baseline.unknown:
-                said = f"{parent} has changed since {name} was signed against it"
+                message = f"{parent} has changed since {name} was signed against it"
                 fix = f"clear it with `gatework sign {name}`, or have it revised by `gatework change`"
-                hit = Hit(artifact.path, artifact.line("traces_from", parent), said, fix, name)
+                hit = Hit(artifact.path, artifact.line("traces_from", parent), message, fix, name)
                 yield Stale("link", name, parent, was, now, hit)
 
 
 def outdated_proofs(spec: SpecSet) -> Iterator[Stale]:
     """A later card that proves a requirement afresh takes over from the earlier ones."""
     baseline, proved = Baseline.of(spec), _proved(spec)
-    latest = {name: was for one in proved.values() for name, was in one.card.rests_on.items()}
+    latest = {name: was for evidence in proved.values() for name, was in evidence.card.rests_on.items()}
     for path, evidence in proved.items():
         card = evidence.card.id
         for name, was in evidence.card.rests_on.items():
@@ -136,28 +140,24 @@ def outdated_proofs(spec: SpecSet) -> Iterator[Stale]:
 def changed_files(spec: SpecSet, project: Path) -> Iterator[Stale]:
     """Every proof is run again when a card merges, so the last card to touch a file answers for it."""
     proved = _proved(spec)
-    pins = {path for one in proved.values() for path in one.tests}
-    holders = {path: home for home, one in proved.items() for path in (*one.code, *one.tests)}
-    for path, home in sorted(holders.items()):
-        evidence, now = proved[home], fingerprint_in(project, path)
+    pins = {path for evidence in proved.values() for path in evidence.tests}
+    records = {
+        path: record for record, evidence in proved.items() for path in (*evidence.code, *evidence.tests)
+    }
+    for path, record in sorted(records.items()):
+        evidence, now = proved[record], fingerprint_in(project, path)
         card, accepted = evidence.card.id, (evidence.code | evidence.tests)[path]
-        kind: Kind = "test" if path in pins and now != accepted else "code"
-        if (was := accepted if kind == "test" else evidence.code.get(path, accepted)) != now:
-            fix = (
-                f"read it with `gatework sign {card}`, then run `gatework verify`"
-                if kind == "test"
-                else "`gatework verify` runs the evidence again"
-            )
-            said = f"{path} {'has changed' if now else 'has gone'} since {card} was proved"
-            line = line_of(spec.text(home), f"\n  {path}: ")
-            yield Stale(
-                kind,
-                card,
-                path,
-                was,
-                now,
-                Hit(home, line, said, fix, min(evidence.card.rests_on, default=None)),
-            )
+        if path in pins and now != accepted:
+            kind, was = "test", accepted
+            fix = f"read it with `gatework sign {card}`, then run `gatework verify`"
+        else:
+            kind, was = "code", evidence.code.get(path, accepted)
+            fix = "`gatework verify` runs the evidence again"
+        if was != now:
+            message = f"{path} {'has changed' if now else 'has gone'} since {card} was proved"
+            line = line_of(spec.text(record), f"\n  {path}: ")
+            hit = Hit(record, line, message, fix, min(evidence.card.rests_on, default=None))
+            yield Stale(kind, card, path, was, now, hit)
 
 
 def fingerprint_in(project: Path, path: str) -> str:
@@ -171,7 +171,9 @@ def fingerprint_in(project: Path, path: str) -> str:
 
 
 def _proved(spec: SpecSet) -> dict[str, _Proved]:
-    return dict(sorted(records_in(spec, EVIDENCE, _Proved)[0].items(), key=lambda entry: entry[1].order))
+    """By path, in the order in which the cards merged."""
+    evidence = records_in(spec, EVIDENCE, _Proved).readable
+    return dict(sorted(evidence.items(), key=lambda entry: entry[1].order))
 
 
 def _damaged(records: Mapping[str, Unparseable]) -> Iterator[Hit]:

@@ -46,14 +46,14 @@ class ChannelState(BaseModel):
 
 
 def channels(settings: Settings) -> list[Channel]:
-    found: list[Channel] = []
+    configured: list[Channel] = []
     for name in PAYLOADS:
         variable = f"GATEWORK_NOTIFY_{name.upper()}"
         if address := os.environ.get(variable, "").strip():
-            found.append(Channel(name, variable, address))
+            configured.append(Channel(name, variable, address))
         elif secret := getattr(settings.notify, name):
-            found.append(Channel(name, f"notify.{name}", secret.get_secret_value().strip()))
-    return found
+            configured.append(Channel(name, f"notify.{name}", secret.get_secret_value().strip()))
+    return configured
 
 
 async def channel_states(settings: Settings, project: Path, *, test: bool) -> list[ChannelState]:
@@ -92,9 +92,8 @@ def _post(channel: Channel, message: Message) -> str:
     body = json.dumps(PAYLOADS[channel.name](message)).encode()
     headers = {"Content-Type": "application/json", "User-Agent": "gatework"}
     try:
-        with opener.open(
-            request.Request(channel.address, body, headers), timeout=2 * SECONDS_TO_SEND
-        ) as answer:
+        post = request.Request(channel.address, body, headers)
+        with opener.open(post, timeout=2 * SECONDS_TO_SEND) as answer:
             return "" if 200 <= answer.status < 300 else f"it answered HTTP {answer.status}"
     except (OSError, HTTPException, ValueError) as failure:
         cause = getattr(failure, "reason", failure)

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 from ..engine.events import Answered, Asked, Event, RunStarted, RunStopped, Status
 from ..settings import Settings
@@ -11,6 +12,11 @@ from .payloads import Message
 
 SECONDS_TO_CLOSE = 3.0
 _NUMBERED_TURN = re.compile(r"/[a-z]+-\d+$")
+
+
+class _Unsent(NamedTuple):
+    question: str
+    timer: asyncio.TimerHandle
 
 
 class Notifier:
@@ -24,7 +30,7 @@ class Notifier:
         self._channels, self._patience = channels(settings), settings.notify.after
         self._about = Message("waiting", project.resolve().name)
         self._conversations: set[str] = set()
-        self._untold: dict[str, tuple[str, asyncio.TimerHandle]] = {}
+        self._unsent: dict[str, _Unsent] = {}
         self._sending: dict[asyncio.Task[Delivery], str] = {}
         self._has_news = False
 
@@ -38,22 +44,22 @@ class Notifier:
                 self._has_news = not event.resumed
             case Asked() if not event.replayed and _conversation(event.step) not in self._conversations:
                 self._conversations.add(_conversation(event.step))
-                timer = asyncio.get_running_loop().call_later(self._patience, self._tell_of_questions)
-                self._untold[event.step] = event.question, timer
+                timer = asyncio.get_running_loop().call_later(self._patience, self._send_questions)
+                self._unsent[event.step] = _Unsent(event.question, timer)
             case Answered() if not event.unattended:
                 self._conversations.add(_conversation(event.step))
-                if untold := self._untold.pop(event.step, None):
-                    untold[1].cancel()
+                if unsent := self._unsent.pop(event.step, None):
+                    unsent.timer.cancel()
             case RunStopped(status="waiting"):
-                self._tell_of_questions()
+                self._send_questions()
             case RunStopped() if self._has_news or event.status != "done":
-                self._tell(event.status, event.reason)
+                self._send(event.status, event.reason)
             case _:
                 pass
 
     async def close(self) -> list[Delivery]:
         """Gives the last messages a moment to leave, and returns the sends that failed."""
-        self._take_untold()
+        self._take_unsent()
         if self._sending:
             await asyncio.wait(self._sending, timeout=SECONDS_TO_CLOSE)
         sending, self._sending = self._sending, {}
@@ -65,17 +71,17 @@ class Notifier:
         )
         return [delivery for delivery in deliveries if delivery.error]
 
-    def _tell_of_questions(self) -> None:
-        if questions := self._take_untold():
-            self._tell("waiting", " · ".join(questions))
+    def _send_questions(self) -> None:
+        if questions := self._take_unsent():
+            self._send("waiting", " · ".join(questions))
 
-    def _take_untold(self) -> list[str]:
-        untold, self._untold = self._untold.values(), {}
-        for _, timer in untold:
+    def _take_unsent(self) -> list[str]:
+        unsent, self._unsent = self._unsent.values(), {}
+        for _, timer in unsent:
             timer.cancel()
-        return [question for question, _ in untold]
+        return [question for question, _ in unsent]
 
-    def _tell(self, status: Status, detail: str) -> None:
+    def _send(self, status: Status, detail: str) -> None:
         message = self._about._replace(status=status, detail=detail)
         for channel in self._channels:
             self._sending[asyncio.create_task(send(channel, message))] = channel.name

@@ -40,31 +40,29 @@ def spec_files(project: Path) -> dict[str, str]:
 
 def checkpoints_of(folder: RunFolder) -> list[Checkpoint]:
     """One that cannot be read does not hide the others; `validate` names it."""
-    found: list[Checkpoint] = []
+    checkpoints: list[Checkpoint] = []
     for path in sorted(folder.path.glob("checkpoints/*.json")):
         with suppress(GateworkError):
-            found.append(Checkpoint.read(path))
-    return found
+            checkpoints.append(Checkpoint.read(path))
+    return checkpoints
 
 
 def files_at(folder: RunFolder, checkpoint: Checkpoint) -> dict[str, str]:
-    copy = SpecCopy.read(path := folder.path / f"checkpoints/specs/{Path(checkpoint.spec).name}.json")
+    path = _copy_path(folder, Path(checkpoint.spec).name)
+    copy = SpecCopy.read(path)
     if _name_of(copy) != checkpoint.spec:
         raise GateworkError(f"{path} has changed since it was saved, so nothing was restored")
     return copy.files
 
 
 async def take_checkpoint(project: Path, folder: RunFolder, name: str, *cards: Progress) -> bool:
-    """Holds the finished cards, and these."""
-    copy = SpecCopy(files=spec_files(project))
-    if not (path := folder.path / f"checkpoints/specs/{_name_of(copy)}.json").exists():
-        copy.write(path)
-    known = {one: progress for one, progress in Ledger(project).all().items() if progress.is_over}
+    """It holds the finished cards, and `cards` besides."""
+    finished = {card: progress for card, progress in Ledger(project).all().items() if progress.is_over}
     checkpoint = Checkpoint(
         name=name,
         at=timestamp(),
-        spec=path.stem,
-        cards=list((known | {progress.card.id: progress for progress in cards}).values()),
+        spec=_save_spec(project, folder),
+        cards=list((finished | {progress.card.id: progress for progress in cards}).values()),
         journal=Journal(folder.journal_path).length,
         job=folder.options.job,
         released=folder.options.released,
@@ -80,6 +78,19 @@ async def take_checkpoint(project: Path, folder: RunFolder, name: str, *cards: P
     number = len(list(folder.path.glob("checkpoints/*.json"))) + 1
     checkpoint.write(folder.path / f"checkpoints/{number:04}-{name}.json")
     return True
+
+
+def _save_spec(project: Path, folder: RunFolder) -> str:
+    """Gives the copy's name. Checkpoints of the same spec share one."""
+    copy = SpecCopy(files=spec_files(project))
+    path = _copy_path(folder, _name_of(copy))
+    if not path.exists():
+        copy.write(path)
+    return path.stem
+
+
+def _copy_path(folder: RunFolder, name: str) -> Path:
+    return folder.path / f"checkpoints/specs/{name}.json"
 
 
 def _name_of(copy: SpecCopy) -> str:

@@ -1,7 +1,7 @@
 """Writes a run's record in RStack's layout. All of it is made from the truth elsewhere, and none is read back."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +16,17 @@ from ..lifecycle.decisions import Decision, DecisionQueue
 from ..lifecycle.view import View
 from ..registry.registry import Registry
 from .runs import RunFolder
-from .schemas import ApprovalEntry, Tasks, Traceability
+from .schemas import ApprovalEntry, ApprovalStatus, Tasks, Traceability
 from .specs import plan_of, specs_of
-from .tasks import tasks_of
+from .tasks import Projected, tasks_of
 
-_STATUSES = {"approved": "APPROVED", "unattended": "APPROVED", "revoked": "REJECTED"}
+# Text by name in the run's folder, or None for a file that is not to be there.
+_Files = dict[str, str | None]
+_STATUSES: dict[str, ApprovalStatus] = {
+    "approved": "APPROVED",
+    "unattended": "APPROVED",
+    "revoked": "REJECTED",
+}
 _VERDICTS = {"pass": "PASS", "fail": "FAIL", "needs-review": "BLOCKED"}
 
 
@@ -28,58 +34,62 @@ async def project_run(project: Path, folder: RunFolder) -> HandBack | None:
     """Gives the hand-back, if there are cards."""
     view, registry = await View.of(project, folder), Registry.load(project)
     registry.write()
-    handed = await hand_back(project) if view.is_building else None
-    cards = [one for one in handed.cards if one.id in view.own_cards] if handed else []
-    tasks, decisions = list(tasks_of(view, cards, registry)), DecisionQueue(project, folder).all(view.spec)
-    files = {f"specs/{name}": text for name, text in specs_of(view, cards).items()} | {
-        "plan.md": plan_of(view, cards)
-    }
-    entries = [_entry(folder, one, files) for one in approvals(view)]
+    report = await hand_back(project) if view.is_building else None
+    cards = [card for card in report.cards if card.id in view.own_cards] if report else []
+
+    files: _Files = {f"specs/{name}": text for name, text in specs_of(view, cards).items()}
+    files["plan.md"] = plan_of(view, cards)
+    entries = [_approval_entry(folder, approval, files) for approval in approvals(view)]
+    mappings = _mappings(view, entries, DecisionQueue(project, folder).all(view.spec))
     files |= {
-        "handback.yaml": handed and handed.yaml(),
-        "tasks.json": _json(Tasks(run_id=folder.id, tasks=[one.task for one in tasks])),
-        "approvals.json": json.dumps([one.model_dump(exclude_none=True) for one in entries], indent=2) + "\n",
-        "traceability.json": _json(
-            Traceability(run_id=folder.id, mappings=list(_mappings(view, entries, decisions)))
-        ),
+        "handback.yaml": report.yaml() if report else None,
+        "approvals.json": json.dumps([entry.model_dump(exclude_none=True) for entry in entries], indent=2)
+        + "\n",
+        "traceability.json": _json(Traceability(run_id=folder.id, mappings=list(mappings))),
         "evidence.jsonl": "".join(json.dumps(line) + "\n" for line in _evidence(folder)),
-        **{f"tasks/{one.task.id}/validation.json": one.validation and _json(one.validation) for one in tasks},
-        **{
-            f"tasks/{one.task.id}/builder.json": None
-            for one in tasks
-            if one.task.status in ("PENDING", "READY")
-        },
+        **_task_files(folder, list(tasks_of(view, cards, registry))),
     }
+    _write_what_differs(folder, files)
+    return report
+
+
+def _task_files(folder: RunFolder, tasks: list[Projected]) -> _Files:
+    files: _Files = {"tasks.json": _json(Tasks(run_id=folder.id, tasks=[task for task, _ in tasks]))}
+    for task, validation in tasks:
+        files[f"tasks/{task.id}/validation.json"] = _json(validation) if validation else None
+        if task.status in ("PENDING", "READY"):
+            files[f"tasks/{task.id}/builder.json"] = None
+    return files
+
+
+def _write_what_differs(folder: RunFolder, files: _Files) -> None:
     for name, text in files.items():
         path = folder.path / name
         if text is None:
             path.unlink(missing_ok=True)
         elif not path.exists() or path.read_bytes() != text.encode():
             replace(path, text)
-    return handed
 
 
-def _entry(folder: RunFolder, approval: Approval, files: Mapping[str, str | None]) -> ApprovalEntry:
+def _approval_entry(folder: RunFolder, approval: Approval, files: _Files) -> ApprovalEntry:
     name, status = approval.artifact, _STATUSES.get(approval.state, "PENDING")
     text = files.get(name) or files.get(f"specs/{name}")
-    at = (
-        approval.date
-        if "T" in approval.date
-        else f"{approval.date or folder.manifest.created_at[:10]}T00:00:00.000Z"
+    at = _as_timestamp(approval.date or folder.manifest.created_at[:10])
+    return ApprovalEntry(
+        id=f"app-{digest(f'{name} {at}')[:12]}",
+        artifact=name,
+        status=status,
+        approver="unattended" if approval.state == "unattended" else approval.by or "unknown",
+        timestamp=at,
+        comments=approval.why,
+        run_id=folder.id,
+        state=approval.state,
+        artifact_sha256=digest(text) if text and status == "APPROVED" else None,
     )
-    return ApprovalEntry.model_validate(
-        {
-            "id": f"app-{digest(f'{name} {at}')[:12]}",
-            "artifact": name,
-            "status": status,
-            "approver": "unattended" if approval.state == "unattended" else approval.by or "unknown",
-            "timestamp": at,
-            "comments": approval.why,
-            "run_id": folder.id,
-            "state": approval.state,
-            "artifact_sha256": digest(text) if text and status == "APPROVED" else None,
-        }
-    )
+
+
+def _as_timestamp(date: str) -> str:
+    return date if "T" in date else f"{date}T00:00:00.000Z"
 
 
 def _mappings(
@@ -88,22 +98,19 @@ def _mappings(
     traced = {card.id: {*map(artifact_of, traces_of([card])), *card.builds} for card in view.cards.values()}
     for artifact in view.spec.artifacts:
         yield {
-            "ts": f"{artifact.meta.created_at}T00:00:00.000Z",
+            "ts": _as_timestamp(artifact.meta.created_at),
             "type": "spec_created",
             "artifact": artifact.id,
             "path": artifact.path,
             "traces_from": artifact.meta.traces_from,
             "tasks": [card for card, ids in traced.items() if artifact.id in ids],
         }
-    yield from (
-        {"ts": one.timestamp, "type": "approval", **one.model_dump(exclude_none=True)} for one in entries
-    )
-    for one in (one for one in decisions if one.status != "pending"):
-        yield {
-            "ts": one.resolved_at,
-            "type": "decision",
-            **one.model_dump(include={"decision_id", "status", "resolution"}),
-        }
+    for entry in entries:
+        yield {"ts": entry.timestamp, "type": "approval", **entry.model_dump(exclude_none=True)}
+    for decision in decisions:
+        if decision.status != "pending":
+            outcome = decision.model_dump(include={"decision_id", "status", "resolution"})
+            yield {"ts": decision.resolved_at, "type": "decision", **outcome}
 
 
 def _evidence(folder: RunFolder) -> Iterator[dict[str, str]]:

@@ -14,7 +14,7 @@ from pydantic import ConfigDict
 from ...agents.backends.connect import BackendName
 from ...validators.kinds import StageName
 from ...validators.text import one_line, slug
-from ..engine.events import Status, timestamp
+from ..engine.events import Event, EventLog, Status, timestamp
 from ..engine.files import Versioned, replace
 from ..errors import GateworkError
 
@@ -98,7 +98,7 @@ class RunFolder:
         )
         folder = cls(project / ".rstack/runs" / run_id, manifest, options)
         replace(folder.path / ".gitignore", "*\n")
-        replace(folder.path / "events.jsonl", "")
+        replace(folder.events_path, "")
         if brief_text is not None:
             replace(folder.brief_path, brief_text)
         folder.write_context([])
@@ -116,11 +116,12 @@ class RunFolder:
         folder = cls.pinned(project)
         if folder and folder.is_side_job:
             folder = cls.named(project, folder.options.displaced) if folder.options.displaced else None
-        return folder or next((one for one in cls.all(project) if not one.is_side_job), None)
+        return folder or next((run for run in cls.all(project) if not run.is_side_job), None)
 
     @classmethod
     def chosen(cls, project: Path, run_id: str | None) -> Self:
-        if folder := cls.named(project, run_id) if run_id else cls.current(project):
+        folder = cls.named(project, run_id) if run_id else cls.current(project)
+        if folder:
             return folder
         if run_id:
             raise GateworkError(f"there is no run {run_id}; `gatework runs` lists them")
@@ -139,8 +140,10 @@ class RunFolder:
         if not _NAME.fullmatch(run_id):
             raise GateworkError(f"'{one_line(run_id)}' is not the name of a run")
         path = project / ".rstack/runs" / run_id
-        manifest = Manifest.read(path / "manifest.json") if (path / "manifest.json").exists() else None
-        return cls(path, manifest, manifest.gatework) if manifest and manifest.gatework else None
+        if not (path / "manifest.json").exists():
+            return None
+        manifest = Manifest.read(path / "manifest.json")
+        return cls(path, manifest, manifest.gatework) if manifest.gatework else None
 
     @property
     def id(self) -> str:
@@ -155,6 +158,10 @@ class RunFolder:
         return self.path / "journal.jsonl"
 
     @property
+    def events_path(self) -> Path:
+        return self.path / "events.jsonl"
+
+    @property
     def brief_path(self) -> Path:
         return self.path / "brief.md"
 
@@ -167,10 +174,13 @@ class RunFolder:
     def readiness_path(self) -> Path:
         return self.path / "assessment.json"
 
+    def log(self, event: Event) -> None:
+        """For what happens to a run from outside it."""
+        EventLog(self.events_path, None).emit(event)
+
     def events(self) -> Iterator[dict[str, Any]]:
         """A line that a crash tore is passed over."""
-        path = self.path / "events.jsonl"
-        for line in path.read_bytes().splitlines() if path.exists() else ():
+        for line in self.events_path.read_bytes().splitlines() if self.events_path.exists() else ():
             with suppress(ValueError):
                 if isinstance(event := json.loads(line), dict):
                     yield event
@@ -189,9 +199,9 @@ class RunFolder:
             return "DONE"
         if stopped in ("paused", "failed"):
             return "BLOCKED"
-        return {("spec", "waiting"): "CLARIFYING", ("plan", "done"): "PLANNED"}.get(
-            (job, stopped or ""), "IN_PROGRESS"
-        )
+        if (job, stopped) == ("spec", "waiting"):
+            return "CLARIFYING"
+        return "PLANNED" if (job, stopped) == ("plan", "done") else "IN_PROGRESS"
 
     def save(self) -> None:
         self.manifest.updated_at, self.manifest.gatework = timestamp(), self.options

@@ -7,6 +7,9 @@ from pydantic import BaseModel
 from ..engine.files import Versioned
 
 TaskStatus = Literal["PENDING", "READY", "IN_PROGRESS", "PASS", "FAIL", "BLOCKED", "NEEDS_CONTEXT"]
+CheckStatus = Literal["PASS", "FAIL", "WARN"]
+ApprovalStatus = Literal["APPROVED", "REJECTED", "PENDING"]
+Advice = Literal["none", "retry_builder", "ask_user", "block"]
 
 
 class Task(BaseModel):
@@ -41,7 +44,7 @@ class Claim(Versioned):
 
 class Checked(BaseModel):
     name: str
-    status: Literal["PASS", "FAIL", "WARN"]
+    status: CheckStatus
     evidence: str
 
 
@@ -51,7 +54,7 @@ class Validation(Versioned):
     status: Literal["PASS", "FAIL"]
     checks: list[Checked]
     issues: list[Checked]
-    retry_recommendation: Literal["none", "retry_builder", "ask_user", "block"]
+    retry_recommendation: Advice
 
 
 class ApprovalEntry(Versioned):
@@ -59,7 +62,7 @@ class ApprovalEntry(Versioned):
 
     id: str
     artifact: str
-    status: Literal["APPROVED", "REJECTED", "PENDING"]
+    status: ApprovalStatus
     approver: str
     timestamp: str
     comments: str

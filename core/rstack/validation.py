@@ -26,11 +26,8 @@ def _read_approvals(path: Path) -> None:
 
 def _read_pin(path: Path) -> None:
     project = path.parents[1]
-    if (
-        (name := pin_of(project))
-        and not (path.parent / "runs" / name).is_dir()
-        and not RunFolder.named(project, name)
-    ):
+    name = pin_of(project)
+    if name and not (path.parent / "runs" / name).is_dir() and not RunFolder.named(project, name):
         raise GateworkError(f"{path} pins {name}, which is gone; delete the pin")
 
 
@@ -50,23 +47,19 @@ _READERS: dict[str, Callable[[Path], object]] = {
 
 
 def problems(project: Path) -> list[str]:
-    return [
-        *map(str, Registry.load(project).problems + Memory(project).read().problems),
-        *_unreadable(project),
-    ]
+    assets = [*Registry.load(project).problems, *Memory(project).read().problems]
+    return [*map(str, assets), *_unreadable(project)]
 
 
 def _unreadable(project: Path) -> Iterator[str]:
-    ours = {folder.path for folder in RunFolder.all(project)}
+    our_runs = {folder.path for folder in RunFolder.all(project)}
     for pattern, read in _READERS.items():
         for path in sorted(project.glob(f".rstack/{pattern}")):
-            # RStack's own runs may lie beside ours, and are its business.
-            if (
-                not pattern.startswith("runs/")
-                or path.name == "manifest.json"
-                or ours.intersection(path.parents)
-            ):
-                try:
-                    read(path)
-                except GateworkError as error:
-                    yield str(error).replace(f"{project}/", "")
+            # RStack's own runs may lie beside ours, and are its business. Only a manifest says whose a run is.
+            is_inside_a_run = pattern.startswith("runs/") and path.name != "manifest.json"
+            if is_inside_a_run and our_runs.isdisjoint(path.parents):
+                continue
+            try:
+                read(path)
+            except GateworkError as error:
+                yield str(error).replace(f"{project}/", "")

@@ -3,7 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from heapq import nlargest
 from math import ceil
+from operator import itemgetter
 from typing import Annotated, Literal
 from unicodedata import normalize
 
@@ -18,6 +20,8 @@ from ...registry.terms import Terms
 LONGEST_LEARNING = 1_000
 MOST_RECALLED = 5
 _ENOUGH_SHARED_WORDS = 3
+_MOST_TOPICS = 8
+_MOST_SUMMARIZED = 20
 
 Source = Literal["note", "steering", "decision", "diagnosis", "mended blocker", "should-fix"]
 
@@ -70,39 +74,37 @@ class Recollection:
 
     @cached_property
     def _indexed(self) -> list[tuple[Learning, Terms]]:
-        return [(one, Terms(one.learning)) for one in self.learnings]
+        return [(learning, Terms(learning.learning)) for learning in self.learnings]
 
     def search(self, query: str = "") -> list[Learning]:
         """Those that hold each word of the query, in another form or as part of a word."""
         wanted = comparable(query).split()
         return [
-            one
-            for one, terms in self._indexed
-            if all(word in comparable(one.learning) or terms.mentions([word]) for word in wanted)
+            learning
+            for learning, terms in self._indexed
+            if all(word in comparable(learning.learning) or terms.mentions([word]) for word in wanted)
         ]
 
     def relevant_to(self, text: str) -> list[Learning]:
         """Those that share three telling words with the text, or a third of their own. The closest come first."""
-        subject = Terms(text if self.learnings else "")
-        overlaps = (
-            (one, len(terms.shared_with(subject)), len(terms.telling)) for one, terms in self._indexed
-        )
-        close = [
-            (shared * shared / own, one)
-            for one, shared, own in overlaps
-            if shared and shared >= min(_ENOUGH_SHARED_WORDS, ceil(own / 3))
-        ]
-        close.sort(key=lambda pair: -pair[0])
-        return [one for _, one in close[:MOST_RECALLED]]
+        if not self.learnings:
+            return []
+        subject = Terms(text)
+        scored: list[tuple[float, Learning]] = []
+        for learning, terms in self._indexed:
+            shared, own = len(terms.shared_with(subject)), len(terms.telling)
+            if shared and shared >= min(_ENOUGH_SHARED_WORDS, ceil(own / 3)):
+                scored.append((shared * shared / own, learning))
+        return [learning for _, learning in nlargest(MOST_RECALLED, scored, key=itemgetter(0))]
 
     def summarize(self) -> MemorySummary:
         stems = Counter(stem for _, terms in self._indexed for stem in terms.telling)
         words = {stem: word for _, terms in self._indexed for stem, word in terms.telling.items()}
         return MemorySummary(
             total=len(self.learnings),
-            unattended=sum(one.unattended for one in self.learnings),
-            by_source=dict(Counter(one.source for one in self.learnings).most_common()),
-            topics=[words[stem] for stem, times in stems.most_common(8) if times > 1],
-            latest=self.learnings[:20],
+            unattended=sum(learning.unattended for learning in self.learnings),
+            by_source=dict(Counter(learning.source for learning in self.learnings).most_common()),
+            topics=[words[stem] for stem, times in stems.most_common(_MOST_TOPICS) if times > 1],
+            latest=self.learnings[:_MOST_SUMMARIZED],
             problems=self.problems,
         )

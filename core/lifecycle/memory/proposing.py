@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -30,28 +31,31 @@ async def propose_learnings(run: Run, project: Path, spec: SpecSet, key: str) ->
     memory = Memory(project)
 
     async def gather() -> list[Learning]:
-        seen = memory.declined() | {one.id for one in memory.read().learnings}
-        found = {one.id: one for one in _candidates(spec, _mended_blockers(project)) if one.id not in seen}
-        return sorted(found.values(), key=lambda one: _BY_WORTH.index(one.source))[:MOST_PROPOSED]
+        seen = memory.declined() | {learning.id for learning in memory.read().learnings}
+        candidates = _candidates(spec, _mended_blockers(project))
+        new = {learning.id: learning for learning in candidates if learning.id not in seen}
+        return sorted(new.values(), key=lambda learning: _BY_WORTH.index(learning.source))[:MOST_PROPOSED]
 
     try:
         proposed = await run.effect(f"{key}/proposed", list[Learning], gather)
     except GateworkError as error:
-        return run.tell(key, f"No learnings were proposed. {error}")
+        run.tell(key, f"No learnings were proposed. {error}")
+        return
     if not proposed:
-        return None
+        return
     numbers, unattended = await _ask(run, f"{key}/keep", proposed)
 
     async def write() -> str:
         marks = {"run_id": run.id, "unattended": unattended}
         try:
             memory.keep(proposed[number - 1].model_copy(update=marks) for number in sorted(numbers))
-            memory.decline(one for number, one in enumerate(proposed, 1) if number not in numbers)
+            memory.decline(learning for number, learning in enumerate(proposed, 1) if number not in numbers)
         except GateworkError as error:
             return f"No learnings were kept. {error}"
-        return f"Kept {len(numbers)} of {count(len(proposed), 'learning')}{', unattended' * unattended}."
+        kept = f"Kept {len(numbers)} of {count(len(proposed), 'learning')}"
+        return f"{kept}, unattended." if unattended else f"{kept}."
 
-    return run.tell(key, await run.effect(f"{key}/kept", str, write))
+    run.tell(key, await run.effect(f"{key}/kept", str, write))
 
 
 async def _ask(run: Run, key: str, proposed: list[Learning]) -> tuple[set[int], bool]:
@@ -62,7 +66,10 @@ async def _ask(run: Run, key: str, proposed: list[Learning]) -> tuple[set[int], 
             topic="memory",
             prompt=f"Keep {count(len(proposed), 'learning')} for later runs?",
             why=f"{'That did not name any of them.' if attempt else why} {_HOW_TO_TRIM}",
-            facts=[(f"{number}. {one.source}", one.learning) for number, one in enumerate(proposed, 1)],
+            facts=[
+                (f"{number}. {learning.source}", learning.learning)
+                for number, learning in enumerate(proposed, 1)
+            ],
             options=[
                 Option(label="Keep all"),
                 Option(label="Keep none", consequence="They are not proposed again."),
@@ -77,36 +84,38 @@ async def _ask(run: Run, key: str, proposed: list[Learning]) -> tuple[set[int], 
 
 
 def _chosen(answer: Answer, total: int) -> set[int] | None:
+    """The numbers to keep, or None if the words cannot be understood."""
     everything = set(range(1, total + 1))
     if not isinstance(answer, Say):
         return everything if answer == Pick(option=1) else set()
-    said = _NUMBERS.fullmatch(answer.text.lower())
-    spans = re.findall(r"(\d+)(?:-(\d+))?", answer.text) if said else []
-    named = {number for first, last in spans for number in range(int(first), int(last or first) + 1)}
-    if not (said and named and named <= everything):
+    if not (selection := _NUMBERS.fullmatch(answer.text.lower())):
         return None
-    return everything - named if said["drop"] else named
+    spans = re.findall(r"(\d+)(?:-(\d+))?", answer.text)
+    named = {number for first, last in spans for number in range(int(first), int(last or first) + 1)}
+    if not (named and named <= everything):
+        return None
+    return everything - named if selection["drop"] else named
 
 
 def _candidates(spec: SpecSet, blockers: list[CardMoved]) -> Iterator[Learning]:
     """The latest card first. Each names its card, so that it makes sense alone and is recalled for like work."""
     for card_id, evidence in reversed(evidence_in(spec).items()):
-        found: list[tuple[Source, str]] = [
+        texts: list[tuple[Source, str]] = [
             *_owners_words(evidence),
-            *(("diagnosis", one) for one in evidence.diagnoses),
-            *(("mended blocker", one.why) for one in blockers if one.card == card_id),
-            *(("should-fix", one) for one in evidence.review.of_kind("should-fix")),
+            *(("diagnosis", diagnosis) for diagnosis in evidence.diagnoses),
+            *(("mended blocker", move.why) for move in blockers if move.card == card_id),
+            *(("should-fix", finding) for finding in evidence.review.of_kind("should-fix")),
         ]
-        for source, text in found:
+        for source, text in texts:
             text = re.sub(r"\[(?:blocking|should-fix)] ", "", text)
             yield Learning(learning=f"{evidence.card.title}: {text}", source=source)
 
 
 def _owners_words(evidence: Evidence) -> Iterator[tuple[Source, str]]:
     """The answer to a planner's doubt is steering too, but it is the owner's only if a person gave it."""
-    asked = [found for found in map(_DECISION.match, evidence.decisions) if found]
+    asked = list(filter(None, map(_DECISION.match, evidence.decisions)))
     for note in evidence.steering:
-        who = next((one["who"] for one in asked if note.startswith(one["question"])), None)
+        who = next((match["who"] for match in asked if note.startswith(match["question"])), None)
         if who != "Unattended":
             yield "decision" if who else "steering", note
 
@@ -115,7 +124,7 @@ def _mended_blockers(project: Path) -> list[CardMoved]:
     """Evidence holds only the last review, so the blockers that sent a card back are read from the logs."""
     moves: list[CardMoved] = []
     logs = sorted(path for path in project.glob(".rstack/runs/*/events.jsonl") if path.is_file())
-    for line in (line for log in logs for line in log.read_bytes().splitlines()):
+    for line in chain.from_iterable(log.read_bytes().splitlines() for log in logs):
         if b"[blocking] " in line:
             with suppress(ValidationError):
                 moves.append(CardMoved.model_validate_json(line))

@@ -33,17 +33,18 @@ class Memory:
         except GateworkError as error:
             reason = str(error).partition(": ")[2]
             return Recollection([], [Problem(path=LEARNINGS, message=reason)])
-        found, problems = dict[str, Learning](), list[Problem]()
+        by_id: dict[str, Learning] = {}
+        problems: list[Problem] = []
         for number, line in enumerate(lines, 1):
+            if not line.strip():
+                continue
             try:
-                if line.strip():
-                    learning = Learning.model_validate_json(line)
-                    found[learning.id] = learning
+                learning = Learning.model_validate_json(line)
+                by_id[learning.id] = learning
             except ValidationError as error:
-                problems.append(
-                    Problem(path=LEARNINGS, line=number, message=one_line(describe_all(error)[0]))
-                )
-        return Recollection(list(reversed(found.values())), problems)
+                message = one_line(describe_all(error)[0])
+                problems.append(Problem(path=LEARNINGS, line=number, message=message))
+        return Recollection(list(reversed(by_id.values())), problems)
 
     def append(self, text: str) -> Learning:
         """Keeps a note. If it is known already, nothing is added, and the one on file comes back."""
@@ -51,35 +52,37 @@ class Memory:
             raise GateworkError(f"a learning holds from 1 to {LONGEST_LEARNING:,} characters")
         note = Learning(learning=text)
         self.keep([note])
-        return next(one for one in self.read().learnings if one.id == note.id)
+        return next(learning for learning in self.read().learnings if learning.id == note.id)
 
     def keep(self, learnings: Iterable[Learning]) -> None:
         """A person's word for an unattended learning is written too, and takes the mark off."""
-        with self._held():
-            known = {one.id: one for one in self.read().learnings}
+        with self._locked():
+            known = {learning.id: learning for learning in self.read().learnings}
             new = {
-                one.id: one.model_copy(update={"ts": timestamp()})
-                for one in learnings
-                if one.id not in known or (known[one.id].unattended and not one.unattended)
+                learning.id: learning.model_copy(update={"ts": timestamp()})
+                for learning in learnings
+                if learning.id not in known or (known[learning.id].unattended and not learning.unattended)
             }
-            self._add(LEARNINGS, [one.model_dump_json() for one in new.values()])
+            self._append_lines(LEARNINGS, [learning.model_dump_json() for learning in new.values()])
 
     def forget(self, learning_id: str) -> Learning:
         """Takes it out of the file. No run proposes it again."""
-        with self._held():
-            forgotten = next((one for one in self.read().learnings if one.id == learning_id), None)
+        with self._locked():
+            forgotten = next(
+                (learning for learning in self.read().learnings if learning.id == learning_id), None
+            )
             if forgotten is None:
                 raise GateworkError(
                     f"there is no learning '{one_line(learning_id)}'; `gatework memory` lists them"
                 )
-            self._add(_DECLINED, [learning_id])
+            self._append_lines(_DECLINED, [learning_id])
             kept = b"".join(line + b"\n" for line in self._lines(LEARNINGS) if _id_of(line) != learning_id)
-            replace(self._place(LEARNINGS), kept.decode(errors="backslashreplace"))
+            replace(self._path(LEARNINGS), kept.decode(errors="backslashreplace"))
         return forgotten
 
     def decline(self, learnings: Iterable[Learning]) -> None:
-        with self._held():
-            self._add(_DECLINED, sorted({one.id for one in learnings} - self.declined()))
+        with self._locked():
+            self._append_lines(_DECLINED, sorted({learning.id for learning in learnings} - self.declined()))
 
     def declined(self) -> set[str]:
         """Only IDs are on file, so that a text which was forgotten is gone."""
@@ -87,13 +90,13 @@ class Memory:
 
     def _lines(self, name: str) -> list[bytes]:
         with disk_errors_explained(), suppress(FileNotFoundError):
-            return self._place(name).read_bytes().removeprefix(codecs.BOM_UTF8).splitlines()
+            return self._path(name).read_bytes().removeprefix(codecs.BOM_UTF8).splitlines()
         return []
 
-    def _add(self, name: str, lines: list[str]) -> None:
+    def _append_lines(self, name: str, lines: list[str]) -> None:
         if not lines:
             return
-        with self._place(name).open("a+b") as file:
+        with self._path(name).open("a+b") as file:
             file.seek(max(file.tell() - 1, 0))
             # A line that a crash has torn must not swallow the next.
             opening = b"" if file.read(1) in (b"", b"\n") else b"\n"
@@ -101,18 +104,19 @@ class Memory:
             file.flush()
             os.fsync(file.fileno())
 
-    def _place(self, name: str) -> Path:
+    def _path(self, name: str) -> Path:
         """A cloned project could link these names to any file of the user's."""
-        place = self._project / name
-        if Path(os.path.realpath(place)) != place or (place.exists() and not place.is_file()):
+        path = self._project / name
+        if Path(os.path.realpath(path)) != path or (path.exists() and not path.is_file()):
             raise GateworkError(f"{name}: it must be a plain file, with no link on the way to it")
-        return place
+        return path
 
     @contextmanager
-    def _held(self) -> Generator[None]:
+    def _locked(self) -> Generator[None]:
         from filelock import FileLock
 
-        with disk_errors_explained(), FileLock(lock := self._place(_LOCK)):
+        lock = self._path(_LOCK)
+        with disk_errors_explained(), FileLock(lock):
             if not (ignored := lock.with_name(".gitignore")).exists():
                 replace(ignored, "/.gitignore\n/lock\n")
             yield

@@ -1,4 +1,4 @@
-"""Cards that the lifecycle adds. Like any other, they are previewed before they are built."""
+"""Cards that a release adds. Like any other, they are previewed before they are built."""
 
 from collections.abc import Awaitable, Callable, Sequence
 
@@ -11,8 +11,21 @@ from ...engine.writer import Change, Writer
 from ..view import View
 
 Build = Callable[[], Awaitable[object]]
-DOCUMENTS = ("README.md", "CHANGELOG.md")
 DOCUMENTATION = "Documentation and release notes"
+_DOCUMENTS = ("README.md", "CHANGELOG.md")
+_DOCUMENTATION_DOD = (
+    DodLine(
+        id="DoD-1",
+        text="The README says what the product does, and how to install, run and test it",
+        inspect="README.md",
+    ),
+    DodLine(
+        id="DoD-2",
+        text="The release notes say what was delivered and what was left out, and nothing that the code does not do",
+        inspect="CHANGELOG.md",
+    ),
+    DodLine(id="DoD-3", text="Their links resolve", links=list(_DOCUMENTS)),
+)
 
 
 def add_cards(view: View, cards: Sequence[Card]) -> list[str]:
@@ -20,46 +33,39 @@ def add_cards(view: View, cards: Sequence[Card]) -> list[str]:
     waiting = {card.objective: card.id for card in view.cards.values() if card.id not in view.evidence}
     ids = free_ids(view.spec)
     named = [card.but(id=waiting.get(card.objective) or next(ids)) for card in cards]
-    new = (card for card in named if card.id not in view.cards)
-    Writer(view.project).write(
-        "cards", [Change(path=card_path(one.id), before=None, after=card_text(one)) for one in new]
-    )
+    changes = [
+        Change(path=card_path(card.id), before=None, after=card_text(card))
+        for card in named
+        if card.id not in view.cards
+    ]
+    Writer(view.project).write("cards", changes)
     return [card.id for card in named]
 
 
 def documentation_card(view: View) -> Card:
-    built = [view.evidence[one].card for one in view.own_cards if one in view.evidence]
-    traced = set(map(artifact_of, traces_of(built)))
-    delivered = [
-        f"{one.id}: {one.meta.description}" for one in view.spec.live(Requirement) if one.id in traced
-    ]
-    missing = [f"{one}: {why}" for one, why in left_out(view.spec, view.cards).items()]
-    parts = {"It delivers": delivered or [card.title for card in built], "It leaves out": missing}
-    lines = {
-        "The README says what the product does, and how to install, run and test it": {
-            "inspect": "README.md"
-        },
-        "The release notes say what was delivered and what was left out, and nothing that the code does not do": {
-            "inspect": "CHANGELOG.md"
-        },
-        "Their links resolve": {"links": DOCUMENTS},
-    }
+    built = [evidence.card for evidence in view.own_evidence]
     return Card(
         id="new",
         title=DOCUMENTATION,
-        objective="\n".join(
-            ["Document this release for its users."]
-            + [
-                f"{heading}:\n" + "\n".join(f"- {one}" for one in items)
-                for heading, items in parts.items()
-                if items
-            ]
-        ),
+        objective=_documentation_objective(view, built),
         kind="docs",
-        files_owned=[f"/{name}" for name in DOCUMENTS],
+        files_owned=[f"/{name}" for name in _DOCUMENTS],
         setup=next((card.setup for card in reversed(built) if card.setup), ""),
-        dod=[
-            DodLine.model_validate({"id": f"DoD-{number}", "text": text, **proof})
-            for number, (text, proof) in enumerate(lines.items(), 1)
-        ],
+        dod=list(_DOCUMENTATION_DOD),
     )
+
+
+def _documentation_objective(view: View, built: Sequence[Card]) -> str:
+    traced = set(map(artifact_of, traces_of(built)))
+    delivered = [
+        f"{requirement.id}: {requirement.meta.description}"
+        for requirement in view.spec.live(Requirement)
+        if requirement.id in traced
+    ]
+    missing = [f"{criterion}: {why}" for criterion, why in left_out(view.spec, view.cards).items()]
+    lists = {"It delivers": delivered or [card.title for card in built], "It leaves out": missing}
+    lines = ["Document this release for its users."]
+    for heading, items in lists.items():
+        if items:
+            lines += [f"{heading}:", *(f"- {item}" for item in items)]
+    return "\n".join(lines)

@@ -1,7 +1,7 @@
 """What a release leaves behind."""
 
 from collections import Counter
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import BaseModel, Field
 
@@ -12,6 +12,7 @@ from ...cards.gate.verdict import Check
 from ...engine.files import Versioned
 from ...sdlc.records import Stored
 
+# From the weakest to the strongest.
 Standing = Literal["failed", "unverified", "ticked", "inspected", "proved"]
 
 
@@ -28,7 +29,7 @@ class SecurityReview(BaseModel):
 
     @property
     def blockers(self) -> list[Weakness]:
-        return [one for one in self.findings if one.kind == "blocking"]
+        return [finding for finding in self.findings if finding.kind == "blocking"]
 
 
 class GateLine(BaseModel):
@@ -55,11 +56,7 @@ class Readiness(Versioned):
     @property
     def summary(self) -> str:
         tally = Counter(line.standing for line in self.lines)
-        parts = (
-            f"{tally[one]} {one}"
-            for one in ("proved", "inspected", "ticked", "unverified", "failed")
-            if tally[one]
-        )
+        parts = (f"{tally[name]} {name}" for name in reversed(get_args(Standing)) if tally[name])
         return f"Of {len(self.lines)} lines of the Definition of Done: {', '.join(parts) or 'none'}."
 
 

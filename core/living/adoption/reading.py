@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, groupby
 from pathlib import Path, PurePosixPath
 
 from pydantic import BaseModel
@@ -12,14 +12,16 @@ from ....agents.contracts.adoption import GAP
 from ....agents.contracts.interview import Excerpt
 from ....validators.code.change import is_test_side
 from ....validators.secrets import redacted
-from ....validators.text import clean, comparable, count
+from ....validators.text import clean, comparable, count, first_few
 
 KIB = 1024
 MOST_BYTES = 96 * KIB
 LARGEST_FILE = 512 * KIB
 _WORTH_SHOWING = 4 * KIB
 # Each kind also gets what those before it have left over.
-_README, _MANIFESTS, _TESTS = 10 * KIB, 6 * KIB, 24 * KIB
+_README_BYTES = 10 * KIB
+_MANIFEST_BYTES = 6 * KIB
+_TEST_BYTES = 24 * KIB
 
 _CODE = re.compile(r".*\.(?:py|[cm]?[jt]sx?|go|rs|java|kt|rb|cs|swift|php|c|cc|cpp|scala|exs?|lua|sh)")
 _MANIFEST = re.compile(
@@ -56,17 +58,21 @@ class ReadFile(BaseModel):
 
     @property
     def excerpt(self) -> Excerpt:
-        numbers = range(1, self.length + 1)
-        shown = (one for one in numbers if one in self.lines or one - 1 in self.lines or one == 1)
-        return Excerpt(path=self.path, text="\n".join(self.lines.get(one, GAP) for one in shown))
+        """One gap mark stands for each run of lines that is left out."""
+        shown: list[str] = []
+        for is_shown, numbers in groupby(range(1, self.length + 1), self.lines.__contains__):
+            shown += (self.lines[number] for number in numbers) if is_shown else [GAP]
+        return Excerpt(path=self.path, text="\n".join(shown))
 
     def lines_of(self, quote: str) -> str:
-        """Where a quote stands that is known to be in the excerpt."""
-        filled = {number: said for number, line in self.lines.items() if (said := comparable(line))}
-        ends, wanted = list(accumulate(len(said) + 1 for said in filled.values())), comparable(quote)
-        start = " ".join(filled.values()).index(wanted)
-        first, last = (list(filled)[bisect_right(ends, at)] for at in (start, start + len(wanted) - 1))
-        return str(first) + f"-{last}" * (last > first)
+        """Where a quote stands that is known to be in the excerpt, as in `12` or `12-14`."""
+        numbers = [number for number, line in self.lines.items() if comparable(line)]
+        lines = [comparable(self.lines[number]) for number in numbers]
+        line_ends = list(accumulate(len(line) + 1 for line in lines))
+        start = " ".join(lines).index(comparable(quote))
+        end = start + len(comparable(quote)) - 1
+        first, last = numbers[bisect_right(line_ends, start)], numbers[bisect_right(line_ends, end)]
+        return f"{first}-{last}" if last > first else str(first)
 
 
 class Reading(BaseModel):
@@ -77,48 +83,45 @@ class Reading(BaseModel):
 
     @property
     def size(self) -> int:
-        return sum(one.size for one in self.files)
+        return sum(file.size for file in self.files)
 
     @property
     def summary(self) -> str:
-        in_part = [one.path for one in self.files if not one.is_whole]
-        said = f"Read {count(len(self.files), 'file')}: {self.size / KIB:.0f} KiB of at most {MOST_BYTES // KIB}."
+        in_part = [file.path for file in self.files if not file.is_whole]
+        total = f"Read {count(len(self.files), 'file')}: {self.size / KIB:.0f} KiB of at most {MOST_BYTES // KIB}."
         lists = {"Read in part": in_part, "Not read": self.unread}
-        return said + "".join(f" {label}: {some(paths)}." for label, paths in lists.items() if paths)
-
-
-def some(names: Sequence[str], most: int = 5) -> str:
-    return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
+        return total + "".join(f" {label}: {first_few(paths, 5)}." for label, paths in lists.items() if paths)
 
 
 def code_among(paths: Sequence[str]) -> list[str]:
-    theirs = (one for one in paths if not (_NOT_THEIRS.search(one) or _MANIFEST.fullmatch(one)))
+    theirs = (path for path in paths if not (_NOT_THEIRS.search(path) or _MANIFEST.fullmatch(path)))
     return list(filter(_CODE.fullmatch, theirs))
 
 
 def read(project: Path, paths: Sequence[str]) -> Reading:
     code = code_among(paths)
-    safe = [one for one in code if not _MAY_HOLD_SECRETS.fullmatch(PurePosixPath(one).stem)]
-    readmes = [one for one in paths if re.fullmatch(r"(?i)readme(?:\.\w+)?", one)][:1]
-    files = _within(_README, project, readmes)
-    files += _within(_MANIFESTS, project, list(filter(_MANIFEST.fullmatch, paths)))
-    named = set(re.findall(r"\w+", " ".join(one.excerpt.text for one in files)))
+    safe = [path for path in code if not _MAY_HOLD_SECRETS.fullmatch(PurePosixPath(path).stem)]
+    readmes = [path for path in paths if re.fullmatch(r"(?i)readme(?:\.\w+)?", path)][:1]
+    files = _within(_README_BYTES, project, readmes)
+    files += _within(_MANIFEST_BYTES, project, list(filter(_MANIFEST.fullmatch, paths)))
+    named = set(re.findall(r"\w+", " ".join(file.excerpt.text for file in files)))
 
     def rank(path: str) -> tuple[bool, int, bool, bool, int]:
+        """Main code first, then shallow, then entry points, then what the README names, then large."""
         stem = PurePosixPath(path).stem.removeprefix("test_")
         is_minor = bool(_ASIDE.search(path))
         return is_minor, path.count("/"), stem not in _ENTRY_POINTS, stem not in named, -_size(project / path)
 
     def room() -> int:
-        return MOST_BYTES - sum(one.size for one in files)
+        return MOST_BYTES - sum(file.size for file in files)
 
     ranked = sorted(safe, key=rank)
     tests = list(filter(is_test_side, ranked))
-    kept_for_tests = min(_TESTS, sum(_size(project / one) for one in tests))
-    files += _within(room() - kept_for_tests, project, [one for one in ranked if not is_test_side(one)])
+    kept_for_tests = min(_TEST_BYTES, sum(_size(project / path) for path in tests))
+    files += _within(room() - kept_for_tests, project, [path for path in ranked if not is_test_side(path)])
     files += _within(room(), project, tests)
-    shown = {one.path for one in files}
-    return Reading(files=files, unread=[one for one in code if one not in shown and _size(project / one)])
+    shown = {file.path for file in files}
+    return Reading(files=files, unread=[path for path in code if path not in shown and _size(project / path)])
 
 
 def text_of(file: Path) -> str:
@@ -129,14 +132,15 @@ def text_of(file: Path) -> str:
 
 def _within(room: int, project: Path, ranked: Sequence[str]) -> list[ReadFile]:
     """As many as can each show something. The small ones go whole, and the large ones share what is left."""
-    sizes = {path: size for path in ranked if 0 < (size := _size(project / path)) <= LARGEST_FILE}
+    sizes = {path: _size(project / path) for path in ranked}
+    sizes = {path: size for path, size in sizes.items() if 0 < size <= LARGEST_FILE}
     needed = accumulate(min(size, _WORTH_SHOWING) for size in sizes.values())
     chosen = [path for path, so_far in zip(sizes, needed, strict=True) if so_far <= room]
-    found: dict[str, ReadFile] = {}
+    files: dict[str, ReadFile] = {}
     for done, path in enumerate(sorted(chosen, key=sizes.__getitem__)):
-        found[path] = _cut_to(room // (len(chosen) - done), path, text_of(project / path))
-        room -= found[path].size
-    return [found[path] for path in chosen if any(map(str.strip, found[path].lines.values()))]
+        files[path] = _cut_to(room // (len(chosen) - done), path, text_of(project / path))
+        room -= files[path].size
+    return [files[path] for path in chosen if any(map(str.strip, files[path].lines.values()))]
 
 
 def _cut_to(limit: int, path: str, original: str) -> ReadFile:
@@ -148,15 +152,17 @@ def _cut_to(limit: int, path: str, original: str) -> ReadFile:
         return ReadFile(path=path, lines={}, length=len(lines))
     outline = set(_outline(text)) if _CODE.fullmatch(path) else set[int]()
     wanted = sorted(lines, key=lambda number: number not in outline)
-    fitting = bisect_right(list(accumulate(_size_of(lines[one]) for one in wanted)), limit)
-    return ReadFile(path=path, lines={one: lines[one] for one in sorted(wanted[:fitting])}, length=len(lines))
+    fitting = bisect_right(list(accumulate(_size_of(lines[number]) for number in wanted)), limit)
+    return ReadFile(
+        path=path, lines={number: lines[number] for number in sorted(wanted[:fitting])}, length=len(lines)
+    )
 
 
 def _outline(text: str) -> Iterator[int]:
-    ends = [found.start() for found in re.finditer("\n", text)]
-    for found in _OUTLINE.finditer(text):
-        first = bisect_right(ends, found.start() - 1) + 1
-        yield from range(first, first + found[0].count("\n") + 1)
+    ends = [match.start() for match in re.finditer("\n", text)]
+    for match in _OUTLINE.finditer(text):
+        first = bisect_right(ends, match.start() - 1) + 1
+        yield from range(first, first + match[0].count("\n") + 1)
 
 
 def _size_of(line: str) -> int:

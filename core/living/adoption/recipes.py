@@ -39,20 +39,24 @@ def recipe_for(paths: Collection[str], text: Text) -> Recipe:
     if is_python:
         return Recipe(setup=_python_setup(paths, text), tests=_python_tests(paths, text))
     usual = {"go.mod": "go test ./...", "Cargo.toml": "cargo test"}
-    return Recipe(tests=_make(text) or next((usual[one] for one in usual if one in paths), ""))
+    return Recipe(tests=_make(text) or next((usual[manifest] for manifest in usual if manifest in paths), ""))
 
 
 def _node(paths: Collection[str], text: Text) -> Recipe:
     manifest = _parsed(json.loads, text("package.json"))
     script = str(_table(manifest, "scripts").get("test", ""))
     has_dependencies = _table(manifest, "dependencies") or _table(manifest, "devDependencies")
-    installer = next((_INSTALLERS[one] for one in _INSTALLERS if one in paths), "npm install")
+    installer = next(
+        (_INSTALLERS[lock_file] for lock_file in _INSTALLERS if lock_file in paths), "npm install"
+    )
     if script.startswith("vitest") and "junit" not in script:
         tests = "vitest run --reporter=junit --outputFile=report.xml"
     elif script and "no test specified" not in script:
         tests = "npm test"
+    elif any("node:test" in text(path) for path in paths if re.search(r"test.*js$", path)):
+        tests = "node --test"
     else:
-        tests = "node --test" * any("node:test" in text(one) for one in paths if re.search(r"test.*js$", one))
+        tests = ""
     return Recipe(setup=installer if has_dependencies else "", tests=tests)
 
 
@@ -64,43 +68,49 @@ def _make(text: Text) -> str:
 def _python_tests(paths: Collection[str], text: Text) -> str:
     """The gate reads pytest's report, and pytest also runs tests that were written for unittest."""
     rule = _MAKE_TEST.search(text("Makefile"))
-    for hint in (rule[1] if rule else "", _tox(text, "commands")):
-        called = (one.start for one in runners_in([hint]) if one.kind == "pytest")
-        # Only what the tests need in order to load is kept: a variable, a folder, a settings file.
-        if (start := next(called, "")) and "{" not in start:
-            before, _, options = re.split(r"(py\.?test)(?= |$)", start, maxsplit=1)
-            kept = re.match(r"(?:\w+=\S* |(?:cd|export) \S+ && )*", before)
-            if (prefix := kept[0] if kept else "") or options:
-                return f"{prefix}{_PYTEST}{options}"
+    for script in (rule[1] if rule else "", _tox(text, "commands")):
+        if command := _pytest_as_in(script):
+            return command
     if any(re.search(r"(?:^|/)tests?\.py$", path) for path in paths):
         return f"{_PYTEST} -o 'python_files=test*.py *_test.py'"
     return _PYTEST
+
+
+def _pytest_as_in(script: str) -> str:
+    """Our command, with what the script's needs in order to load: a variable, a folder, a settings file."""
+    command = next((runner.start for runner in runners_in([script]) if runner.kind == "pytest"), "")
+    if not command or "{" in command:
+        return ""
+    launcher, _, options = re.split(r"(py\.?test)(?= |$)", command, maxsplit=1)
+    environment = re.match(r"(?:\w+=\S* |(?:cd|export) \S+ && )*", launcher)
+    prefix = environment[0] if environment else ""
+    return f"{prefix}{_PYTEST}{options}" if prefix or options else ""
 
 
 def _python_setup(paths: Collection[str], text: Text) -> str:
     manifest = _parsed(tomllib.loads, text("pyproject.toml"))
     packaging = text("setup.py") + text("setup.cfg")
     extras = [
-        one
-        for one in _FOR_TESTS
-        if one in _table(manifest, "project", "optional-dependencies")
-        or re.search(rf"""(?s)extras_require.*?(?:["']{one}["']\s*:|\n{one}\s*=)""", packaging)
+        extra
+        for extra in _FOR_TESTS
+        if extra in _table(manifest, "project", "optional-dependencies")
+        or re.search(rf"""(?s)extras_require.*?(?:["']{extra}["']\s*:|\n{extra}\s*=)""", packaging)
     ][:1]
     # A copy has no history to take a version from.
     versioned = re.search(r"setuptools.scm|hatch-vcs|use_scm_version", text("pyproject.toml") + packaging)
-    version = "SETUPTOOLS_SCM_PRETEND_VERSION=0.0.1 " * bool(versioned and "PKG-INFO" not in paths)
+    version = "SETUPTOOLS_SCM_PRETEND_VERSION=0.0.1 " if versioned and "PKG-INFO" not in paths else ""
     if "uv.lock" in paths:
-        return f"{version}uv sync --frozen{''.join(f' --extra {one}' for one in extras)} && uv pip install pytest"
+        return f"{version}uv sync --frozen{''.join(f' --extra {extra}' for extra in extras)} && uv pip install pytest"
     is_package = "setup.py" in paths or manifest.keys() & {"project", "build-system"}
-    wanted = ["-e", "." + "".join(f"[{one}]" for one in extras)] if is_package else []
-    wanted += (word for one in _requirement_files(paths) for word in ("-r", one))
+    wanted = ["-e", "." + "".join(f"[{extra}]" for extra in extras)] if is_package else []
+    wanted += (word for path in _requirement_files(paths) for word in ("-r", path))
     named = () if extras else _test_packages(manifest, text)
     return f"{_VENV} && {version}{_PIP} {shlex.join([*wanted, *dict.fromkeys([*named, 'pytest'])])}"
 
 
 def _requirement_files(paths: Collection[str]) -> list[str]:
     def first(*patterns: str) -> list[str]:
-        return [one for pattern in patterns for one in paths if re.fullmatch(pattern, one)][:1]
+        return [path for pattern in patterns for path in paths if re.fullmatch(pattern, path)][:1]
 
     for_tests = r"requirements[-_./]{0}\.txt|{0}[-_./]requirements\.txt"
     return first(r"requirements\.txt") + first(*map(for_tests.format, _FOR_TESTS))
@@ -108,7 +118,7 @@ def _requirement_files(paths: Collection[str]) -> list[str]:
 
 def _test_packages(manifest: dict[str, Any], text: Text) -> Iterator[str]:
     groups = _table(manifest, "dependency-groups")
-    listed: list[object] = next((groups[one] for one in _FOR_TESTS if one in groups), list[object]())
+    listed: list[object] = next((groups[extra] for extra in _FOR_TESTS if extra in groups), list[object]())
     for entry in listed or _tox(text, "deps").split("\n"):
         if isinstance(entry, str) and re.fullmatch(r"\s*[A-Za-z][\w.\[\],<>=!~ -]*", entry):
             yield entry.replace(" ", "")

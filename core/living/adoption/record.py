@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from ....validators.document import Unparseable, load_mapping
 from ....validators.specset import SpecSet
 from ....validators.team import FORMAT, TEAM_SETTINGS, read_team_settings
+from ....validators.text import count, first_few
 from ...cards.team import team_settings
 from ...engine.files import digest
 from ...sdlc.front_matter import dump
@@ -24,6 +25,24 @@ class Trial(BaseModel):
     skipped: int = 0
     failing: list[str] = []
     problem: str = ""
+
+    @property
+    def summary(self) -> str:
+        if self.problem:
+            return f"The tests were not run: {self.problem.rstrip('.')}."
+        if not self.recipe.tests:
+            return "There are no tests yet."
+        if not (self.passed or self.skipped or self.failing):
+            return (
+                f"`{self.recipe.tests}` succeeds, but gives no report of single tests that the gate can read."
+            )
+        skipped = f"{self.skipped} skipped, " if self.skipped else ""
+        failed = (
+            f"{len(self.failing)} failed already: {first_few(self.failing, 5)}"
+            if self.failing
+            else "none failed"
+        )
+        return f"{count(self.passed, 'test')} passed, {skipped}and {failed}."
 
 
 class Adoption(Stored):
@@ -42,7 +61,8 @@ class Adoption(Stored):
 
 
 def known_failures(spec: SpecSet) -> list[str]:
-    return [test for one in Adoption.all_in(spec)[-1:] for test in one.trial.failing]
+    adoptions = Adoption.all_in(spec)
+    return adoptions[-1].trial.failing if adoptions else []
 
 
 def _settings_with(text: str, recipe: Recipe) -> str:
@@ -53,6 +73,7 @@ def _settings_with(text: str, recipe: Recipe) -> str:
         return text
     kept = re.sub(rf"(?m)^(?:{'|'.join(new)}):.*\n?", "", text).rstrip() or f"format: {FORMAT}"
     with suppress(Unparseable):
-        read_team_settings(extended := f"{kept}\n{dump(new)}")
+        extended = f"{kept}\n{dump(new)}"
+        read_team_settings(extended)
         return extended
     return dump(load_mapping(text) | new)

@@ -25,14 +25,13 @@ from ...spec.testimony import Testimony
 from ..baseline import Baseline
 from .reading import Reading
 from .record import Adoption
-from .trial import told
 
 _MOST_NAMED = 100
 # The critics judge a description otherwise than a plan. It holds for this run only, and so is not kept.
 _EXISTING_CODE = Area(area="existing_code", known="This describes code that is already written.")
 
 
-class Found(NamedTuple):
+class Codebase(NamedTuple):
     reading: Reading
     record: Adoption
 
@@ -42,25 +41,28 @@ class FileTestimony(Testimony):
 
     def __init__(self, stage: StageName, history: History, reading: Reading) -> None:
         super().__init__(stage, history, None)
-        self.files = {one.path: one for one in reading.files}
+        self.files = {file.path: file for file in reading.files}
         self._cited: dict[str, Source] = {}
 
     def cite(self, citations: Iterable[Citation]) -> dict[str, Source]:
         sources: dict[str, Source] = {}
-        for one in citations:
-            if file := self.files.get(one.statement):
-                source = Source(quote=one.quote, file=file.path, lines=file.lines_of(one.quote))
+        for citation in citations:
+            if file := self.files.get(citation.statement):
+                source = Source(quote=citation.quote, file=file.path, lines=file.lines_of(citation.quote))
                 sources[source.place] = self._cited[source.place] = source
             else:
-                sources[one.statement] = self.source(one.statement, one.quote)
+                sources[citation.statement] = self.source(citation.statement, citation.quote)
         return sources
 
     def excerpts(self, ids: Iterable[str]) -> list[Excerpt]:
-        paths = {self._cited[one].file if one in self._cited else one for one in ids}
+        paths = {self._cited[name].file if name in self._cited else name for name in ids}
         return [file.excerpt for path, file in self.files.items() if path in paths]
 
     def statements(self, ids: Iterable[str]) -> list[Statement]:
-        return [Statement(id=one.path, section="", text=one.text, form="code") for one in self.excerpts(ids)]
+        return [
+            Statement(id=excerpt.path, section="", text=excerpt.text, form="code")
+            for excerpt in self.excerpts(ids)
+        ]
 
     def source(self, statement_id: str, quote: str = "") -> Source:
         return self._cited.get(statement_id) or super().source(statement_id, quote)
@@ -71,9 +73,10 @@ class FileTestimony(Testimony):
 
 
 class AdoptedRequirements(RequirementsStage):
-    def __init__(self, run: Run, history: History, found: Found, date: str) -> None:
+    def __init__(self, run: Run, history: History, codebase: Codebase, date: str) -> None:
         super().__init__(run, history, None, date)
-        self._found, self._code = found, FileTestimony(self.name, history, found.reading)
+        self._codebase = codebase
+        self._code = FileTestimony(self.name, history, codebase.reading)
         self.testimony = self.desk.testimony = self._code
 
     def work(self) -> list[str]:
@@ -90,7 +93,7 @@ class AdoptedRequirements(RequirementsStage):
             "runtime_and_stack": reply.stack,
         }
         self.testimony.product = reply.product
-        self.testimony.areas = [Area(area=area, known=said) for area, said in known.items()]
+        self.testimony.areas = [Area(area=area, known=text) for area, text in known.items()]
 
     async def revise(self, key: str, sent_back: list[SentBack]) -> None:
         await self._read(key, sent_back)
@@ -99,16 +102,17 @@ class AdoptedRequirements(RequirementsStage):
         return roles.BEHAVIOUR_READER.name
 
     def companions(self, spec: SpecSet) -> dict[str, str]:
-        files, (reading, record) = super().companions(spec), self._found
+        reading, record = self._codebase
+        files = super().companions(spec)
         origin = f"These requirements were drawn from the code on {record.date}. {reading.summary}"
-        said = (f"- {paragraph(one)}" for one in (origin, told(record.trial)))
-        files[NOTES[self.name]] = with_lines(files[NOTES[self.name]], "Background", said)
+        lines = (f"- {paragraph(text)}" for text in (origin, record.trial.summary))
+        files[NOTES[self.name]] = with_lines(files[NOTES[self.name]], "Background", lines)
         return files | record.files(self.desk.base)
 
     def complete(self, sidecar: Sidecar) -> Sidecar:
         sidecar = super().complete(sidecar)
         sidecar.adopted = Baseline.of(self.spec()).version(sidecar.id)
-        sidecar.topic = next((one.file for one in sidecar.sources if one.file), "")
+        sidecar.topic = next((source.file for source in sidecar.sources if source.file), "")
         return sidecar
 
     def _sources_of(self, item: RequirementItem) -> dict[str, Source]:
@@ -117,16 +121,21 @@ class AdoptedRequirements(RequirementsStage):
     async def _read(self, key: str, sent_back: list[SentBack]) -> roles.Behaviour:
         spec, drafts = self.spec(), self.desk.drafts
         is_mending = sent_back and all(sent.item in drafts for sent in sent_back)
-        cited = (one for sent in sent_back for one in (*sent.about, *drafts[sent.item].sources))
+        cited = (place for sent in sent_back for place in (*sent.about, *drafts[sent.item].sources))
         task = BehaviourTask(
             context=self.context(),
             files=self._code.excerpts(cited if is_mending else ()) or self._code.excerpts(self.work()),
-            unread=self._found.reading.unread[:_MOST_NAMED],
-            failing_tests=self._found.record.trial.failing[:_MOST_NAMED],
-            requirements=[Summary(id=one.id, text=one.meta.description) for one in spec.live(Requirement)],
+            unread=self._codebase.reading.unread[:_MOST_NAMED],
+            failing_tests=self._codebase.record.trial.failing[:_MOST_NAMED],
+            requirements=[
+                Summary(id=requirement.id, text=requirement.meta.description)
+                for requirement in spec.live(Requirement)
+            ],
             revise=[self.revision(sent, spec, self._quoted(sent.item)) for sent in sent_back],
         )
-        reply = await self.run.dispatch(self.key(key, self.author_of("")), roles.BEHAVIOUR_READER, task)
+        reply = await self.run.dispatch(
+            self.key(key, roles.BEHAVIOUR_READER.name), roles.BEHAVIOUR_READER, task
+        )
         self.desk.withdraw_all(reply.withdrawn)
         for item in (*reply.functional, *reply.constraints):
             self._place(item)
@@ -135,16 +144,16 @@ class AdoptedRequirements(RequirementsStage):
     def _quoted(self, item: str) -> str:
         sources = self.desk.drafts[item].sources if item in self.desk.drafts else {}
         return "\nIts sources:\n" + "".join(
-            f"- {one.file or key}: {one.quote}\n" for key, one in sources.items()
+            f"- {source.file or key}: {source.quote}\n" for key, source in sources.items()
         )
 
 
 class AdoptedDesign(DesignStage):
     """Nobody is choosing a structure, so there are no drivers to pick, and no decisions to record."""
 
-    def __init__(self, run: Run, history: History, found: Found, date: str) -> None:
+    def __init__(self, run: Run, history: History, codebase: Codebase, date: str) -> None:
         super().__init__(run, history, None, date)
-        self._code = FileTestimony(self.name, history, found.reading)
+        self._code = FileTestimony(self.name, history, codebase.reading)
         self.testimony = self.desk.testimony = self._code
 
     async def orchestrate(self) -> None:
@@ -168,6 +177,6 @@ class AdoptedDesign(DesignStage):
         return await self.run.dispatch(key, roles.COMPONENT_READER, with_files)
 
     async def _ask_for_interfaces(self, key: str, task: InterfaceTask) -> Interfaces:
-        cited = (one for draft in self.desk.live() for one in draft.sources)
+        cited = (place for draft in self.desk.live() for place in draft.sources)
         with_files = FoundInterfaceTask(**dict(task), files=self._code.excerpts(cited))
         return await self.run.dispatch(key, roles.INTERFACE_READER, with_files)

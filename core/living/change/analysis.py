@@ -1,7 +1,7 @@
 """Has a request analysed, and puts what it would touch, and cost, to the person."""
 
-from collections.abc import Collection
-from itertools import count as counting
+import itertools
+from collections.abc import Collection, Iterator
 
 from ....agents.backends.base import Usage
 from ....agents.contracts.change import CHANGE_ANALYST, Analysis, ChangeTask, Stated
@@ -18,19 +18,27 @@ from ...spec.stage import Stage
 # Fitted to the change in docs/measurements.md.
 _PER_CHANGE = Usage(input=20_000, output=2_000)
 _PER_ITEM = Usage(input=2_500, output=700)
+_ITEMS_IN_A_SMALL_CHANGE = 3
+_GIVE_UP = Pick(option=2)
 
 
 async def agreed_analysis(stage: Stage) -> Analysis | None:
     """None if the person will not have it."""
     run, spec, guidance = stage.run, stage.base, list[str]()
     if run.agents.is_paid:
-        run.tell("estimate", f"Estimate for a small change: {estimate_of(run, _likely_usage(3))}")
-    live = sorted(spec.live(Requirement), key=lambda one: reading_order(one.id))
-    for turn in counting(1):
+        estimate = estimate_of(run, _likely_usage(_ITEMS_IN_A_SMALL_CHANGE))
+        run.tell("estimate", f"Estimate for a small change: {estimate}")
+    live = sorted(spec.live(Requirement), key=lambda requirement: reading_order(requirement.id))
+    for turn in itertools.count(1):
         task = ChangeTask(
             product=stage.testimony.product,
             requirements=[
-                Stated(id=one.id, text=one.meta.description, met_when=one.meta.fit_criterion) for one in live
+                Stated(
+                    id=requirement.id,
+                    text=requirement.meta.description,
+                    met_when=requirement.meta.fit_criterion,
+                )
+                for requirement in live
             ],
             statements=stage.testimony.statements(stage.work()),
             guidance=list(guidance),
@@ -39,7 +47,7 @@ async def agreed_analysis(stage: Stage) -> Analysis | None:
         if not (analysis.touches or analysis.needs):
             return analysis
         answer = (await run.ask(stage.key(f"impact-{turn}"), _question(stage, analysis))).answer
-        if answer == Pick(option=2):
+        if answer == _GIVE_UP:
             return None
         if not isinstance(answer, Say):
             return analysis
@@ -56,45 +64,52 @@ def cards_on(spec: SpecSet, requirements: Collection[str]) -> list[str]:
 
 
 def _question(stage: Stage, analysis: Analysis) -> Choice:
-    spec, touched = stage.base, {touch.id for touch in analysis.touches}
-    verbs = {"revise": "Revises", "retire": "Retires"}
-    facts = [
-        (
-            f"{'Contradicts, and ' + verbs[one.action].lower() if one.contradicted else verbs[one.action]} {one.id}",
-            f"“{spec.by_id[one.id].meta.description}” {one.what}",
-        )
-        for one in sorted(analysis.touches, key=lambda touch: not touch.contradicted)
-    ]
-    facts += [("Adds", need.summary) for need in analysis.needs]
-    facts += [("Already says", repeat.of) for repeat in analysis.repeats]
-    dependants = [one.id for one in spec.artifacts if one.meta.live and touched & set(one.meta.traces_from)]
-    reached = {"Puts in doubt": dependants, "Reopens": cards_on(spec, touched)}
-    facts += [(label, ", ".join(ids)) for label, ids in reached.items() if ids]
-    facts += [
-        ("Check the glossary yourself", f"{one.term}: {one.definition}")
-        for one in _figured_terms(spec, touched)
-    ]
-    facts += [("Read as", reading) for reading in analysis.readings]
-    if stage.run.agents.is_paid:
-        usage = _likely_usage(len(touched) + 2 * len(analysis.needs) + len(dependants))
-        facts.append(("Cost, without cards", estimate_of(stage.run, usage)))
-    can_rethink = stage.run.agents.backend_name != "offline"
+    touched = {touch.id for touch in analysis.touches}
+    why = "Only these go to the specialists, and nothing is written before you sign the diff."
+    takes_words = stage.run.agents.backend_name != "offline"
     return Choice(
         topic="impact",
         prompt=f"This changes {count(len(touched), 'requirement')} and adds {len(analysis.needs)}. Go on?",
-        why="Only these go to the specialists, and nothing is written before you sign the diff."
-        + " Words correct the analysis." * can_rethink,
-        facts=facts,
+        why=f"{why} Words correct the analysis." if takes_words else why,
+        facts=list(_impact(stage, analysis, touched)),
         options=[Option(label="Go on"), Option(label="Give it up")],
-        takes_words=can_rethink,
+        takes_words=takes_words,
     )
+
+
+def _impact(stage: Stage, analysis: Analysis, touched: set[str]) -> Iterator[tuple[str, str]]:
+    spec = stage.base
+    for touch in sorted(analysis.touches, key=lambda touch: not touch.contradicted):
+        verb = f"Contradicts, and {touch.action}s" if touch.contradicted else f"{touch.action.title()}s"
+        yield f"{verb} {touch.id}", f"“{spec.by_id[touch.id].meta.description}” {touch.what}"
+    yield from (("Adds", need.summary) for need in analysis.needs)
+    yield from (("Already says", repeat.of) for repeat in analysis.repeats)
+    dependants = [
+        artifact.id
+        for artifact in spec.artifacts
+        if artifact.meta.live and touched & set(artifact.meta.traces_from)
+    ]
+    if dependants:
+        yield "Puts in doubt", ", ".join(dependants)
+    if cards := cards_on(spec, touched):
+        yield "Reopens", ", ".join(cards)
+    for entry in _figured_terms(spec, touched):
+        yield "Check the glossary yourself", f"{entry.term}: {entry.definition}"
+    yield from (("Read as", reading) for reading in analysis.readings)
+    if stage.run.agents.is_paid:
+        usage = _likely_usage(len(touched) + 2 * len(analysis.needs) + len(dependants))
+        yield "Cost, without cards", estimate_of(stage.run, usage)
 
 
 def _figured_terms(spec: SpecSet, requirements: Collection[str]) -> list[GlossaryEntry]:
     """No agent rewrites a definition, so one that holds a figure may be left behind."""
-    said = " ".join(spec.by_id[one].meta.description for one in requirements).casefold()
+    descriptions = " ".join(spec.by_id[name].meta.description for name in requirements).casefold()
     entries = glossary_entries(spec.text(GLOSSARY))
-    return [one for one in entries if one.term.casefold() in said and any(map(str.isdigit, one.definition))]
+    return [
+        entry
+        for entry in entries
+        if entry.term.casefold() in descriptions and any(map(str.isdigit, entry.definition))
+    ]
 
 
 def _likely_usage(items: int) -> Usage:

@@ -4,6 +4,8 @@ from ....validators.findings import Finding
 from ...engine.events import Event
 from ...sdlc.records import SignedAs
 
+_WORDING = {"approved": "signed", "draft": "kept as a draft", "unattended": "left as a draft (unattended)"}
+
 
 class Changed(Event):
     """`signed_as` is None if there was nothing to change. `reopens` are cards."""
@@ -28,14 +30,6 @@ class Changed(Event):
             "Still holds": self.cleared,
             "Reopens": self.reopens,
         }
-        standing = {
-            "approved": "signed",
-            "draft": "kept as a draft",
-            "unattended": "left as a draft (unattended)",
-        }
-        opening = f"The change is {standing[self.signed_as]}" + f", and committed as {self.commit}" * bool(
-            self.commit
-        )
-        return "\n".join(
-            [f"{opening}.", *(f"  {verb:<13}{', '.join(ids)}" for verb, ids in parts.items() if ids)]
-        )
+        committed = f", and committed as {self.commit}" if self.commit else ""
+        lines = (f"  {verb:<13}{', '.join(ids)}" for verb, ids in parts.items() if ids)
+        return "\n".join([f"The change is {_WORDING[self.signed_as]}{committed}.", *lines])

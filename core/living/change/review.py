@@ -39,10 +39,8 @@ class ChangeReview(Review):
 
     def propose(self, status: Status) -> Proposal:
         desk = self.stage.desk
-        desk.cleared = [
-            *(one for one in desk.cleared if one.kind != "requirement"),
-            *self._proofs_that_hold(),
-        ]
+        links = [doubt for doubt in desk.cleared if doubt.kind != "requirement"]
+        desk.cleared = links + self._proofs_that_hold()
         spec = propose(self.stage, status).spec
         for review in self.later:
             review.stage.rebase(spec)
@@ -54,31 +52,37 @@ class ChangeReview(Review):
         assert item, "an answer names an item on show"
         kind = KINDS.get(prefix_of(item.id))
         name = kind.stage if kind else stage_of(item.path)
-        owner = next((one for one in self.later if one.stage.name == name), None)
+        owner = next((review for review in self.later if review.stage.name == name), None)
         if owner:
-            return await owner.decide(key, question, decision)
+            await owner.decide(key, question, decision)
+            return
         await super().decide(key, question, decision)
         # What was drafted from a requirement does not outlive a new meaning; a hand edit is the person's own affair.
-        return None if isinstance(decision, Edit) else await self.follow_through()
+        if not isinstance(decision, Edit):
+            await self.follow_through()
 
     async def rebase(self, base: SpecSet) -> None:
         """A draft gives way to an edit of the same file, and nothing is signed or cleared on the old text."""
-        old, new = Baseline.of(self.stage.desk.base), Baseline.of(base)
-        edited = {
-            one for one in (*base.ids, *self.stage.desk.base.ids) if old.version(one) != new.version(one)
-        }
-        saved = {one.id for one in base.artifacts if one.text != self.stage.desk.base.text(one.path)}
+        earlier = self.stage.desk.base
+        old, new = Baseline.of(earlier), Baseline.of(base)
+        edited = {name for name in base.ids | earlier.ids if old.version(name) != new.version(name)}
+        saved = {artifact.id for artifact in base.artifacts if artifact.text != earlier.text(artifact.path)}
         for desk in (review.stage.desk for review in self.parts):
             desk.dropped |= saved & desk.drafts.keys()
             desk.hand_edits = {name: diff for name, diff in desk.hand_edits.items() if name not in edited}
-            desk.cleared = [one for one in desk.cleared if edited.isdisjoint((one.subject, one.cause))]
+            desk.cleared = [
+                doubt for doubt in desk.cleared if edited.isdisjoint((doubt.subject, doubt.cause))
+            ]
         await super().rebase(base)
         if saved & self.stage.desk.drafts.keys():
             await self.follow_through()
 
     def _proofs_that_hold(self) -> list[Cleared]:
         """A new title or rationale reopens no card."""
-        desk, now = self.stage.desk, {one.id: one for one in self.stage.spec().of(Requirement)}
+        desk, now = (
+            self.stage.desk,
+            {requirement.id: requirement for requirement in self.stage.spec().of(Requirement)},
+        )
         why = "What it asks for is the same."
         return [
             Cleared(kind="requirement", subject="its cards", cause=old.id, was=version_of(old), why=why)

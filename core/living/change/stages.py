@@ -36,8 +36,12 @@ class RequirementsChange(RequirementsStage):
     def reopen(self, artifact: Artifact[Meta]) -> Draft:
         draft, sidecar = super().reopen(artifact), self.history.sidecars.get(artifact.id) or Sidecar(id="")
         draft.sources = {self.testimony.recall(source): source for source in sidecar.sources}
-        bounded = (one for one in self.base.live(Requirement) if artifact.id in one.meta.traces_from)
-        draft.links = [Link(one.id, ("traces_from",), artifact.id) for one in bounded]
+        bounded = (
+            requirement
+            for requirement in self.base.live(Requirement)
+            if artifact.id in requirement.meta.traces_from
+        )
+        draft.links = [Link(requirement.id, ("traces_from",), artifact.id) for requirement in bounded]
         return draft
 
     def _sent_back(self, analysis: Analysis) -> Iterator[SentBack]:
@@ -46,7 +50,9 @@ class RequirementsChange(RequirementsStage):
                 self.desk.retired[touch.id] = touch.what
                 self._repeated[touch.id] += touch.statements
             else:
-                asked = (CORRECTION + one.text for one in self.testimony.statements(touch.statements))
+                asked = (
+                    CORRECTION + statement.text for statement in self.testimony.statements(touch.statements)
+                )
                 yield SentBack(
                     touch.id, [*asked, f"What that means here: {touch.what}"], list(touch.statements)
                 )
@@ -57,10 +63,10 @@ class DesignChange(DesignStage):
 
     def work(self) -> list[str]:
         """A business rule is met by whatever serves the requirements that it bounds."""
-        return [one for one in super().work() if one in self.new and prefix_of(one) != "BR"]
+        return [name for name in super().work() if name in self.new and prefix_of(name) != "BR"]
 
     async def draft(self) -> None:
-        if any(prefix_of(one) != "FR" for one in self.work()):
+        if any(prefix_of(name) != "FR" for name in self.work()):
             await self.orchestrate()
             await super().draft()
         elif self.work():
@@ -74,7 +80,7 @@ class DesignChange(DesignStage):
         await self._ready_to_generate().revise("generate", [], [])
 
     async def revise(self, key: str, sent_back: list[SentBack]) -> None:
-        if any(one.prefix in ("ADR", "DIA") for one in sent_back):
+        if any(sent.prefix in ("ADR", "DIA") for sent in sent_back):
             self._ready_to_generate()
         await super().revise(key, sent_back)
 
@@ -108,7 +114,7 @@ class QaChange(QaStage):
     new: Collection[str] = ()
 
     def work(self) -> list[str]:
-        return [one for one in super().work() if one in self.new]
+        return [name for name in super().work() if name in self.new]
 
     async def draft(self) -> None:
         if self.work():

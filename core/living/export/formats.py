@@ -39,14 +39,12 @@ class Export(NamedTuple):
 
 
 def export(project: Path, format: str | None, out: Path | None) -> Export:
-    """With no format, the suffix of `out` decides, and failing that it is HTML."""
-    suffix = _named(out.suffix[1:]) if out else ""
-    name = _named(format) if format is not None else suffix if suffix in _WRITERS else "html"
+    name = _implied_by(out) if format is None else _named(format)
     if name not in _WRITERS:
         raise GateworkError(f"there is no format '{one_line(name)}'; choose from {', '.join(_WRITERS)}")
     if out and out.is_dir():
         raise GateworkError(f"{out} is a folder; name a file, such as {out / f'spec.{name}'}")
-    if out and any(out.resolve().is_relative_to((project / one).resolve()) for one in _NOT_FOR_EXPORTS):
+    if out and any(out.resolve().is_relative_to((project / folder).resolve()) for folder in _NOT_FOR_EXPORTS):
         raise GateworkError(f"{out} is among the project's own records; write the export somewhere else")
     report = Report(project, existing_set(project))
     content = _WRITERS[name](report)
@@ -54,6 +52,11 @@ def export(project: Path, format: str | None, out: Path | None) -> Export:
         out.parent.mkdir(parents=True, exist_ok=True)
         out.write_bytes(content)
     return Export(name, content, len(report.spec.by_id), report.left_out)
+
+
+def _implied_by(out: Path | None) -> str:
+    suffix = _named(out.suffix[1:]) if out else ""
+    return suffix if suffix in _WRITERS else "html"
 
 
 def _named(format: str) -> str:

@@ -20,10 +20,10 @@ if TYPE_CHECKING:
 
 
 def policy(*, is_live: bool) -> str:
-    allowed = {"style-src": _hash("page.css"), "script-src": _hash("page.js")} | (
-        {"connect-src": "'self'"} if is_live else {}
-    )
-    sources = dict.fromkeys(("default-src", "base-uri", "form-action"), "'none'") | allowed
+    sources = dict.fromkeys(("default-src", "base-uri", "form-action"), "'none'")
+    sources |= {"style-src": _hash("page.css"), "script-src": _hash("page.js")}
+    if is_live:
+        sources["connect-src"] = "'self'"
     return "; ".join(f"{directive} {source}" for directive, source in sources.items())
 
 
@@ -31,7 +31,7 @@ def page(
     report: Report, *, date: str = "", activity: "Activity | None" = None, troubles: Sequence[str] = ()
 ) -> str:
     """With `activity` it is the hub's page, which keeps itself up to date."""
-    anchors = {*report.spec.by_id, *(one.node.id for one in report.work)}
+    anchors = {*report.spec.by_id, *(work.node.id for work in report.work)}
 
     def figure(mermaid: str) -> Markup | None:
         if sketch := sketch_of(mermaid):

@@ -17,7 +17,7 @@ def blocks_of(markdown: str, level: int) -> list[SyntaxTreeNode]:
     """Without the top heading, which the caller has its own of. `##` becomes a heading of `level`."""
     tokens = _PARSER.parse(clean(markdown))
     tokens = tokens[3:] if tokens and tokens[0].tag == "h1" else tokens
-    for token in (one for one in tokens if one.type.startswith("heading")):
+    for token in (token for token in tokens if token.type.startswith("heading")):
         token.tag = f"h{min(max(int(token.tag[1]) - 2, 0) + level, 6)}"
     return _tree(tokens)
 
@@ -39,4 +39,4 @@ def _tree(tokens: list[Token]) -> list[SyntaxTreeNode]:
 
 def _depth(token: Token) -> int:
     inside = token.children or []
-    return max(accumulate(one.nesting for one in inside), default=0) + max(map(_depth, inside), default=0)
+    return max(accumulate(child.nesting for child in inside), default=0) + max(map(_depth, inside), default=0)

@@ -29,11 +29,13 @@ class HtmlProse:
     def plain(self, text: str) -> Markup:
         """As it was typed, but for its code spans. It has no links, so it may stand inside one."""
         pieces = text.split("`") if text.count("`") % 2 == 0 else [text]
-        marked = (Markup("<code>{}</code>").format(one) if at % 2 else one for at, one in enumerate(pieces))
+        marked = (
+            Markup("<code>{}</code>").format(piece) if at % 2 else piece for at, piece in enumerate(pieces)
+        )
         return _NOTHING.join(marked)
 
     def mentions(self, text: str) -> Markup:
-        return Markup(ANY_ID.sub(lambda found: self._link(found[0]), str(escape(clean(text)))))
+        return Markup(ANY_ID.sub(lambda match: self._link(match[0]), str(escape(clean(text)))))
 
     def _link(self, name: str) -> str:
         return Markup('<a class="id" href="#{0}">{0}</a>').format(name) if name in self._anchors else name

@@ -33,7 +33,7 @@ def cell(text: str) -> str:
 
 def code(text: str) -> str:
     text = one_line(text) or " "
-    ticks, space = _ticks(text, 1), " " * ("`" in text)
+    ticks, space = _ticks(text, 1), " " if "`" in text else ""
     return f"{ticks}{space}{text}{space}{ticks}"
 
 
@@ -58,12 +58,12 @@ def changes(before: str | None, after: str | None) -> str:
 def swaps(before: str, after: str) -> str:
     """The few words that differ in a long line, which are hard to spot. Empty if there are many."""
     old, new = before.split(), after.split()
-    told = ", ".join(
+    swapped = ", ".join(
         f"{' '.join(old[start:end]) or 'nothing'} → {' '.join(new[first:last]) or 'nothing'}"
         for action, start, end, first, last in SequenceMatcher(None, old, new).get_opcodes()
         if action != "equal"
     )
-    return words(told) if len(told) < min(len(after) / 2, 80) else ""
+    return words(swapped) if len(swapped) < min(len(after) / 2, 80) else ""
 
 
 def body(markdown: str, level: int) -> str:
@@ -75,7 +75,9 @@ def _blocks(nodes: Iterable[SyntaxTreeNode]) -> str:
     text = ""
     for node in nodes:
         is_tight = node.type.endswith("_list") and node.previous_sibling and node.previous_sibling.hidden
-        text += ("\n" if is_tight else "\n\n") * bool(text) + _block(node)
+        if text:
+            text += "\n" if is_tight else "\n\n"
+        text += _block(node)
     return text
 
 
@@ -94,7 +96,7 @@ def _block(node: SyntaxTreeNode) -> str:
             return indent(_blocks(node.children), "> ", lambda _: True)
         case "table":
             head, *rows = (
-                [_spans(one.children) for one in row.children]
+                [_spans(cell.children) for cell in row.children]
                 for part in node.children
                 for row in part.children
             )
@@ -122,7 +124,7 @@ def _spans(nodes: Iterable[SyntaxTreeNode]) -> str:
     text = ""
     for span in map(_span, nodes):
         # Two code spans that touched would be read as one longer mark.
-        text += " " * (text.endswith("`") and span.startswith("`")) + span
+        text += f" {span}" if text.endswith("`") and span.startswith("`") else span
     return text
 
 

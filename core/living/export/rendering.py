@@ -26,6 +26,8 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     filters = cast("dict[str, object]", environment.filters)  # pyright: ignore[reportUnknownMemberType]
-    filters |= {one.__name__: one for one in (words, cell, code, body, changes, swaps, dollars)}
+    filters |= {
+        function.__name__: function for function in (words, cell, code, body, changes, swaps, dollars)
+    }
     filters["of"] = count
     return environment

@@ -1,5 +1,7 @@
 """All that an export says, in the order in which it is read."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -30,6 +32,7 @@ _CHAPTERS = {
     },
     "Design": {"DIA": "Diagrams", "CMP": "Components", "IF": "Interfaces", "ADR": "Design decisions"},
     "Testing": {"TS": "Test strategies"},
+    "Retired": {"obsolete": "No longer in force"},
 }
 _COMPANIONS = {
     "Requirements": {NOTES["requirements"]: "Assumptions and questions", GLOSSARY: "Glossary"},
@@ -131,11 +134,13 @@ class Report:
     @property
     def sign_offs(self) -> list[SignOffRecord]:
         stages = {"requirements": 0, "design": 1, "qa": 2}
-        return sorted(self._history.sign_offs, key=lambda one: (one.date, stages.get(one.stage, len(stages))))
+        return sorted(
+            self._history.sign_offs, key=lambda record: (record.date, stages.get(record.stage, len(stages)))
+        )
 
     @cached_property
     def left_out(self) -> list[str]:
-        conflicted = (one.path for one in self.spec.broken if one.path in GATED_HEADINGS)
+        conflicted = (broken.path for broken in self.spec.broken if broken.path in GATED_HEADINGS)
         return sorted({*self.chain.unreadable, *conflicted})
 
     @property
@@ -148,22 +153,20 @@ class Report:
 
     @cached_property
     def chapters(self) -> dict[str, list[Group]]:
-        artifacts, chapters = self.spec.by_id.values(), dict[str, list[Group]]()
-        current = [one for one in artifacts if one.meta.status != "obsolete"]
-        for chapter, kinds in _CHAPTERS.items():
-            chapters[chapter] = [
-                Group(title, [self._entry(one) for one in current if prefix_of(one.id) == prefix])
-                for prefix, title in kinds.items()
-            ] + [
-                Group(title, [], self.spec.text(path) * (path not in self.left_out))
-                for path, title in _COMPANIONS[chapter].items()
-            ]
-        retired = [self._entry(one) for one in artifacts if one.meta.status == "obsolete"]
-        chapters["Retired"] = [Group("No longer in force", retired)]
-        filled = {
-            name: [one for one in groups if one.entries or one.text] for name, groups in chapters.items()
-        }
-        return {name: groups for name, groups in filled.items() if groups}
+        """Only the chapters and groups that hold something."""
+        entries = defaultdict[str, list[Entry]](list)
+        for artifact in self.spec.by_id.values():
+            group = "obsolete" if artifact.meta.status == "obsolete" else prefix_of(artifact.id)
+            entries[group].append(self._entry(artifact))
+        chapters = defaultdict[str, list[Group]](list)
+        for chapter, titles in _CHAPTERS.items():
+            for group, title in titles.items():
+                if entries[group]:
+                    chapters[chapter].append(Group(title, entries[group]))
+            for path, title in _COMPANIONS.get(chapter, {}).items():
+                if self.spec.text(path) and path not in self.left_out:
+                    chapters[chapter].append(Group(title, [], self.spec.text(path)))
+        return dict(chapters)
 
     @cached_property
     def work(self) -> list[Work]:
@@ -189,29 +192,35 @@ class Report:
         return row.state if row and row.state in ("stale", "partly proved") else meta.status
 
     def _entry(self, artifact: Artifact[Meta]) -> Entry:
-        meta, said = artifact.meta, _gist(artifact.body)
-        facts = [form.format(value) for key, form in _FACTS.items() if (value := getattr(meta, key, None))]
-        extras = [
-            (label, text)
-            for key, label in _REPEATED.items()
-            for value in [getattr(meta, key, None) or list[str]()]
-            for text in ([value] if isinstance(value, str) else value)
-            if _gist(text) not in said
-        ]
-        parents, relatives = self.chain.parents(meta.id), dict[str, list[Step]]()
-        for way, steps in (("up", parents), ("down", self.chain.children(meta.id))):
-            for step in (one for one in steps if one.node.kind != "test"):
-                if label := _RELATIVES.get((way, step.link.relation)):
-                    relatives.setdefault(label, []).append(step)
+        meta, body = artifact.meta, _gist(artifact.body)
+        facts = [form.format(getattr(meta, key)) for key, form in _FACTS.items() if getattr(meta, key, None)]
+        facts.append(self._standing(meta))
+        if meta.confidence == "low":
+            facts.append("low confidence")
         return Entry(
-            self.chain.nodes[meta.id],
-            [*facts, self._standing(meta), *["low confidence"] * (meta.confidence == "low")],
-            meta.description * (_gist(meta.description) not in said),
-            artifact.body,
-            extras,
-            [step.node for step in parents if step.node.kind == "source"],
-            relatives,
+            node=self.chain.nodes[meta.id],
+            facts=facts,
+            lead="" if _gist(meta.description) in body else meta.description,
+            body=artifact.body,
+            extras=[(label, text) for label, text in _repeated_fields(meta) if _gist(text) not in body],
+            sources=[step.node for step in self.chain.parents(meta.id) if step.node.kind == "source"],
+            relatives=self._relatives(meta.id),
         )
+
+    def _relatives(self, name: str) -> dict[str, list[Step]]:
+        relatives: dict[str, list[Step]] = {}
+        for way, steps in (("up", self.chain.parents(name)), ("down", self.chain.children(name))):
+            for step in steps:
+                label = _RELATIVES.get((way, step.link.relation))
+                if label and step.node.kind != "test":
+                    relatives.setdefault(label, []).append(step)
+        return relatives
+
+
+def _repeated_fields(meta: Meta) -> Iterator[tuple[str, str]]:
+    for key, label in _REPEATED.items():
+        value: str | list[str] = getattr(meta, key, None) or []
+        yield from ((label, text) for text in ([value] if isinstance(value, str) else value))
 
 
 def _gist(text: str) -> str:

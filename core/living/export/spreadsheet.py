@@ -31,14 +31,18 @@ def spreadsheet(report: Report) -> bytes:
     text, rows = StringIO(), report.rows
     writer = csv.DictWriter(text, _COLUMNS)
     writer.writeheader()
-    for one in sorted(report.spec.of(Requirement), key=lambda one: reading_order(one.id)):
+    for requirement in sorted(report.spec.of(Requirement), key=lambda artifact: reading_order(artifact.id)):
         # What is not to be built keeps its criteria here.
-        as_if_live = one._replace(meta=replace(one.meta, status="draft", priority="must"))
-        criteria = (each for each in criteria_of(as_if_live) if each.id != one.id)
-        cells = {key: one_line(getattr(one.meta, key)) for key in (*_FIELDS, "verification_method")} | {
-            "acceptance_criteria": _lines(f"{each.id.partition('/')[2]}: {each.text}" for each in criteria),
-            "traces_from": one_line(", ".join(one.meta.traces_from)),
-            **(_traced(rows[one.id]) if one.id in rows else {}),
+        as_if_live = requirement._replace(meta=replace(requirement.meta, status="draft", priority="must"))
+        criteria = (criterion for criterion in criteria_of(as_if_live) if criterion.id != requirement.id)
+        cells = {
+            key: one_line(getattr(requirement.meta, key)) for key in (*_FIELDS, "verification_method")
+        } | {
+            "acceptance_criteria": _lines(
+                f"{criterion.id.partition('/')[2]}: {criterion.text}" for criterion in criteria
+            ),
+            "traces_from": one_line(", ".join(requirement.meta.traces_from)),
+            **(_traced(rows[requirement.id]) if requirement.id in rows else {}),
         }
         writer.writerow({key: _CELL_START.sub("'", cell) for key, cell in cells.items()})
     return codecs.BOM_UTF8 + text.getvalue().encode()

@@ -16,7 +16,7 @@ from ...status import all_runs
 _LATEST = 20
 
 
-class Matter(NamedTuple):
+class DecisionRow(NamedTuple):
     """A decision in the run's queue, or an open question of the spec that is not there yet."""
 
     id: str
@@ -30,24 +30,30 @@ class Matter(NamedTuple):
 class Activity:
     runs: list[RunStatus] = field(default_factory=list[RunStatus])
     cards: list[Progress] = field(default_factory=list[Progress])
-    decisions: list[Matter] = field(default_factory=list[Matter])
+    decisions: list[DecisionRow] = field(default_factory=list[DecisionRow])
     happenings: list[Happening] = field(default_factory=list[Happening])
 
     @classmethod
     def of(cls, project: Path, open_questions: dict[str, str]) -> Self:
         folder = RunFolder.current(project)
         queued = DecisionQueue(project, folder).stored() if folder else []
-        matters = [
-            Matter(one.decision_id, one.question, one.status, one.resolution, one.resolved_by)
-            for one in queued
-            if one.status != "pending" or one.open_question in ("", *open_questions)
+        rows = [
+            DecisionRow(
+                decision.decision_id,
+                decision.question,
+                decision.status,
+                decision.resolution,
+                decision.resolved_by,
+            )
+            for decision in queued
+            if decision.status != "pending" or decision.open_question in ("", *open_questions)
         ]
-        known = {one.open_question for one in queued if not one.was_settled_in_the_spec}
-        matters += (Matter(key, question) for key, question in open_questions.items() if key not in known)
+        known = {decision.open_question for decision in queued if not decision.was_settled_in_the_spec}
+        rows += (DecisionRow(key, question) for key, question in open_questions.items() if key not in known)
         happenings = list(history_of(folder)) if folder else []
-        matters.sort(key=lambda one: one.status != "pending")
-        cards = sorted(Ledger(project).all().values(), key=lambda one: card_order(one.card.id))
-        return cls(all_runs(project), cards, matters, happenings[::-1][:_LATEST])
+        rows.sort(key=lambda row: row.status != "pending")
+        cards = sorted(Ledger(project).all().values(), key=lambda progress: card_order(progress.card.id))
+        return cls(all_runs(project), cards, rows, happenings[::-1][:_LATEST])
 
     @property
     def spend(self) -> Spend:
@@ -57,8 +63,10 @@ class Activity:
     def spend_by_role(self) -> dict[str, Spend]:
         roles = dict.fromkeys(role for run in reversed(self.runs) for role in run.spend_by_role)
         spends = [run.spend_by_role for run in self.runs]
-        return {role: _summed([one[role] for one in spends if role in one]) for role in roles}
+        return {role: _summed([spend[role] for spend in spends if role in spend]) for role in roles}
 
 
 def _summed(spends: list[Spend]) -> Spend:
-    return Spend.model_validate({key: sum(getattr(one, key) for one in spends) for key in Spend.model_fields})
+    return Spend.model_validate(
+        {key: sum(getattr(spend, key) for spend in spends) for key in Spend.model_fields}
+    )

@@ -30,26 +30,23 @@ class LivePage:
 
     def now(self) -> bytes:
         with self._lock:
-            stamps = list(self._stamped())
-            if (
-                not self._page
-                or stamps != self._stamps
-                or time.monotonic() - self._made_at > _SECONDS_TRUSTED
-            ):
-                self._page, self._stamps, self._made_at = self._made().encode(), stamps, time.monotonic()
+            stamps = list(self._file_stamps())
+            is_old = time.monotonic() - self._made_at > _SECONDS_TRUSTED
+            if not self._page or is_old or stamps != self._stamps:
+                self._page, self._stamps, self._made_at = self._render().encode(), stamps, time.monotonic()
             return self._page
 
-    def _made(self) -> str:
+    def _render(self) -> str:
         """A set may be half saved or half merged. Then the last one that could be read is shown, and why."""
         try:
             with disk_errors_explained():
                 report = Report(self._project, read_set(self._project).parsed())
-                text, self._report = self._of(report), report
+                text, self._report = self._with_activity(report), report
                 return text
         except GateworkError as error:
-            return self._of(self._report, f"The spec is not up to date here: {error}")
+            return self._with_activity(self._report, f"The spec is not up to date here: {error}")
 
-    def _of(self, report: Report, *troubles: str) -> str:
+    def _with_activity(self, report: Report, *troubles: str) -> str:
         questions = report.open_questions
         try:
             with disk_errors_explained():
@@ -58,12 +55,13 @@ class LivePage:
             activity, troubles = Activity(), (*troubles, f"The runs are not shown: {error}")
         return page(report, activity=activity, troubles=troubles)
 
-    def _stamped(self) -> Iterator[object]:
+    def _file_stamps(self) -> Iterator[object]:
+        """What would differ if any file that the page shows were written."""
         spec = (f"{folder}/{name}" for folder, _, names in os.walk(self._project / ROOT) for name in names)
         runs = (path for pattern in _RUN_FILES for path in (self._project / ".rstack").glob(pattern))
         nodes = self._report.chain.nodes.values()
         code = (self._project / node.path for node in nodes if (node.kind, node.status) == ("file", "built"))
         for path in chain(spec, runs, code):
             with suppress(OSError, ValueError):
-                found = os.lstat(path)
-                yield path, found.st_mtime_ns, found.st_ctime_ns, found.st_size
+                status = os.lstat(path)
+                yield path, status.st_mtime_ns, status.st_ctime_ns, status.st_size

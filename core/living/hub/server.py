@@ -93,12 +93,10 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _send(self, status: HTTPStatus, kind: str, body: bytes, **headers: str) -> None:
         self.send_response(status)
-        headers |= _SAFEGUARDS | {
-            "Content-Security-Policy": f"{policy(is_live=True)}; frame-ancestors 'none'"
-        }
-        headers |= (
-            {"Content-Type": f"{kind}; charset=utf-8", "Content-Length": str(len(body))} if body else {}
-        )
+        headers |= _SAFEGUARDS
+        headers["Content-Security-Policy"] = f"{policy(is_live=True)}; frame-ancestors 'none'"
+        if body:
+            headers |= {"Content-Type": f"{kind}; charset=utf-8", "Content-Length": str(len(body))}
         for name, value in headers.items():
             self.send_header(name, value)
         self.end_headers()

@@ -1,8 +1,8 @@
 """Turns what changed in each feature into artifacts and sidecars."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 from ....validators.artifact import Artifact
@@ -14,17 +14,17 @@ from ...sdlc.markdown import bullets, with_lines
 from ...sdlc.records import Sidecar, Source
 from ...spec.history import History
 from ..baseline import Baseline
-from .ledger import Feature, Held
-from .merging import merged
-from .reading import Entry, Skipped
-from .rendering import gaps, open_points, parts_of
+from .ledger import Feature, Tracked
+from .merging import Merged, merged
+from .reading import Entry, Prefix, Skipped
+from .rendering import gaps, parts_of, review_reason
 
 Action = Literal["added", "changed", "retired", "unchanged"]
 _MENTION = re.compile(r"(?<![\w-])[A-Z]+-\d+[a-z]?(?![\w-])")
 
 
 @dataclass(frozen=True)
-class Arrival:
+class ImportedRequirement:
     """`gaps` names what the source lacks; `clashes`, the fields in which a hand edit was kept."""
 
     id: str
@@ -38,131 +38,161 @@ class Arrival:
 class Drafts:
     def __init__(self, history: History, status: str, date: str) -> None:
         self._history, self._status, self._date = history, status, date
-        self._ids = {one.imported: one.id for one in history.sidecars.values() if one.imported}
+        self._ids = {
+            sidecar.imported: sidecar.id for sidecar in history.sidecars.values() if sidecar.imported
+        }
         self.files: dict[str, str] = {}
-        self.reasons: dict[str, str] = {}
-        self.arrivals: list[Arrival] = []
+        self.review_reasons: dict[str, str] = {}
+        self.requirements: list[ImportedRequirement] = []
         self.skipped: list[Skipped] = []
 
     def number(self, features: Sequence[Feature]) -> None:
         """A new requirement keeps its own ID if that could have been the next one here."""
-        new = [held for feature in features for held in feature.requirements if not held.id]
-        last = {prefix: self._history.last_number(prefix) for prefix in {held.entry.prefix for held in new}}
-        taken = set[str]()
+        prefixes: set[Prefix] = {
+            tracked.entry.prefix for feature in features for tracked in feature.requirements
+        }
+        last: dict[Prefix, int] = {prefix: self._history.last_number(prefix) for prefix in prefixes}
         for feature in features:
-            own = [held for held in feature.requirements if not held.id]
-            for held in own:
-                label, prefix = held.entry.label, held.entry.prefix
-                if (
-                    re.fullmatch(rf"{prefix}-\d{{3}}", label)
-                    and number_of(label) > last[prefix]
-                    and label not in taken
-                ):
-                    held.id = label
-                    taken.add(label)
-            for held in sorted(own, key=lambda one: not one.id):
-                prefix = held.entry.prefix
-                held.id = held.id or f"{prefix}-{last[prefix] + 1:03}"
-                last[prefix] = max(last[prefix], number_of(held.id))
+            new = [tracked for tracked in feature.requirements if not tracked.id]
+            _keep_original_ids(new, last)
+            for tracked in new:
+                if not tracked.id:
+                    prefix = tracked.entry.prefix
+                    last[prefix] += 1
+                    tracked.id = f"{prefix}-{last[prefix]:03}"
 
     def draft(self, feature: Feature, earlier: Feature | None) -> None:
-        before = {held.id: held for held in earlier.requirements} if earlier else {}
-        here = {
-            held.entry.label: self._ids.get(feature.handle(held), held.id) for held in feature.requirements
+        before = {tracked.id: tracked for tracked in earlier.requirements} if earlier else {}
+        our_ids = {
+            tracked.entry.label: self._ids.get(feature.handle(tracked), tracked.id)
+            for tracked in feature.requirements
         }
-        for held in feature.requirements:
-            was = before.get(held.id)
-            if was and was.entry.digest == held.entry.digest:
-                held.entry = was.entry.model_copy(update={"lines": held.entry.lines})
+        for tracked in feature.requirements:
+            was = before.get(tracked.id)
+            if was and was.entry.digest == tracked.entry.digest:
+                tracked.entry = was.entry.model_copy(update={"lines": tracked.entry.lines})
             else:
-                named = _MENTION.findall(held.entry.model_dump_json(exclude={"label"}))
-                held.mentions = {one: here[one] for one in named if here.get(one, one) != one}
+                labels = _MENTION.findall(tracked.entry.model_dump_json(exclude={"label"}))
+                tracked.mentions = {
+                    label: our_ids[label] for label in labels if our_ids.get(label, label) != label
+                }
+            artifact = self._history.spec.by_id.get(self._ids.get(feature.handle(tracked), ""))
             if not was:
-                self._add(feature, held)
-            elif artifact := self._history.spec.by_id.get(self._ids.get(feature.handle(held), "")):
-                self._change(feature, artifact, was, held)
-            elif not held.is_removed:
-                why = f"it was imported as {held.id}, which has since been deleted"
-                self.skipped.append(
-                    Skipped(held.file, held.entry.lines, held.entry.label or "a requirement", why)
-                )
+                self._add(feature, tracked)
+            elif artifact:
+                self._change(feature, artifact, was, tracked)
+            elif not tracked.is_removed:
+                what = tracked.entry.label or "a requirement"
+                why = f"it was imported as {tracked.id}, which has since been deleted"
+                self.skipped.append(Skipped(tracked.file, tracked.entry.lines, what, why))
 
-    def take_back(self, entries: Iterable[Entry], file: str) -> None:
-        """Rows of this set's own export. They are compared with the artifacts that they name."""
-        for entry in entries:
-            artifact = self._history.spec.by_id[entry.label]
-            meta = artifact.meta
-            assert isinstance(meta, Requirement), "only requirements are taken back"
-            stated = {"title": meta.title, "rationale": meta.rationale, "fit_criterion": meta.fit_criterion}
-            stated |= {"priority": meta.priority, "method": meta.verification_method}
-            new = entry.model_copy(
-                update={name: getattr(entry, name) or value for name, value in stated.items()}
+    def take_back(self, entry: Entry, file: str) -> None:
+        """A row of this set's own export is compared with the artifact that it names."""
+        artifact, baseline = self._history.spec.by_id[entry.label], Baseline.of(self._history.spec)
+        old, new = _as_exported_and_as_edited(artifact, entry)
+        text = self._merge(artifact, Tracked(file=file, entry=old), Tracked(file=file, entry=new)).text
+        if text != artifact.text and baseline.exists and not baseline.is_as_signed(artifact.id):
+            text = artifact.text
+            self.skipped.append(
+                Skipped(file, entry.lines, artifact.id, "its file has an edit that is not signed")
             )
-            old = new.model_copy(update={**stated, "text": meta.description})
-            text = self._merge(artifact, Held(file=file, entry=old), Held(file=file, entry=new))[0]
-            baseline, said = Baseline.of(self._history.spec), "".join(artifact.body.split())
-            if text != artifact.text and baseline.exists and not baseline.is_as_signed(meta.id):
-                text = artifact.text
-                self.skipped.append(
-                    Skipped(file, entry.lines, meta.id, "its file has an edit that is not signed")
-                )
-            if any("".join(step.split()) not in said for one in entry.scenarios for step in one.steps):
-                why = "those of a requirement that is in the set are edited in its file"
-                self.skipped.append(Skipped(file, entry.lines, f"the criteria of {meta.id}", why))
-            self._arrive(artifact, text, "changed", Arrival(meta.id, meta.id, file, "unchanged", []))
+        if _has_other_criteria(artifact, entry):
+            why = "those of a requirement that is in the set are edited in its file"
+            self.skipped.append(Skipped(file, entry.lines, f"the criteria of {artifact.id}", why))
+        action = self._rewrite(artifact, text, "changed")
+        self.requirements.append(ImportedRequirement(artifact.id, artifact.id, file, action, gaps=[]))
 
-    def _add(self, feature: Feature, held: Held) -> None:
-        parts = parts_of(held, held.entry.prefix)
-        text = parts.as_file(held.id, self._status, self._date)
-        self.files[path_of(held.id, parts.fields["title"])] = (
-            _retired(text, held) if held.is_removed else text
+    def _add(self, feature: Feature, tracked: Tracked) -> None:
+        parts = parts_of(tracked, tracked.entry.prefix)
+        text, action = parts.as_file(tracked.id, self._status, self._date), "added"
+        if tracked.is_removed:
+            text, action = _retired(text, tracked), "retired"
+        self.files[path_of(tracked.id, parts.fields["title"])] = text
+        self._cite(Sidecar(id=tracked.id, imported=feature.handle(tracked)), feature, tracked)
+        self.requirements.append(
+            ImportedRequirement(tracked.id, tracked.entry.label, feature.name, action, gaps(tracked.entry))
         )
-        self._cite(Sidecar(id=held.id, imported=feature.handle(held)), feature, held)
-        action = "retired" if held.is_removed else "added"
-        self.arrivals.append(Arrival(held.id, held.entry.label, feature.name, action, gaps(held.entry)))
 
-    def _change(self, feature: Feature, artifact: Artifact[Meta], was: Held, held: Held) -> None:
+    def _change(self, feature: Feature, artifact: Artifact[Meta], was: Tracked, tracked: Tracked) -> None:
         text, clashes = artifact.text, list[str]()
-        if was.entry.digest != held.entry.digest:
-            text, clashes = self._merge(artifact, was, held)
-            self._cite(self._history.sidecars[artifact.id], feature, held)
-        if held.is_removed and not was.is_removed:
-            text = _retired(text, held)
-        elif was.is_removed and not held.is_removed:
-            text = put(text, ["status"], self._status).replace(f"{_farewell(was)}\n", "")
-        if not (held.is_removed and was.is_removed) or text != artifact.text:
-            arrival = Arrival(
-                artifact.id, held.entry.label, feature.name, "unchanged", gaps(held.entry), clashes
+        if was.entry.digest != tracked.entry.digest:
+            text, clashes = self._merge(artifact, was, tracked)
+            self._cite(self._history.sidecars[artifact.id], feature, tracked)
+        if tracked.is_removed and not was.is_removed:
+            text = _retired(text, tracked)
+        elif was.is_removed and not tracked.is_removed:
+            text = put(text, ["status"], self._status).replace(f"{_removal_note(was)}\n", "")
+        if tracked.is_removed and was.is_removed and text == artifact.text:
+            return
+        action = self._rewrite(artifact, text, "retired" if tracked.is_removed else "changed")
+        self.requirements.append(
+            ImportedRequirement(
+                artifact.id, tracked.entry.label, feature.name, action, gaps(tracked.entry), clashes
             )
-            self._arrive(artifact, text, "retired" if held.is_removed else "changed", arrival)
+        )
 
-    def _merge(self, artifact: Artifact[Meta], was: Held, held: Held) -> tuple[str, list[str]]:
+    def _merge(self, artifact: Artifact[Meta], was: Tracked, tracked: Tracked) -> Merged:
         prefix = prefix_of(artifact.id)
-        text, clashes = merged(artifact, parts_of(was, prefix), parts_of(held, prefix))
-        is_to_sign = text != artifact.text and artifact.meta.status != "obsolete"
-        return put(text, ["status"], self._status) if is_to_sign else text, clashes
+        text, clashes = merged(artifact, parts_of(was, prefix), parts_of(tracked, prefix))
+        if text != artifact.text and artifact.meta.status != "obsolete":
+            text = put(text, ["status"], self._status)
+        return Merged(text, clashes)
 
-    def _arrive(self, artifact: Artifact[Meta], text: str, action: Action, unchanged: Arrival) -> None:
-        if text != artifact.text:
-            self.files[artifact.path] = text
-        self.arrivals.append(unchanged if text == artifact.text else replace(unchanged, action=action))
+    def _rewrite(self, artifact: Artifact[Meta], text: str, action: Action) -> Action:
+        if text == artifact.text:
+            return "unchanged"
+        self.files[artifact.path] = text
+        return action
 
-    def _cite(self, sidecar: Sidecar, feature: Feature, held: Held) -> None:
-        entry = held.entry
-        source = Source(quote=entry.text, file=held.file, lines=entry.lines, original_id=entry.label)
+    def _cite(self, sidecar: Sidecar, feature: Feature, tracked: Tracked) -> None:
+        entry = tracked.entry
+        source = Source(quote=entry.text, file=tracked.file, lines=entry.lines, original_id=entry.label)
         update = {
             "topic": entry.topic or feature.name,
-            "sources": [source, *(one for one in sidecar.sources if not one.file)],
+            "sources": [source, *(cited for cited in sidecar.sources if not cited.file)],
         }
         self.files[Sidecar.path(sidecar.id)] = sidecar.model_copy(update=update).text()
-        serious = (one for one in open_points(entry) if "asks" in one or "figure" in one)
-        self.reasons[sidecar.id] = next(serious, "")
+        if reason := review_reason(entry):
+            self.review_reasons[sidecar.id] = reason
 
 
-def _retired(text: str, held: Held) -> str:
+def _keep_original_ids(new: Sequence[Tracked], last: dict[Prefix, int]) -> None:
+    """It moves `last`, the highest number of each prefix, past those that are kept."""
+    used_before, kept = dict(last), set[str]()
+    for tracked in new:
+        label, prefix = tracked.entry.label, tracked.entry.prefix
+        is_free = re.fullmatch(rf"{prefix}-\d{{3}}", label) and number_of(label) > used_before[prefix]
+        if is_free and label not in kept:
+            tracked.id = label
+            kept.add(label)
+            last[prefix] = max(last[prefix], number_of(label))
+
+
+def _as_exported_and_as_edited(artifact: Artifact[Meta], row: Entry) -> tuple[Entry, Entry]:
+    """An empty cell leaves its field as it is."""
+    meta = artifact.meta
+    assert isinstance(meta, Requirement), "only requirements are taken back"
+    exported = {
+        "text": meta.description,
+        "title": meta.title,
+        "rationale": meta.rationale,
+        "fit_criterion": meta.fit_criterion,
+        "priority": meta.priority,
+        "method": meta.verification_method,
+    }
+    edited = {name: getattr(row, name) or value for name, value in exported.items()}
+    return row.model_copy(update=exported), row.model_copy(update=edited)
+
+
+def _has_other_criteria(artifact: Artifact[Meta], row: Entry) -> bool:
+    body = "".join(artifact.body.split())
+    return any("".join(step.split()) not in body for step in row.steps)
+
+
+def _retired(text: str, tracked: Tracked) -> str:
     text = put(text, ["status"], "obsolete")
-    return with_lines(text, OPEN_POINTS, [_farewell(held)]) if held.why_removed else text
+    return with_lines(text, OPEN_POINTS, [_removal_note(tracked)]) if tracked.why_removed else text
 
 
-def _farewell(held: Held) -> str:
-    return bullets([f"It was removed from the source. {held.why_removed}"])
+def _removal_note(tracked: Tracked) -> str:
+    return bullets([f"It was removed from the source. {tracked.why_removed}"])

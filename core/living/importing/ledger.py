@@ -6,8 +6,8 @@ from ...sdlc.records import Stored
 from .reading import Entry, Note, Tool
 
 
-class Held(BaseModel):
-    """`id` was given here. `mentions` maps original IDs in its text to those that differ here.
+class Tracked(BaseModel):
+    """A requirement as last imported. `id` was given here. `mentions` maps IDs in its text to ours, where they differ.
 
     It `is_pending` if it comes from an OpenSpec change, and then `replaces` earlier forms (digest to label).
     """
@@ -20,6 +20,10 @@ class Held(BaseModel):
     is_pending: bool = False
     replaces: dict[str, str] = {}
     mentions: dict[str, str] = {}
+
+    @property
+    def labels(self) -> list[str]:
+        return [self.entry.label, *self.replaces.values()]
 
     @property
     def state(self) -> tuple[object, ...]:
@@ -39,8 +43,14 @@ class Feature(Stored):
     file: str = ""
     columns: dict[str, str] = {}
     notes: list[Note] = []
-    requirements: list[Held] = []
+    requirements: list[Tracked] = []
 
-    def handle(self, held: Held) -> str:
+    @property
+    def state(self) -> tuple[object, ...]:
+        """All but where it was read, and how it was wrapped."""
+        notes = ["".join(f"{note.term}{note.text}".split()) for note in self.notes]
+        return notes, [tracked.state for tracked in self.requirements]
+
+    def handle(self, tracked: Tracked) -> str:
         """A sidecar holds this, so the artifact is found even after it is renumbered."""
-        return f"{self.key}/{held.id}"
+        return f"{self.key}/{tracked.id}"

@@ -1,64 +1,76 @@
 """Brings the record of each feature up to date with its source."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
 
 from ....validators.text import comparable, slug
 from ...engine.files import digest
-from .ledger import Feature, Held
-from .matching import kinship, paired
+from .ledger import Feature, Tracked
+from .matching import match_score, paired
 from .reading import Amendment, Entry, Reading, Skipped
 from .sources import Sources
 
 
-def updated(earlier: Sequence[Feature], sources: Sources) -> list[Feature]:
+def updated(earlier: Iterable[Feature], sources: Sources) -> list[Feature]:
     """Every feature that the sources bear on. A change that cannot be applied is listed as skipped."""
-    features = [one.model_copy(deep=True) for one in earlier]
-    wholes = [one for one in sources.readings if not one.is_delta]
+    features = [feature.model_copy(deep=True) for feature in earlier]
+    wholes = [reading for reading in sources.readings if not reading.is_delta]
+    deltas = [reading for reading in sources.readings if reading.is_delta]
     touched: dict[str, Feature] = {}
-    for reading, found in zip(wholes, _assigned(wholes, features), strict=True):
-        feature = found or _begun(reading, features)
-        _replace(touched.setdefault(feature.key, feature), reading, sources)
-    # A loose file may be deleted once it is imported. A folder that leaves a tool's specs was given up.
-    tools = {one.tool for one in sources.readings}
-    for feature in (one for one in features if one.key not in touched and one.is_named and one.tool in tools):
-        for held in feature.requirements:
-            if sources.covers(held.file) and not (sources.project / held.file).exists():
-                held.is_removed = held.is_removed or not held.replaces
-                touched[feature.key] = feature
-    for reading in (one for one in sources.readings if one.is_delta):
-        closest = max(features, key=lambda one: kinship(reading, one), default=None)
-        feature = closest if closest and kinship(reading, closest) else _begun(reading, features)
-        reading.skipped += _amend(touched.setdefault(feature.key, feature), reading, sources)
+    for reading, known in zip(wholes, _assigned(wholes, features), strict=True):
+        feature = known or _add_feature(reading, features)
+        touched[feature.key] = feature
+        _replace(feature, reading, sources)
+    for feature in features:
+        if feature.key not in touched and _retire_what_has_left(feature, sources):
+            touched[feature.key] = feature
+    for delta in deltas:
+        feature = _assigned([delta], features)[0] or _add_feature(delta, features)
+        touched[feature.key] = feature
+        delta.skipped += _amend(feature, delta, sources)
     return list(touched.values())
+
+
+def _retire_what_has_left(feature: Feature, sources: Sources) -> bool:
+    """A loose file may be deleted once it is imported. A folder that leaves a tool's specs was given up."""
+    if not feature.is_named or all(reading.tool != feature.tool for reading in sources.readings):
+        return False
+    left = [
+        tracked
+        for tracked in feature.requirements
+        if sources.covers(tracked.file) and not (sources.project / tracked.file).exists()
+    ]
+    for tracked in left:
+        tracked.is_removed = tracked.is_removed or not tracked.replaces
+    return bool(left)
 
 
 def _assigned(readings: Sequence[Reading], features: Sequence[Feature]) -> list[Feature | None]:
     """The best matches choose first, and no two files are taken for one feature."""
     scores = [
-        (score, at, feature)
+        (match_score(reading, feature), at, feature)
         for at, reading in enumerate(readings)
         for feature in features
-        if (score := kinship(reading, feature))
     ]
     chosen: dict[int, Feature] = {}
-    for _, at, feature in sorted(scores, key=lambda one: -one[0]):
-        if all(one is not feature for one in chosen.values()):
+    for score, at, feature in sorted(scores, key=itemgetter(0), reverse=True):
+        if score and all(taken is not feature for taken in chosen.values()):
             chosen.setdefault(at, feature)
     return [chosen.get(at) for at in range(len(readings))]
 
 
-def _begun(reading: Reading, features: list[Feature]) -> Feature:
+def _add_feature(reading: Reading, features: list[Feature]) -> Feature:
     # The words make the name unique across branches; the count, within one.
-    unique = digest(repr([reading.name, len(features), [one.digest for one in reading.entries]]))[:8]
+    unique = digest(repr([reading.name, len(features), [entry.digest for entry in reading.entries]]))[:8]
     key = f"{slug(f'{reading.tool} {reading.name}', 60)}-{unique}"
     features.append(Feature(key=key, tool=reading.tool, name=reading.name, is_named=reading.is_named))
     return features[-1]
 
 
 def _replace(feature: Feature, reading: Reading, sources: Sources) -> None:
-    def is_awaited(held: Held) -> bool:
+    def is_awaited(tracked: Tracked) -> bool:
         """A pending change stands until an import sees what became of it."""
-        return held.is_pending and not sources.covers(held.file)
+        return tracked.is_pending and not sources.covers(tracked.file)
 
     feature.file, feature.notes = reading.file, list(dict.fromkeys(reading.notes))
     feature.columns |= reading.columns
@@ -66,72 +78,75 @@ def _replace(feature: Feature, reading: Reading, sources: Sources) -> None:
         feature.name, feature.is_named = reading.name, True
     pairs = paired(reading.entries, feature.requirements, has_stable_labels=reading.has_stable_labels)
     present = set(map(id, pairs.values()))
-    for held in (one for one in feature.requirements if id(one) not in present):
-        if held.is_removed or not is_awaited(held):
-            held.is_removed, held.is_pending, held.replaces = True, False, {}
+    for tracked in feature.requirements:
+        if id(tracked) not in present and (tracked.is_removed or not is_awaited(tracked)):
+            tracked.is_removed, tracked.is_pending, tracked.replaces = True, False, {}
     for at, entry in enumerate(reading.entries):
-        if not (held := pairs.get(at)):
-            feature.requirements.append(Held(file=reading.file, entry=entry))
-        elif not (is_awaited(held) and entry.digest in held.replaces):
-            held.file, held.entry, held.replaces = reading.file, entry, {}
-            held.is_removed, held.why_removed, held.is_pending = False, "", False
+        if not (tracked := pairs.get(at)):
+            feature.requirements.append(Tracked(file=reading.file, entry=entry))
+        elif not (is_awaited(tracked) and entry.digest in tracked.replaces):
+            tracked.file, tracked.entry, tracked.replaces = reading.file, entry, {}
+            tracked.is_removed, tracked.why_removed, tracked.is_pending = False, "", False
 
 
 def _amend(feature: Feature, delta: Reading, sources: Sources) -> Iterator[Skipped]:
-    rewritten = {comparable(one.label) for one in delta.entries}
+    rewritten = {comparable(entry.label) for entry in delta.entries}
     for amendment in delta.amendments:
         if not _apply(feature, amendment, delta.file) and comparable(amendment.new_label) not in rewritten:
             what = f"the {'renaming' if amendment.new_label else 'removal'} of “{amendment.label}”"
-            yield Skipped(
-                delta.file, amendment.lines, what, "no such requirement was imported; import its spec first"
-            )
-    own = [
-        one for one in feature.requirements if one.is_pending and one.file == delta.file and not one.replaces
-    ]
+            why = "no such requirement was imported; import its spec first"
+            yield Skipped(delta.file, amendment.lines, what, why)
+    _take_entries(feature, delta, sources)
+    if not (feature.notes or feature.file):
+        feature.notes = delta.notes
+    for note in delta.notes:
+        if note not in feature.notes:
+            yield Skipped(delta.file, "", f"“{note.text[:70]}”", "a change brings only its requirements")
+
+
+def _take_entries(feature: Feature, delta: Reading, sources: Sources) -> None:
+    """What an earlier reading of this delta added, and it no longer has, is removed."""
+    labels = {comparable(entry.label) for entry in delta.entries}
     named = [
-        one
-        for one in feature.requirements
-        if rewritten & {*map(comparable, (one.entry.label, *one.replaces.values()))}
+        tracked for tracked in feature.requirements if labels.intersection(map(comparable, tracked.labels))
     ]
-    pairs = paired(
-        delta.entries, list({id(one): one for one in (*named, *own)}.values()), has_stable_labels=True
-    )
-    for held in own:
-        held.is_removed = all(one is not held for one in pairs.values())
+    added_earlier = [
+        tracked
+        for tracked in feature.requirements
+        if tracked.is_pending and tracked.file == delta.file and not tracked.replaces
+    ]
+    candidates = {id(tracked): tracked for tracked in (*named, *added_earlier)}
+    pairs = paired(delta.entries, list(candidates.values()), has_stable_labels=True)
+    present = set(map(id, pairs.values()))
+    for tracked in added_earlier:
+        tracked.is_removed = id(tracked) not in present
     for at, entry in enumerate(delta.entries):
-        if not (held := pairs.get(at)):
-            feature.requirements.append(Held(file=delta.file, entry=entry, is_pending=True))
-        elif entry.digest not in held.replaces or sources.covers(held.file):
-            _supersede(held, entry, delta.file, is_removed=False)
-    feature.notes = feature.notes or ([] if feature.file else delta.notes)
-    for note in (one for one in delta.notes if one not in feature.notes):
-        yield Skipped(delta.file, "", f"“{note.text[:70]}”", "a change brings only its requirements")
+        if not (tracked := pairs.get(at)):
+            feature.requirements.append(Tracked(file=delta.file, entry=entry, is_pending=True))
+        elif entry.digest not in tracked.replaces or sources.covers(tracked.file):
+            _supersede(tracked, entry, delta.file, is_removed=False)
 
 
 def _apply(feature: Feature, amendment: Amendment, file: str) -> bool:
     """Whether it is now in force, as it may have been before."""
     by_name = {
-        comparable(one.entry.label): one
-        for one in sorted(feature.requirements, key=lambda one: not one.is_removed)
+        comparable(tracked.entry.label): tracked
+        for tracked in sorted(feature.requirements, key=lambda tracked: not tracked.is_removed)
     }
-    if not (held := by_name.get(comparable(amendment.label))):
+    if not (tracked := by_name.get(comparable(amendment.label))):
         return comparable(amendment.new_label) in by_name
     if name := amendment.new_label:
-        _supersede(
-            held,
-            held.entry.model_copy(update={"label": name, "title": name}),
-            file,
-            is_removed=held.is_removed,
-        )
-    elif not held.is_removed:
-        _supersede(held, held.entry, file, is_removed=True)
-        held.why_removed = amendment.why
+        renamed = tracked.entry.model_copy(update={"label": name, "title": name})
+        _supersede(tracked, renamed, file, is_removed=tracked.is_removed)
+    elif not tracked.is_removed:
+        _supersede(tracked, tracked.entry, file, is_removed=True)
+        tracked.why_removed = amendment.why
     return True
 
 
-def _supersede(held: Held, entry: Entry, file: str, *, is_removed: bool) -> None:
-    if (entry.digest, is_removed) == (held.entry.digest, held.is_removed):
+def _supersede(tracked: Tracked, entry: Entry, file: str, *, is_removed: bool) -> None:
+    if (entry.digest, is_removed) == (tracked.entry.digest, tracked.is_removed):
         return
-    if not held.is_removed and not (held.is_pending and held.file == file):
-        held.replaces[held.entry.digest] = held.entry.label
-    held.file, held.entry, held.is_removed, held.is_pending = file, entry, is_removed, True
+    if not tracked.is_removed and not (tracked.is_pending and tracked.file == file):
+        tracked.replaces[tracked.entry.digest] = tracked.entry.label
+    tracked.file, tracked.entry, tracked.is_removed, tracked.is_pending = file, entry, is_removed, True

@@ -27,17 +27,17 @@ def merged(artifact: Artifact[Meta], old: Parts, new: Parts) -> Merged:
         if value == old.fields[name] or name == "ears_pattern":
             continue
         ours = copies(artifact, name, twins[name]) if name in twins else [getattr(artifact.meta, name)]
-        if not {words_of(one) for one in ours if one} <= {words_of(old.fields[name]), words_of(value)}:
+        if not {words_of(copy) for copy in ours if copy} <= {words_of(old.fields[name]), words_of(value)}:
             clashes.append(name)
         else:
             text = reworded(artifact, text, name, value) if name in twins else put(text, [name], value)
     for heading, content in new.sections.items():
         if content != old.sections[heading] and f"## {heading}" not in twins.values():
             text = _with_merged_section(text, heading, old.sections[heading], content)
-    told = (
+    notes = (
         f"The {name} was edited here and stays. The source now has: {new.fields[name]}" for name in clashes
     )
-    return Merged(with_lines(text, OPEN_POINTS, bullets(told).splitlines()), clashes)
+    return Merged(with_lines(text, OPEN_POINTS, bullets(notes).splitlines()), clashes)
 
 
 def _with_merged_section(text: str, heading: str, old: str, new: str) -> str:

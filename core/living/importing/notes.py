@@ -26,13 +26,15 @@ def companions_with(
             notes = _without(
                 notes, note, f"- {note.text if note.kind in _NUMBERED else paragraph(note.text)}"
             )
-    for kind in dict.fromkeys(one.kind for one in gained if one.kind not in ("Terms", "Open Questions")):
-        texts = [one.text for one in gained if one.kind == kind]
+    for kind in dict.fromkeys(note.kind for note in gained if note.kind not in ("Terms", "Open Questions")):
+        texts = [note.text for note in gained if note.kind == kind]
         if kind in _NUMBERED:
             notes = companions.with_numbered(notes, "requirements", kind, _NUMBERED[kind], texts)
         else:
-            notes = with_lines(notes, kind, (f"- {paragraph(one)}" for one in texts))
-    terms = [Term(term=one.term, definition=one.text, aliases=[]) for one in gained if one.kind == "Terms"]
+            notes = with_lines(notes, kind, (f"- {paragraph(text)}" for text in texts))
+    terms = [
+        Term(term=note.term, definition=note.text, aliases=[]) for note in gained if note.kind == "Terms"
+    ]
     return {
         NOTES["requirements"]: _with_questions(notes, gained, lost, last_question),
         GLOSSARY: companions.glossary(SpecSet({GLOSSARY: glossary}), terms),
@@ -42,7 +44,11 @@ def companions_with(
 def _without(text: str, note: Note, line: str) -> str:
     """A line that somebody has edited no longer matches, and so stays."""
     lines = lines_of(text, note.kind)
-    kept = [one for one in lines if re.sub(r"^- [AD]-\d+: ", "- ", one) not in (line, inline(line))]
+    kept = [
+        kept_line
+        for kept_line in lines
+        if re.sub(r"^- [AD]-\d+: ", "- ", kept_line) not in (line, inline(line))
+    ]
     return text if kept == lines else with_section(text, note.kind, "\n".join(kept))
 
 
@@ -50,17 +56,20 @@ def _with_questions(text: str, gained: Sequence[Note], lost: Sequence[Note], las
     listed = {comparable(question): key for key, question in open_questions(text).items()}
     known = {
         *listed,
-        *(comparable(one.partition(" → ")[0]) for one in numbered_notes(text, companions.RESOLVED).values()),
+        *(
+            comparable(resolved_note.partition(" → ")[0])
+            for resolved_note in numbered_notes(text, companions.RESOLVED).values()
+        ),
     }
     new = [
-        one.text
-        for one in gained
-        if one.kind == "Open Questions" and comparable(inline(one.text)) not in known
+        note.text
+        for note in gained
+        if note.kind == "Open Questions" and comparable(inline(note.text)) not in known
     ]
     resolved = {
-        key: f"{one.text} → {_ANSWERED}"
-        for one in lost
-        if one.kind == "Open Questions" and (key := listed.get(comparable(inline(one.text))))
+        key: f"{note.text} → {_ANSWERED}"
+        for note in lost
+        if note.kind == "Open Questions" and (key := listed.get(comparable(inline(note.text))))
     }
     asked = {f"Q-{number}": question for number, question in enumerate(dict.fromkeys(new), last + 1)}
     return companions.with_questions(text, "requirements", asked, resolved)

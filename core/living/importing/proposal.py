@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -24,7 +24,7 @@ from ...spec.proposal import findings_through
 from ..baseline import version_of
 from ..baseline_update import sealed_into
 from ..signed_texts import keep
-from .drafting import Arrival, Drafts
+from .drafting import Drafts, ImportedRequirement
 from .ledger import Feature
 from .ledger_update import updated
 from .notes import companions_with
@@ -37,7 +37,7 @@ class Import:
     """`changes` is empty if there is nothing new. `files` maps each file that was read to its tool."""
 
     files: dict[str, str]
-    requirements: list[Arrival]
+    requirements: list[ImportedRequirement]
     skipped: list[Skipped]
     changes: list[Change]
     unattended: bool
@@ -52,43 +52,29 @@ class Import:
 def propose(project: Path, path: Path, columns: Mapping[str, str], *, unattended: bool) -> Import:
     spec = read_set(project).parsed()
     _refuse_errors(spec, "the set has an error, so nothing can be imported into it")
-    history, earlier = History(spec), {one.key: one for one in Feature.all_in(spec)}
-    remembered = {role: name for one in earlier.values() for role, name in one.columns.items()}
-    sources = Sources(project.resolve(), path.resolve(), columns, remembered)
-    sources.read()
-    readings = list(sources.readings)
-
+    history, earlier = History(spec), {feature.key: feature for feature in Feature.all_in(spec)}
+    sources = _read(project, path, columns, earlier.values())
     drafts = Drafts(history, "draft" if unattended else "approved", datetime.date.today().isoformat())
-    _take_back_exports(sources, spec, list(earlier.values()), drafts)
-    features = [one for one in updated(list(earlier.values()), sources) if one.requirements]
+
+    _take_back_exports(sources, spec, earlier.values(), drafts)
+    features = [feature for feature in updated(earlier.values(), sources) if feature.requirements]
+    skipped = [item for reading in sources.readings for item in reading.skipped]
+    if skipped and not features and any(reading.is_delta for reading in sources.readings):
+        raise GateworkError(f"{skipped[0].place}: {skipped[0].what} cannot be made: {skipped[0].why}")
     drafts.number(features)
     for feature in features:
         drafts.draft(feature, earlier.get(feature.key))
-    texts = drafts.files | {
-        Feature.path(one.key): one.text() for one in features if _differs(one, earlier.get(one.key))
-    }
-    skipped = [one for reading in readings for one in reading.skipped]
-    if skipped and not features and any(one.is_delta for one in readings):
-        raise GateworkError(f"{skipped[0].place}: {skipped[0].what} cannot be made: {skipped[0].why}")
 
     after = spec
-    if texts:
-        texts |= _notes(history, earlier, features) | _interview(history, readings, sources)
+    if texts := drafts.files | _ledger_files(features, earlier):
+        texts |= _notes(history, earlier, features) | _interview(history, sources)
         after = _completed(spec, texts, drafts)
         _refuse_errors(after, "this import would leave the set with an error")
     return Import(
-        files={one.file: one.tool for one in readings},
-        requirements=drafts.arrivals,
-        skipped=[
-            *skipped,
-            *drafts.skipped,
-            *sources.skipped,
-        ],
-        changes=[
-            change_to(one, spec.files.get(one), after.files.get(one))
-            for one in sorted(after.files.keys() | spec.files.keys())
-            if (one in after.files, after.text(one)) != (one in spec.files, spec.text(one))
-        ],
+        files={reading.file: reading.tool for reading in sources.readings},
+        requirements=drafts.requirements,
+        skipped=[*skipped, *drafts.skipped, *sources.skipped],
+        changes=_changes(spec, after),
         unattended=unattended,
         before=spec,
         after=after,
@@ -102,7 +88,7 @@ def sign(project: Path, proposal: Import, signer: str) -> None:
             "the set has changed since that diff was made; nothing was written, so import again"
         )
     written, date = {change.path for change in proposal.changes}, datetime.date.today().isoformat()
-    signed = [one for one in proposal.after.artifacts if one.path in written]
+    signed = [artifact for artifact in proposal.after.artifacts if artifact.path in written]
     record = SignOffRecord(
         stage="import",
         date=date,
@@ -112,9 +98,9 @@ def sign(project: Path, proposal: Import, signer: str) -> None:
             f"imported from {tool}; no model was used" for tool in dict.fromkeys(proposal.files.values())
         ],
         diff=proposal.digest,
-        artifacts={one.id: version_of(one) for one in signed},
-        retired=[one.id for one in proposal.requirements if one.action == "retired"],
-        unused=[Unused(place=one.place, text=one.what, fate=one.why) for one in proposal.skipped],
+        artifacts={artifact.id: version_of(artifact) for artifact in signed},
+        retired=[requirement.id for requirement in proposal.requirements if requirement.action == "retired"],
+        unused=[Unused(place=item.place, text=item.what, fate=item.why) for item in proposal.skipped],
     )
     path = SignOffRecord.path(f"{date}-import-{record.diff[:8]}")
     keep(project, signed)
@@ -125,76 +111,99 @@ def sign(project: Path, proposal: Import, signer: str) -> None:
 
 def _refuse_errors(spec: SpecSet, why: str) -> None:
     findings = findings_through(spec, "requirements") if spec.stages else []
-    if error := next((one for one in findings if one.severity == "error"), None):
+    if error := next((finding for finding in findings if finding.severity == "error"), None):
         raise GateworkError(f"{why}: {error.path}:{error.line}: {error.message}")
 
 
-def _take_back_exports(sources: Sources, spec: SpecSet, earlier: Sequence[Feature], drafts: Drafts) -> None:
+def _read(project: Path, path: Path, columns: Mapping[str, str], earlier: Iterable[Feature]) -> Sources:
+    remembered = {role: name for feature in earlier for role, name in feature.columns.items()}
+    sources = Sources(project.resolve(), path.resolve(), columns, remembered)
+    sources.read()
+    return sources
+
+
+def _take_back_exports(sources: Sources, spec: SpecSet, earlier: Collection[Feature], drafts: Drafts) -> None:
     """A sheet is this set's own if most of its IDs that the set has come with the set's words."""
-    ours = {one.id: comparable(one.meta.description) for one in spec.of(Requirement)}
-    for reading in (one for one in sources.readings if one.tool == "CSV"):
-        imported = {
-            held.entry.label for one in earlier if _came_from(one, reading) for held in one.requirements
+    ours = {requirement.id: comparable(requirement.meta.description) for requirement in spec.of(Requirement)}
+    for reading in sources.readings:
+        if reading.tool != "CSV":
+            continue
+        features = (feature for feature in earlier if _came_from(feature, reading))
+        labels = ours.keys() - {
+            tracked.entry.label for feature in features for tracked in feature.requirements
         }
-        known = [one for one in reading.entries if one.label in ours and one.label not in imported]
-        if known and sum(comparable(one.text) == ours[one.label] for one in known) * 2 >= len(known):
-            drafts.take_back(known, reading.file)
-            labels = {one.label for one in known}
-            reading.entries = [one for one in reading.entries if one.label not in labels]
+        rows = [entry for entry in reading.entries if entry.label in labels]
+        unchanged = sum(comparable(row.text) == ours[row.label] for row in rows)
+        if unchanged * 2 >= len(rows):
+            for row in rows:
+                drafts.take_back(row, reading.file)
+            reading.entries = [entry for entry in reading.entries if entry.label not in labels]
 
 
 def _came_from(feature: Feature, reading: Reading) -> bool:
-    digests = {held.entry.digest for held in feature.requirements}
-    return feature.file == reading.file or any(one.digest in digests for one in reading.entries)
+    digests = {tracked.entry.digest for tracked in feature.requirements}
+    return feature.file == reading.file or any(entry.digest in digests for entry in reading.entries)
 
 
-def _differs(feature: Feature, earlier: Feature | None) -> bool:
+def _ledger_files(features: Iterable[Feature], earlier: Mapping[str, Feature]) -> dict[str, str]:
     """That a file has moved is no reason to write."""
+    return {
+        Feature.path(feature.key): feature.text()
+        for feature in features
+        if feature.key not in earlier or feature.state != earlier[feature.key].state
+    }
 
-    def said(one: Feature) -> tuple[object, ...]:
-        notes = ["".join(f"{note.term}{note.text}".split()) for note in one.notes]
-        return notes, [held.state for held in one.requirements]
 
-    return not earlier or said(feature) != said(earlier)
+def _changes(before: SpecSet, after: SpecSet) -> list[Change]:
+    return [
+        change_to(path, before.files.get(path), after.files.get(path))
+        for path in sorted(before.files.keys() | after.files.keys())
+        if (path in after.files, after.text(path)) != (path in before.files, before.text(path))
+    ]
 
 
 def _notes(history: History, earlier: Mapping[str, Feature], features: Sequence[Feature]) -> dict[str, str]:
-    now = {**earlier, **{one.key: one for one in features}}
-    old, new = (dict.fromkeys(note for one in side.values() for note in one.notes) for side in (earlier, now))
-    gained, lost = [one for one in new if one not in old], [one for one in old if one not in new]
+    now = {**earlier, **{feature.key: feature for feature in features}}
+    old, new = (
+        dict.fromkeys(note for feature in side.values() for note in feature.notes) for side in (earlier, now)
+    )
+    gained, lost = [note for note in new if note not in old], [note for note in old if note not in new]
     return companions_with(history.spec, gained, lost, history.last_question())
 
 
-def _interview(history: History, readings: Sequence[Reading], sources: Sources) -> dict[str, str]:
+def _interview(history: History, sources: Sources) -> dict[str, str]:
     """Later stages take the product's name and purpose from the first interview."""
     if history.spec.stages:
         return {}
-    purposes = (note.text for one in readings for note in one.notes if note.kind == "Background")
+    purposes = (
+        note.text for reading in sources.readings for note in reading.notes if note.kind == "Background"
+    )
     areas = [Area(area="problem_domain", known=shorten(next(purposes, ""), 1_000))]
-    text = Interview(stage="requirements", product=_product(readings, sources), areas=areas).text()
+    text = Interview(stage="requirements", product=_product(sources), areas=areas).text()
     return {Interview.path(f"01-requirements-{digest(text)[:8]}"): text}
 
 
-def _product(readings: Sequence[Reading], sources: Sources) -> str:
+def _product(sources: Sources) -> str:
     """One feature gives its name. Several take that of the folder that holds them."""
-    first = readings[0]
-    if len({one.name for one in readings}) == 1 and (first.title or first.is_named or sources.path.is_file()):
+    first, names = sources.readings[0], {reading.name for reading in sources.readings}
+    if len(names) == 1 and (first.title or first.is_named or sources.path.is_file()):
         return shorten(first.title or re.sub(r"[-_/]+", " ", first.name), 80)
-    folders = (one.name for one in (sources.path, *sources.path.parents))
-    return one_line(next(one for one in folders if one not in ("specs", "changes", "openspec", ".kiro")))
+    folders = (folder.name for folder in (sources.path, *sources.path.parents))
+    return one_line(next(name for name in folders if name not in ("specs", "changes", "openspec", ".kiro")))
 
 
 def _completed(spec: SpecSet, texts: Mapping[str, str], drafts: Drafts) -> SpecSet:
     """With the index and the Definition of Done, and with what is signed on record."""
     files = {**spec.files, **texts}
     drafted, earlier = SpecSet(dict(files)), spec.text(DEFINITION_OF_DONE)
-    if any(one.action != "unchanged" for one in drafts.arrivals):
-        reasons = {one: why for one, why in drafts.reasons.items() if why}
-        files[index_path("requirements")] = index(drafted, "requirements", reasons)
-        product, date = "".join(one.product for one in Interview.all_in(drafted)[:1]), datetime.date.today()
+    if any(requirement.action != "unchanged" for requirement in drafts.requirements):
+        files[index_path("requirements")] = index(drafted, "requirements", drafts.review_reasons)
         files[DEFINITION_OF_DONE] = (
-            new_definition(drafted, earlier)
-            if earlier
-            else definition_of_done(drafted, product, date.isoformat())
+            new_definition(drafted, earlier) if earlier else _first_definition(drafted)
         )
     return SpecSet(sealed_into(files, spec, drafted.ids - spec.ids))
+
+
+def _first_definition(spec: SpecSet) -> str:
+    product = next((interview.product for interview in Interview.all_in(spec)), "")
+    return definition_of_done(spec, product, datetime.date.today().isoformat())

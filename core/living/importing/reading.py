@@ -50,10 +50,14 @@ class Entry(BaseModel):
     lines: str = Field(default="", exclude=True)
 
     @property
+    def steps(self) -> list[str]:
+        return [step for scenario in self.scenarios for step in scenario.steps]
+
+    @property
     def digest(self) -> str:
         """The same however the source was wrapped."""
-        said = self.model_dump_json(exclude_defaults=True).replace("\\n", "")
-        return digest("".join(said.split()))[:16]
+        content = self.model_dump_json(exclude_defaults=True).replace("\\n", "")
+        return digest("".join(content.split()))[:16]
 
 
 class Note(BaseModel):

@@ -14,7 +14,7 @@ from ....validators.words import ears_pattern
 from ...sdlc.artifacts import OPEN_POINTS, bounded
 from ...sdlc.front_matter import document
 from ...sdlc.markdown import bullets, inline, paragraph, under
-from .ledger import Held
+from .ledger import Tracked
 from .readers.outline import plain
 from .readers.sections import questions_in
 from .reading import Entry, Scenario
@@ -33,6 +33,7 @@ _GAPS = {
     "rationale": "The source gives no reason for it.",
     "priority": "The source gives no priority; `must` stands in for one.",
 }
+_SERIOUS_GAPS = frozenset({"answer", "measure"})
 
 
 @dataclass(frozen=True)
@@ -71,14 +72,20 @@ def gaps(entry: Entry) -> list[str]:
     return [gap for gap, is_lacking in lacks.items() if is_lacking]
 
 
-def open_points(entry: Entry) -> list[str]:
+def review_reason(entry: Entry) -> str:
+    """Why a person should look at it first, if there is a reason."""
+    is_serious = _SERIOUS_GAPS.intersection(gaps(entry))
+    return _open_points(entry)[0] if is_serious else ""
+
+
+def _open_points(entry: Entry) -> list[str]:
     asked = [f"The source asks: {question}" for question in questions_in(entry)]
     return [*asked, *(_GAPS[gap] for gap in gaps(entry) if gap in _GAPS)]
 
 
-def parts_of(held: Held, prefix: str) -> Parts:
+def parts_of(tracked: Tracked, prefix: str) -> Parts:
     """`prefix` is the artifact's, which stays though the source may later call it another kind."""
-    entry = held.entry
+    entry = tracked.entry
     fields = {
         "tier": entry.tier,
         "title": _title(entry),
@@ -91,13 +98,15 @@ def parts_of(held: Held, prefix: str) -> Parts:
     }
     if prefix == "FR":
         fields["ears_pattern"] = ears_pattern(entry.text)
-    mentions = (f"The source's {theirs} is {ours} here." for theirs, ours in held.mentions.items())
+    mentions = (f"The source's {theirs} is {ours} here." for theirs, ours in tracked.mentions.items())
     sections = _opening(entry, prefix, fields["fit_criterion"]) | {
         "Rationale": paragraph(fields["rationale"]),
-        "Acceptance Criteria": "\n\n".join(_criterion(at, one) for at, one in enumerate(entry.scenarios, 1)),
+        "Acceptance Criteria": "\n\n".join(
+            _criterion(at, scenario) for at, scenario in enumerate(entry.scenarios, 1)
+        ),
         "Fit Criterion": "" if prefix == "NFR" else paragraph(fields["fit_criterion"]),
         "Details": "\n\n".join(_details(entry)),
-        OPEN_POINTS: bullets([*open_points(entry), *mentions]),
+        OPEN_POINTS: bullets([*_open_points(entry), *mentions]),
     }
     return Parts(fields, sections)
 
@@ -115,11 +124,9 @@ def _opening(entry: Entry, prefix: str, measure: str) -> dict[str, str]:
         }
     if prefix == "CON":
         return {"Statement": statement, "Category": NOT_STATED, "Bounds / Implemented by": bounded([])}
-    return (
-        {"Statement": statement, "Implemented by": bounded([])}
-        if prefix == "BR"
-        else {"Description": statement}
-    )
+    if prefix == "BR":
+        return {"Statement": statement, "Implemented by": bounded([])}
+    return {"Description": statement}
 
 
 def _title(entry: Entry) -> str:
@@ -130,26 +137,30 @@ def _title(entry: Entry) -> str:
 
 
 def _fit_criterion(entry: Entry) -> str:
-    if entry.fit_criterion or (entry.prefix == "NFR" and "measure" not in gaps(entry)):
-        return entry.fit_criterion or entry.text
+    if entry.fit_criterion:
+        return entry.fit_criterion
+    if entry.prefix == "NFR" and "measure" not in gaps(entry):
+        return entry.text
+    if entry.scenarios:
+        return "Its acceptance criteria hold."
     # Cards prove this when there is no scenario, so it has to say what is wanted.
-    return (
-        "Its acceptance criteria hold." if entry.scenarios else f"None is stated, beyond this: {entry.text}"
-    )
+    return f"None is stated, beyond this: {entry.text}"
 
 
 def _priority(entry: Entry) -> Priority | None:
-    stated: list[Priority] = [
-        rank
-        for rank, word in _MODALS.items()
-        if re.search(rf"(?<![A-Za-z])(?:{word})(?![A-Za-z])", entry.text)
-    ]
-    return entry.priority or next(iter(stated), None)
+    if entry.priority:
+        return entry.priority
+    for priority, modal in _MODALS.items():
+        if re.search(rf"(?<![A-Za-z])(?:{modal})(?![A-Za-z])", entry.text):
+            return priority
+    return None
 
 
 def _confidence(entry: Entry) -> Confidence:
     lacking = gaps(entry)
-    return "low" if {"answer", "measure"} & {*lacking} else "medium" if "scenario" in lacking else "high"
+    if _SERIOUS_GAPS.intersection(lacking):
+        return "low"
+    return "medium" if "scenario" in lacking else "high"
 
 
 def _criterion(number: int, scenario: Scenario) -> str:

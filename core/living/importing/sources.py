@@ -48,7 +48,7 @@ class Sources:
             self._read_folder()
         else:
             self.readings.append(self._reading(self.path))
-        if (total := sum(len(one.entries) for one in self.readings)) > MOST_REQUIREMENTS:
+        if (total := sum(len(reading.entries) for reading in self.readings)) > MOST_REQUIREMENTS:
             raise GateworkError(
                 f"that is {total:,} requirements; the limit is {MOST_REQUIREMENTS:,} at a time"
             )
@@ -61,48 +61,47 @@ class Sources:
         return (self.project / file).resolve().is_relative_to(self.path)
 
     def _read_folder(self) -> None:
-        files = sorted(self._files())
-        laid_out = [one for one in files if one.name in _SPECS and "specs" in self._near(one)]
-        # In a whole repository, only what lies among the specs is worth a mention.
-        files = [one for one in files if not laid_out or {"specs", "changes"} & set(self._near(one))]
-        has_specs = any(one.name in _SPECS for one in files)
-        suffixes = (".md",) if has_specs else (".md", ".csv", ".tsv")
-        refusals: list[NothingThere] = []
-        for file in files:
-            is_companion = has_specs and (
-                _COMPANIONS.fullmatch(file.name.lower()) or "checklists" in file.parts[-2:]
-            )
-            is_candidate = file in laid_out if laid_out else file.suffix.lower() in suffixes
-            if is_companion or not is_candidate:
-                why = (
-                    "a ticked task is no evidence"
-                    if file.name == "tasks.md"
-                    else "only requirements are imported"
+        empty_specs: list[NothingThere] = []
+        for file, is_source in self._listing():
+            if not is_source:
+                is_tasks = file.name == "tasks.md"
+                self._skip(
+                    file, "a ticked task is no evidence" if is_tasks else "only requirements are imported"
                 )
-                self.skipped.append(Skipped(self.name_of(file), "", "the file", why))
                 continue
             try:
                 self.readings.append(self._reading(file))
             except NothingThere as refusal:
-                refusals += [refusal] * (file.name in _SPECS)
-                why = str(refusal).removeprefix(self.name_of(file)).lstrip(":0123456789 ")
-                self.skipped.append(Skipped(self.name_of(file), "", "the file", why))
+                if file.name in _SPECS:
+                    empty_specs.append(refusal)
+                self._skip(file, str(refusal).removeprefix(self.name_of(file)).lstrip(":0123456789 "))
         if not self.readings:
-            raise next(
-                iter(refusals), GateworkError(f"{self.path} holds no spec; expected files from {_EXPECTED}")
-            )
+            no_spec = GateworkError(f"{self.path} holds no spec; expected files from {_EXPECTED}")
+            raise empty_specs[0] if empty_specs else no_spec
+
+    def _listing(self) -> list[tuple[Path, bool]]:
+        """The files that are worth a mention, each with whether to read it."""
+        files = sorted(self._files())
+        if laid_out := {file for file in files if file.name in _SPECS and "specs" in self._near(file)}:
+            # This may be a whole repository, of which only what lies among the specs matters.
+            among_specs = (file for file in files if {"specs", "changes"} & set(self._near(file)))
+            return [(file, file in laid_out and not _is_companion(file)) for file in among_specs]
+        if any(file.name in _SPECS for file in files):
+            return [(file, file.suffix.lower() == ".md" and not _is_companion(file)) for file in files]
+        return [(file, file.suffix.lower() in (".md", *sheet.SUFFIXES)) for file in files]
+
+    def _skip(self, path: Path, why: str, what: str = "the file") -> None:
+        self.skipped.append(Skipped(self.name_of(path), "", what, why))
 
     def _files(self) -> Iterator[Path]:
         seen = 0
         for folder, inner, names in os.walk(self.path):
             if Path(folder).name == "changes" and "archive" in inner:
                 inner.remove("archive")
-                history = self.name_of(Path(folder, "archive"))
-                self.skipped.append(
-                    Skipped(history, "", "the folder", "its changes are in the specs already")
-                )
-            inner[:] = [one for one in inner if not _NOT_SEARCHED.fullmatch(one)]
-            if (seen := seen + len(names)) > MOST_FILES:
+                self._skip(Path(folder, "archive"), "its changes are in the specs already", "the folder")
+            inner[:] = [name for name in inner if not _NOT_SEARCHED.fullmatch(name)]
+            seen += len(names)
+            if seen > MOST_FILES:
                 raise GateworkError(
                     f"{self.path} has over {MOST_FILES:,} files; name the folder with the specs"
                 )
@@ -115,15 +114,13 @@ class Sources:
     def _reading(self, path: Path) -> Reading:
         file = self.name_of(path)
         text = _text(path, file)
-        is_sheet = path.suffix.lower() in (".csv", ".tsv")
+        is_sheet = path.suffix.lower() in sheet.SUFFIXES
         reading = (None if is_sheet else _from_markdown(file, text)) or self._from_sheet(file, text)
-        if long := next(
-            (one for one in reading.entries if len(one.model_dump_json()) > LONGEST_REQUIREMENT), None
-        ):
-            raise GateworkError(
-                f"{file}:{long.lines}: a requirement is limited to {LONGEST_REQUIREMENT:,} characters"
-            )
-        _name(reading, path)
+        for entry in reading.entries:
+            if len(entry.model_dump_json()) > LONGEST_REQUIREMENT:
+                limit = f"a requirement is limited to {LONGEST_REQUIREMENT:,} characters"
+                raise GateworkError(f"{file}:{entry.lines}: {limit}")
+        _name_the_feature(reading, path)
         return reading
 
     def _from_sheet(self, file: str, text: str) -> Reading:
@@ -133,6 +130,10 @@ class Sources:
             )
         require_filled_in(reading, sheet.EXPECTED)
         return reading
+
+
+def _is_companion(file: Path) -> bool:
+    return bool(_COMPANIONS.fullmatch(file.name.lower())) or file.parent.name == "checklists"
 
 
 def _text(path: Path, file: str) -> str:
@@ -151,9 +152,8 @@ def _text(path: Path, file: str) -> str:
     if not text.strip():
         raise NothingThere(f"{file} is empty; expected {_EXPECTED}")
     if conflict := re.search(r"^<{7} ", text, re.MULTILINE):
-        raise GateworkError(
-            f"{file}:{text.count(chr(10), 0, conflict.start()) + 1}: resolve this merge conflict first"
-        )
+        line = text.count("\n", 0, conflict.start()) + 1
+        raise GateworkError(f"{file}:{line}: resolve this merge conflict first")
     return unicodedata.normalize(
         "NFC", clean(text.removesuffix("\x1a").replace("\f", "").translate(_PLAIN_SPACES))
     )
@@ -174,13 +174,14 @@ def _from_markdown(file: str, text: str) -> Reading | None:
     return reading
 
 
-def _name(reading: Reading, path: Path) -> None:
+def _name_the_feature(reading: Reading, path: Path) -> None:
     """By the tool's own folders if the file is still in them, or else by its title or the file's name."""
     folders = path.parts[:-1]
     is_usual = path.name in _SPECS
     if is_usual and "specs" in folders[:-1] and not reading.is_named:
         below = folders[len(folders) - folders[::-1].index("specs") :]
         reading.name, reading.is_named = one_line("/".join(below)), bool(below)
-    reading.name += "/bugfix" * (reading.is_named and path.name == "bugfix.md")
+    if reading.is_named and path.name == "bugfix.md":
+        reading.name += "/bugfix"
     own = one_line(path.parent.name if is_usual else path.stem)
     reading.name = reading.name or slug(reading.title, 60) or own

@@ -20,7 +20,7 @@ from ..baseline import SIDECARS, Baseline, version_of
 from ..baseline_update import sealed_into
 from ..signed_texts import keep
 from .rewriting import rewritten_artifacts, rewritten_text
-from .sides import halves, sides_of
+from .sides import has_conflict, sides_of
 from .signatures import Carrier
 from .twins import Attribution, duplicates
 
@@ -45,15 +45,15 @@ async def propose(project: Path) -> Renumbering:
     spec = existing_set(project)
     if not (pairs := duplicates(spec)):
         return Renumbering()
-    who = Attribution(spec, await sides_of(project, spec, [one.path for one in pairs[0]]))
-    files = _renumbered(who)
-    if broken := SpecSet(files).broken or [one for one in spec.broken if one.text is None]:
-        paths = ", ".join(one.path for one in broken[:5])
+    attribution = Attribution(spec, await sides_of(project, spec, [twin.path for twin in pairs[0]]))
+    files = _renumbered(attribution)
+    if broken := SpecSet(files).broken or [file for file in spec.broken if file.text is None]:
+        paths = ", ".join(file.path for file in broken[:5])
         raise GateworkError(f"only you can settle {paths}; mend that, and renumber again")
-    changes = between(spec, _with_derived(who, files), "qa").changes
+    changes = between(spec, _with_derived(attribution, files), "qa").changes
     derived = (DEFINITION_OF_DONE, QA_STRATEGY, *map(index_path, STAGES))
-    unsure = [f"{name} in {path}" for path, name in sorted(who.unsure) if path not in derived]
-    return Renumbering(list(changes.values()), who.new_ids, unsure)
+    unsure = [f"{name} in {path}" for path, name in sorted(attribution.unsure) if path not in derived]
+    return Renumbering(list(changes.values()), attribution.new_ids, unsure)
 
 
 async def sign(project: Path, digest: str, signer: str | None) -> None:
@@ -61,8 +61,9 @@ async def sign(project: Path, digest: str, signer: str | None) -> None:
     renumbering, date = await propose(project), datetime.date.today().isoformat()
     if renumbering.digest != digest or not renumbering.changes:
         raise GateworkError("the set has changed since that diff was made; look at it again")
-    changed = SpecSet({one.path: one.after for one in renumbering.changes if one.after}).artifacts
-    considered = History(existing_set(project)).considered
+    changed = SpecSet({change.path: change.after for change in renumbering.changes if change.after}).artifacts
+    history = History(existing_set(project))
+    considered = history.considered("qa") & history.considered("design")
     record = SignOffRecord(
         stage="renumber",
         date=date,
@@ -70,51 +71,49 @@ async def sign(project: Path, digest: str, signer: str | None) -> None:
         by=signer or "",
         drafted_by=["renumbering rules; no model was used"],
         diff=digest,
-        artifacts={one.id: version_of(one) for one in changed},
-        considered=[
-            new for old, new in renumbering.new_ids.items() if old in considered("qa") & considered("design")
-        ],
+        artifacts={artifact.id: version_of(artifact) for artifact in changed},
+        considered=[new for old, new in renumbering.new_ids.items() if old in considered],
         note="; ".join(f"the second {old} is now {new}" for old, new in renumbering.new_ids.items()),
     )
-    signed = Change(
-        path=SignOffRecord.path(f"{date}-renumber-{digest[:8]}"), before=None, after=record.text()
-    )
+    path = SignOffRecord.path(f"{date}-renumber-{digest[:8]}")
     keep(project, changed)
-    Writer(project).write("renumber", [*renumbering.changes, signed])
+    Writer(project).write(
+        "renumber", [*renumbering.changes, Change(path=path, before=None, after=record.text())]
+    )
 
 
-def _renumbered(who: Attribution) -> dict[str, str]:
-    spec, artifacts = who.spec, list(rewritten_artifacts(who))
-    files, carrier = {path: spec.text(path) for path in spec.files}, Carrier(who, artifacts)
+def _renumbered(attribution: Attribution) -> dict[str, str]:
+    spec, artifacts = attribution.spec, list(rewritten_artifacts(attribution))
+    files, carrier = {path: spec.text(path) for path in spec.files}, Carrier(attribution, artifacts)
     for path, text in files.items():
         is_prose = (stage_of(path) or path == DEFINITION_OF_DONE) and not is_artifact(path)
         # Two cards or settings that conflict cannot both be kept.
         is_record = (
-            path.startswith(OURS) and not path.startswith((SIDECARS, *_HISTORY)) and not halves(text)[1:]
+            path.startswith(OURS) and not path.startswith((SIDECARS, *_HISTORY)) and not has_conflict(text)
         )
         if is_prose or is_record:
-            files[path] = carrier.with_new_versions(rewritten_text(who, path))
+            files[path] = carrier.with_new_versions(rewritten_text(attribution, path))
     for was, now in artifacts:
         del files[was[0].path]
         files[now.path] = now.text
-    for name in who.twins:
+    for name in attribution.twins:
         files.pop(Sidecar.path(name), None)
     for sidecar in carrier.sidecars():
         path = Sidecar.path(sidecar.id)
-        if path not in files or halves(files[path])[1:] or sidecar != Sidecar.named(spec, sidecar.id):
+        if path not in files or has_conflict(files[path]) or sidecar != Sidecar.named(spec, sidecar.id):
             files[path] = sidecar.text()
     return files
 
 
-def _with_derived(who: Attribution, files: dict[str, str]) -> dict[str, str]:
+def _with_derived(attribution: Attribution, files: dict[str, str]) -> dict[str, str]:
     """Diagrams go first, since the design index lists them."""
     before = SpecSet(dict(files))
     spec = SpecSet(files | {path: text for path, text in rebuilt(before).items() if is_artifact(path)})
     derived = {DEFINITION_OF_DONE: new_definition(spec, spec.text(DEFINITION_OF_DONE))}
     derived[QA_STRATEGY] = with_strategies(spec.text(QA_STRATEGY), spec) if QA_STRATEGY in files else ""
     for stage in STAGES:
-        ours, theirs = (review_reasons(side, stage) for side in who.sides[:2])
-        reasons = {who.new_ids.get(name, name): why for name, why in theirs.items()} | ours
+        ours, theirs = (review_reasons(side, stage) for side in attribution.sides.both)
+        reasons = {attribution.new_ids.get(name, name): why for name, why in theirs.items()} | ours
         derived[index_path(stage)] = index(spec, stage, reasons)
     after = {**spec.files, **{path: text for path, text in derived.items() if path in files}}
     return sealed_into(after, before, ()) if Baseline.of(before).exists else after

@@ -26,43 +26,45 @@ class Rewritten(NamedTuple):
 
 
 def renumbered(text: str, new_ids: Mapping[str, str]) -> str:
-    return ANY_ID.sub(lambda found: new_ids.get(found[0], found[0]), text)
+    return ANY_ID.sub(lambda match: new_ids.get(match[0], match[0]), text)
 
 
-def rewritten_artifacts(who: Attribution) -> Iterator[Rewritten]:
+def rewritten_artifacts(attribution: Attribution) -> Iterator[Rewritten]:
     """One whose sides disagree on more than their links is left out, and so stays in conflict."""
-    moving = {one.moves.path: {one.moves.id: one.new_id} for one in who.twins.values()}
-    for artifact in who.spec.artifacts:
+    moving = {pair.moves.path: {pair.moves.id: pair.new_id} for pair in attribution.twins.values()}
+    for artifact in attribution.spec.artifacts:
         path = renumbered(artifact.path, moving.get(artifact.path, {}))
-        if now := _parsed(path, _with_shared_links(who, artifact)):
+        if now := _parsed(path, _with_shared_links(attribution, artifact)):
             yield Rewritten([artifact], now)
-    for broken in (one for one in who.spec.broken if one.id):
-        was = [one for half in halves(who.spec.text(broken.path)) if (one := _parsed(broken.path, half))]
-        if was[1:] and (now := _joined(was[0], was[1], who.new_ids)):
+    for broken in (file for file in attribution.spec.broken if file.id):
+        parsed = (_parsed(broken.path, half) for half in halves(attribution.spec.text(broken.path)))
+        was = [side for side in parsed if side]
+        if len(was) == 2 and (now := _joined(was[0], was[1], attribution.new_ids)):
             yield Rewritten(was, now)
 
 
-def rewritten_text(who: Attribution, path: str) -> str:
+def rewritten_text(attribution: Attribution, path: str) -> str:
     """Where both sides mention an ID, a line that only theirs has is about their artifact."""
-    text = with_both(who.spec.text(path), lambda theirs: renumbered(theirs, who.new_ids))
-    if text != who.spec.text(path) and not who.sides.from_git:
+    text = with_both(attribution.spec.text(path), lambda theirs: renumbered(theirs, attribution.new_ids))
+    if text != attribution.spec.text(path) and not attribution.sides.from_git:
         return text
-    meant = who.meant_in(path, text)
-    theirs, shared = (
-        {one: who.new_ids[one] for one in meant if meant[one] == way} for way in ("moves", "both")
+    meant = attribution.meant_in(path, text)
+    everywhere = {name: attribution.new_ids[name] for name in meant if meant[name] == "moves"}
+    on_their_lines = {name: attribution.new_ids[name] for name in meant if meant[name] != "stays"}
+    ours, theirs = (set(side.text(path).split("\n")) for side in attribution.sides.both)
+    only_theirs = theirs - ours
+    return "\n".join(
+        renumbered(line, on_their_lines if line in only_theirs else everywhere) for line in text.split("\n")
     )
-    only_theirs = set(who.sides.theirs.text(path).split("\n")) - set(who.sides.ours.text(path).split("\n"))
-    lines = text.split("\n")
-    return "\n".join(renumbered(line, theirs | shared if line in only_theirs else theirs) for line in lines)
 
 
-def _with_shared_links(who: Attribution, artifact: Artifact[Meta]) -> str:
+def _with_shared_links(attribution: Attribution, artifact: Artifact[Meta]) -> str:
     """A list that named an ID for both twins now names each."""
-    text = rewritten_text(who, artifact.path)
-    for name, meant in who.meant_in(artifact.path, artifact.text).items():
+    text = rewritten_text(attribution, artifact.path)
+    for name, meant in attribution.meant_in(artifact.path, artifact.text).items():
         for keys in _LINK_LISTS if meant == "both" else ():
             if name in (front_matter.get(artifact.text, keys) or ()):
-                text = front_matter.add(text, keys, [name, who.new_ids[name]])
+                text = front_matter.add(text, keys, [name, attribution.new_ids[name]])
     return text
 
 
@@ -75,9 +77,10 @@ def _joined(
     text = ours.text
     for keys in _LINK_LISTS:
         listed: list[str] = front_matter.get(theirs.text, keys) or []
-        text = front_matter.add(text, keys, [new_ids.get(one, one) for one in listed])
+        text = front_matter.add(text, keys, [new_ids.get(name, name) for name in listed])
     return _parsed(ours.path, text)
 
 
 def _parsed(path: str, text: str) -> Artifact[Meta] | None:
-    return None if isinstance(parsed := parse_artifact(path, text), Broken) else parsed
+    parsed = parse_artifact(path, text)
+    return None if isinstance(parsed, Broken) else parsed

@@ -26,10 +26,18 @@ class Sides(NamedTuple):
     theirs: SpecSet
     from_git: bool
 
+    @property
+    def both(self) -> tuple[SpecSet, SpecSet]:
+        return self.ours, self.theirs
+
+
+def has_conflict(text: str) -> bool:
+    return bool(_CONFLICT.search(text))
+
 
 def halves(text: str) -> list[str]:
     """Our text and theirs, or the one text if it has no conflict."""
-    return [_CONFLICT.sub(rf"\{side}", text) for side in (1, 2)] if _CONFLICT.search(text) else [text]
+    return [_CONFLICT.sub(rf"\{side}", text) for side in (1, 2)] if has_conflict(text) else [text]
 
 
 def with_both(text: str, theirs_as: Callable[[str], str]) -> str:
@@ -48,9 +56,9 @@ async def sides_of(project: Path, spec: SpecSet, twins: Sequence[str]) -> Sides:
         repository = await Repository.of(project)
         async for commits in _merges(repository):
             trees = [await repository.files(commit) for commit in commits]
-            if sorted([one for one in twins if one in tree] for tree in trees) == [
-                [one] for one in sorted(twins)
-            ]:
+            held = sorted([path for path in twins if path in tree] for tree in trees)
+            each_has_one = held == [[path] for path in sorted(twins)]
+            if each_has_one:
                 ours, theirs = [await Integration(repository).spec_at(commit) for commit in commits]
                 return Sides(ours, theirs, from_git=True)
     texts = {path: halves(spec.text(path)) for path in spec.files}

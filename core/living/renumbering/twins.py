@@ -28,16 +28,17 @@ def duplicates(spec: SpecSet) -> list[list[Artifact[Meta]]]:
     by_id = defaultdict[str, list[Artifact[Meta]]](list)
     for artifact in spec.artifacts:
         by_id[artifact.id].append(artifact)
-    if crowd := next((one for one in by_id.values() if one[2:]), None):
-        raise GateworkError(
-            f"{len(crowd)} artifacts are {crowd[0].id}; merge one branch at a time, and renumber each"
-        )
-    return [one for one in by_id.values() if one[1:]]
+    for name, holders in by_id.items():
+        if len(holders) > 2:
+            raise GateworkError(
+                f"{len(holders)} artifacts are {name}; merge one branch at a time, and renumber each"
+            )
+    return [holders for holders in by_id.values() if len(holders) == 2]
 
 
 @dataclass
 class Attribution:
-    """`unsure` are the mentions that nothing decided. They keep the old ID."""
+    """Which twin each mention means. `unsure` are the mentions that nothing decided. They keep the old ID."""
 
     spec: SpecSet
     sides: Sides
@@ -45,39 +46,49 @@ class Attribution:
     unsure: set[tuple[str, str]] = field(default_factory=set[tuple[str, str]])
 
     def __post_init__(self) -> None:
-        histories, given = [History(one) for one in (self.spec, *self.sides[:2])], Counter[str]()
+        histories, given = [History(spec) for spec in (self.spec, *self.sides.both)], Counter[str]()
         for pair in duplicates(self.spec):
             stays, moves = sorted(pair, key=self._is_theirs)
-            given[prefix := prefix_of(moves.id)] += 1
-            number = max(one.last_number(prefix) for one in histories) + given[prefix]
+            prefix = prefix_of(moves.id)
+            given[prefix] += 1
+            number = max(history.last_number(prefix) for history in histories) + given[prefix]
             self.twins[moves.id] = Twins(stays, moves, f"{moves.id.rpartition('-')[0]}-{number:03}")
 
     @property
     def new_ids(self) -> dict[str, str]:
-        return {name: one.new_id for name, one in self.twins.items()}
+        return {name: pair.new_id for name, pair in self.twins.items()}
 
     def sidecars(self, name: str) -> list[Sidecar]:
         """Every sidecar that this ID has on disk or on either side."""
         path = Sidecar.path(name)
-        texts = dict.fromkeys([*halves(self.spec.text(path)), *(one.text(path) for one in self.sides[:2])])
-        return [one for text in texts if text and (one := Sidecar.named(SpecSet({path: text}), name))]
+        texts = dict.fromkeys([*halves(self.spec.text(path)), *(side.text(path) for side in self.sides.both)])
+        sidecars = (Sidecar.named(SpecSet({path: text}), name) for text in texts if text)
+        return [sidecar for sidecar in sidecars if sidecar]
 
     def sidecars_of(self, artifact: Artifact[Meta]) -> list[Sidecar]:
         """A twin's is the one that signed it, or else that of the only side which has its file."""
         if artifact.id not in self.twins:
             return self.sidecars(artifact.id)
-        signed = [one for one in self.sidecars(artifact.id) if one.signed == version_of(artifact)]
-        homes = [side for side in self.sides[:2] if self.sides.from_git and artifact.path in side.files]
-        return signed or [one for side in homes[:1] if (one := Sidecar.named(side, artifact.id))]
+        signed = [sidecar for sidecar in self.sidecars(artifact.id) if sidecar.signed == version_of(artifact)]
+        homes = [side for side in self.sides.both if self.sides.from_git and artifact.path in side.files]
+        if signed or not homes:
+            return signed
+        at_home = Sidecar.named(homes[0], artifact.id)
+        return [at_home] if at_home else []
 
     def meant_in(self, path: str, text: str) -> dict[str, Meant]:
-        found: dict[str, Meant] = {}
+        meanings: dict[str, Meant] = {}
         for name in sorted(self.twins.keys() & set(ANY_ID.findall(text))):
-            meant = self._itself(path, name) or self._by_tree(path, name) or self._by_fingerprint(path, name)
-            meant = meant or self._by_elimination(path, name)
-            self.unsure |= set() if meant else {(path, name)}
-            found[name] = meant or "stays"
-        return found
+            meant = (
+                self._itself(path, name)
+                or self._by_tree(path, name)
+                or self._by_fingerprint(path, name)
+                or self._by_elimination(path, name)
+            )
+            if not meant:
+                self.unsure.add((path, name))
+            meanings[name] = meant or "stays"
+        return meanings
 
     def _is_theirs(self, twin: Artifact[Meta]) -> tuple[bool, bool, str]:
         """With nothing else to go by, the later one gives way."""
@@ -91,14 +102,14 @@ class Attribution:
         return _meant(path == stays.path, path == moves.path)
 
     def _by_tree(self, path: str, name: str) -> Meant | None:
-        ours, theirs = (name in ANY_ID.findall(side.text(path)) for side in self.sides[:2])
+        ours, theirs = (name in ANY_ID.findall(side.text(path)) for side in self.sides.both)
         return _meant(ours, theirs) if self.sides.from_git else None
 
     def _by_fingerprint(self, path: str, name: str) -> Meant | None:
         """An artifact's sidecar holds the version of each parent, and a card that of each requirement."""
-        artifact = next((one for one in self.spec.artifacts if one.path == path), None)
+        artifact = next((artifact for artifact in self.spec.artifacts if artifact.path == path), None)
         seen: Collection[str] = (
-            [one.parents.get(name, "") for one in self.sidecars_of(artifact)]
+            [sidecar.parents.get(name, "") for sidecar in self.sidecars_of(artifact)]
             if artifact
             else self.spec.text(path).replace("'", " ").split()
         )
@@ -115,4 +126,6 @@ class Attribution:
 
 
 def _meant(stays: bool, moves: bool) -> Meant | None:
-    return "both" if stays and moves else "stays" if stays else "moves" if moves else None
+    if stays:
+        return "both" if moves else "stays"
+    return "moves" if moves else None

@@ -18,7 +18,7 @@ def rows_of(nodes: Sequence[T], edges: Iterable[tuple[T, T]], widest: int) -> li
     while left:
         waits = Counter(target for source, target in pairs if source not in row and target not in row)
         leads = Counter(source for source, target in pairs if source not in row and target not in row)
-        node = min(left, key=lambda one: (bool(waits[one]), waits[one] - leads[one]))
+        node = min(left, key=lambda node: (bool(waits[node]), waits[node] - leads[node]))
         at = max((row[other] + 1 for other in row if {(other, node), (node, other)} & pairs), default=0)
         while filled[at] >= widest:
             at += 1
@@ -44,9 +44,11 @@ class Layers(Generic[T]):
             rows, near = (self.rows[::-1], self._below) if sweep % 2 else (self.rows, self._above)
             for settled, row in pairwise(rows):
                 place = _places(settled) | _places(row)
-                row.sort(key=lambda node: fmean(place[one] for one in near[node] or [node]))
+                row.sort(key=lambda node: fmean(place[neighbour] for neighbour in near[node] or [node]))
             self._swap_neighbours()
-            best = min(best, (self._crossings(), [list(row) for row in self.rows]), key=lambda one: one[0])
+            best = min(
+                best, (self._crossings(), [list(row) for row in self.rows]), key=lambda attempt: attempt[0]
+            )
         self.rows = best[1]
 
     def centres(self, room: Callable[[T], float]) -> dict[T, float]:
@@ -56,7 +58,9 @@ class Layers(Generic[T]):
             x |= _spread(row, [0.0] * len(row), room)
         for sweep in range(_SWEEPS * 2):
             for row in self.rows[:: -1 if sweep % 2 else 1]:
-                wanted = [median(x[one] for one in self._above[n] + self._below[n] or [n]) for n in row]
+                wanted = [
+                    median(x[neighbour] for neighbour in self._above[n] + self._below[n] or [n]) for n in row
+                ]
                 x |= _spread(row, wanted, room)
         return x
 
@@ -66,8 +70,8 @@ class Layers(Generic[T]):
         stretches: list[tuple[list[T], float, float]] = []
         for node in line:
             row, at = beside[node]
-            least = max((x[one] + (room(one) + room(node)) / 2 for one in row[:at]), default=-inf)
-            most = min((x[one] - (room(one) + room(node)) / 2 for one in row[at + 1 :]), default=inf)
+            least = max((x[other] + (room(other) + room(node)) / 2 for other in row[:at]), default=-inf)
+            most = min((x[other] - (room(other) + room(node)) / 2 for other in row[at + 1 :]), default=inf)
             if stretches and max(least, stretches[-1][1]) <= min(most, stretches[-1][2]):
                 nodes, low, high = stretches.pop()
                 stretches.append(([*nodes, node], max(least, low), min(most, high)))
@@ -93,7 +97,12 @@ class Layers(Generic[T]):
 
     def _crossed(self, left: T, right: T, place: Mapping[T, float]) -> int:
         sides = (self._above, self._below)
-        return sum(place[one] > place[other] for near in sides for one in near[left] for other in near[right])
+        return sum(
+            place[neighbour] > place[other]
+            for near in sides
+            for neighbour in near[left]
+            for other in near[right]
+        )
 
 
 def _places(row: Sequence[T]) -> dict[T, float]:
@@ -102,7 +111,7 @@ def _places(row: Sequence[T]) -> dict[T, float]:
 
 def _spread(row: Sequence[T], wanted: Sequence[float], room: Callable[[T], float]) -> dict[T, float]:
     """Nodes that would overlap move as one block, to the mean of their wishes (isotonic regression)."""
-    offsets = list(accumulate(((room(one) + room(other)) / 2 for one, other in pairwise(row)), initial=0.0))
+    offsets = list(accumulate(((room(node) + room(other)) / 2 for node, other in pairwise(row)), initial=0.0))
     blocks: list[list[float]] = []
     for wish, offset in zip(wanted, offsets, strict=False):
         blocks.append([wish - offset])

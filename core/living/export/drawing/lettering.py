@@ -1,6 +1,7 @@
 """Wraps text for SVG, which cannot. The reader's font is unknown, so widths err on the wide side."""
 
 import re
+from itertools import chain
 from unicodedata import east_asian_width
 
 # Text may break after a space or a hyphen, and anywhere in a script that has no spaces.
@@ -14,7 +15,8 @@ def width_of(text: str, size: float) -> float:
 def wrapped(text: str, size: float, width: float, most_lines: int) -> list[str]:
     lines = [""]
     words: list[str] = _PIECE.findall(" ".join(text.split()))
-    for piece in (one for word in words for one in (word if width_of(word, size) > width else [word])):
+    # A word that is wider than a line breaks at any letter.
+    for piece in chain.from_iterable(word if width_of(word, size) > width else [word] for word in words):
         if lines[-1] and width_of(lines[-1] + piece.rstrip(), size) > width:
             lines.append("")
         lines[-1] += piece
@@ -28,4 +30,6 @@ def _ems(letter: str) -> float:
         return 1.0
     if letter in " iljtfr.,:;'!|-()":
         return 0.34
-    return 0.86 if letter in "mw<>=+#%&~^" else 0.7 if letter.isupper() else 0.58
+    if letter in "mw<>=+#%&~^":
+        return 0.86
+    return 0.7 if letter.isupper() else 0.58

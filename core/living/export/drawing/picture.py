@@ -15,8 +15,13 @@ from .sketch import Arrow, Box, Sketch
 
 # Past these, a picture is no longer read, and takes long to lay out.
 MOST_BOXES, MOST_ARROWS = 60, 200
-_BOX_WIDTH, _LABEL_WIDTH, _BOXES_IN_A_ROW = 200, 132, 4
-_PADDING, _MARGIN, _BAND, _HEAD = 12, 24, 30, 9
+_BOXES_IN_A_ROW = 4
+_BOX_WIDTH = 200
+_LABEL_WIDTH = 132
+_PADDING = 12
+_MARGIN = 24
+_BAND = 30  # the room above a boundary's first row, for its name
+_HEAD = 9  # an arrowhead's length
 _STRAIGHTENINGS = 4
 _BOLD = 1.14
 # The size of each style of text, as the stylesheet has it, and the height of its lines.
@@ -41,6 +46,10 @@ class Shape:
     row: int = 0
     x: float = 0
     top: float = 0
+
+    @property
+    def bottom(self) -> float:
+        return self.top + self.height
 
 
 _Ports = dict[tuple[Shape, Shape], float]
@@ -86,7 +95,8 @@ class _Layout:
         layers = Layers(self._rows, self._edges)
         layers.untangle()
         centres = layers.centres(_room)
-        stems = [max(map(self._routes.__getitem__, arrows), key=len)[:0:-1] for arrows in self._trunks()]
+        longest = (max((self._routes[arrow] for arrow in arrows), key=len) for arrows in self._trunks())
+        stems = [list(reversed(route[1:])) for route in longest]
         # Each line that is straightened makes room for the next.
         for target, label, *points in stems * _STRAIGHTENINGS:
             layers.straighten([label], target, centres, _room)
@@ -103,7 +113,7 @@ class _Layout:
         return Picture(left, right - left, height, boxes, boundaries, trunks)
 
     def _place_boxes(self) -> None:
-        edges = [arrow[:2] for arrow in self._sketch.arrows]
+        edges = [(arrow.source, arrow.target) for arrow in self._sketch.arrows]
         sources, targets = {source for source, _ in edges}, {target for _, target in edges}
         boundaries = list(self._sketch.boundaries)
 
@@ -130,7 +140,8 @@ class _Layout:
     def _trunks(self) -> list[list[Arrow]]:
         trunks = defaultdict[tuple[object, ...], list[Arrow]](list)
         for arrow in self._sketch.arrows:
-            trunks[*arrow[1:], self._boxes[arrow.source].row < self._boxes[arrow.target].row].append(arrow)
+            is_down = self._boxes[arrow.source].row < self._boxes[arrow.target].row
+            trunks[arrow.target, arrow.label, arrow.note, is_down].append(arrow)
         return list(trunks.values())
 
     def _route(self, trunk: list[Arrow]) -> dict[Arrow, list[Shape]]:
@@ -151,15 +162,20 @@ class _Layout:
     def _stack_rows(self) -> float:
         y = float(_MARGIN)
         for at, row in enumerate(self._rows):
-            y += _BAND * any(first == at for first, _ in self._bands.values())
+            if any(first == at for first, _ in self._bands.values()):
+                y += _BAND
             height = max((shape.height for shape in row), default=0)
             for shape in row:
                 sunk = round(height - shape.height) // 2
                 shape.lines = [line._replace(y=line.y + sunk) for line in shape.lines]
                 shape.top, shape.height = y, height
-            y += height + _BAND / 2 * any(last == at for _, last in self._bands.values())
+            y += height
+            if any(last == at for _, last in self._bands.values()):
+                y += _BAND / 2
             # A line that has far to go sideways needs more room, or it would lie flat.
-            sideways = max((abs(one.x - other.x) for one, other in self._edges if one.row == at), default=0)
+            sideways = max(
+                (abs(upper.x - other.x) for upper, other in self._edges if upper.row == at), default=0
+            )
             y += round(min(22 + sideways / 12, 64))
         return y
 
@@ -172,16 +188,16 @@ class _Layout:
         ports: _Ports = {}
         for (shape, _), others in sides.items():
             gap = shape.width / (len(others) + 1) if shape in self._boxes.values() else 0
-            for at, other in enumerate(sorted(others, key=lambda one: one.x)):
+            for at, other in enumerate(sorted(others, key=lambda shape: shape.x)):
                 ports[shape, other] = round(shape.x + gap * (at - (len(others) - 1) / 2))
         return ports
 
     def _drawn(self, arrows: list[Arrow], ports: _Ports) -> Trunk:
         *_, label, target = self._routes[arrows[0]]
         is_down = label.row < target.row
-        tip = f"M{ports[target, label]:g} {target.top + target.height * (not is_down):g}"
+        tip = f"M{ports[target, label]:g} {target.top if is_down else target.bottom:g}"
         head = f"{tip}l-4.5 {-_HEAD if is_down else _HEAD}h9z"
-        return Trunk(arrows, label, [_path(self._routes[one], ports) for one in arrows], head)
+        return Trunk(arrows, label, [_path(self._routes[arrow], ports) for arrow in arrows], head)
 
     def _boundary(self, alias: str, ports: _Ports) -> Shape:
         first, last = self._bands[alias]
@@ -192,7 +208,7 @@ class _Layout:
         left = min(entries, default=inside[0].x) - name.width * _BOLD - 1.5 * _MARGIN
         left = min(left, *(shape.x - shape.width / 2 - _MARGIN for shape in inside))
         right = max(shape.x + shape.width / 2 for shape in inside) + _MARGIN
-        top, bottom = inside[0].top - _BAND, inside[-1].top + inside[-1].height + _BAND / 2
+        top, bottom = inside[0].top - _BAND, inside[-1].bottom + _BAND / 2
         return Shape(round(right - left), bottom - top, name.lines, first, round((left + right) / 2), top)
 
 
@@ -202,11 +218,12 @@ def _room(shape: Shape) -> float:
 
 def _path(route: list[Shape], ports: _Ports) -> str:
     moves: list[str] = []
-    for one, other in pairwise(route):
-        is_down = one.row < other.row
-        x1, y1 = ports[one, other], one.top + one.height * is_down
-        x2, y2 = ports[other, one], other.top + other.height * (not is_down)
-        y2 += (-_HEAD if is_down else _HEAD) * (other is route[-1])
+    for start, end in pairwise(route):
+        is_down = start.row < end.row
+        x1, x2 = ports[start, end], ports[end, start]
+        y1, y2 = (start.bottom, end.top) if is_down else (start.top, end.bottom)
+        if end is route[-1]:
+            y2 += -_HEAD if is_down else _HEAD
         middle = (y1 + y2) / 2
         moves.append(
             f"{'L' if moves else 'M'}{x1:g} {y1:g}C{x1:g} {middle:g} {x2:g} {middle:g} {x2:g} {y2:g}"
@@ -215,7 +232,7 @@ def _path(route: list[Shape], ports: _Ports) -> str:
 
 
 def _box_shape(box: Box) -> Shape:
-    kind = f"{'external ' * box.is_external}{box.role}".capitalize()
+    kind = f"External {box.role}" if box.is_external else box.role.capitalize()
     note = box.artifact if box.role == "component" else box.artifact or box.technology
     texts = (
         (box.name, "name", 3),
@@ -238,7 +255,8 @@ def _lettered(width: float, padding: int, *texts: tuple[str, str, int]) -> Shape
         size, leading = _STYLES[style]
         for line in wrapped(text, size * (_BOLD if style == "name" else 1), width, most_lines):
             shape.height += leading
-            shape.lines.append(Line(line, style, round(shape.height) - 4 - (style == "note")))
+            descent = 5 if style == "note" else 4
+            shape.lines.append(Line(line, style, round(shape.height) - descent))
             shape.width = max(shape.width, round(width_of(line, size)))
     shape.height += padding
     return shape

@@ -56,20 +56,21 @@ def sketch_of(mermaid: str) -> Sketch | None:
     title, boxes, boundaries = "", dict[str, Box](), dict[str, str]()
     arrows, undrawn, within = list[tuple[str, list[Arrow]]](), list[str](), [""]
     for line in lines:
-        found = ELEMENT.match(line)
-        keyword, alias, target, rest = found.groups() if found else ("", "", "", "")
+        element = ELEMENT.match(line)
+        keyword, alias, target, rest = element.groups() if element else ("", "", "", "")
         labels = [text.strip() for name, text in _LABEL.findall(rest) if not name]
         if line.startswith("title "):
             title = line.removeprefix("title ")
         elif line == "}":
             within = within[:-1] or [""]
-        elif found and line.endswith("{"):
+        elif element and line.endswith("{"):
             boundaries[alias] = labels[0] if labels else alias
             within.append(alias)
         elif kind := _BOX.fullmatch(keyword):
             boxes[alias] = _box(alias, _ROLES[kind[1]], bool(kind[2]), labels, within[-1])
         elif _ARROW.fullmatch(keyword):
-            arrows.append((line, _arrows(keyword, Arrow(alias, target, *[*labels, "", ""][:2]))))
+            label, note, *_ = *labels, "", ""
+            arrows.append((line, _arrows(keyword, Arrow(alias, target, label, note))))
         elif line and not line.startswith(("%%", "Update")):
             undrawn.append(line)
     drawn: dict[Arrow, None] = {}
@@ -78,15 +79,16 @@ def sketch_of(mermaid: str) -> Sketch | None:
             drawn |= dict.fromkeys(asked)
         else:
             undrawn.append(line)
-    return (
-        Sketch(title, boxes, boundaries, list(drawn), undrawn) if header.startswith("C4") and boxes else None
-    )
+    if not (header.startswith("C4") and boxes):
+        return None
+    return Sketch(title, boxes, boundaries, list(drawn), undrawn)
 
 
 def _box(alias: str, role: Role, is_external: bool, labels: list[str], boundary: str) -> Box:
     name, second, third, *_ = ("" if label == "-" else label for label in (*labels, "", "", ""))
     technology, description = (second, third) if role in ("container", "component") else ("", second)
-    artifact = found[1].upper().replace("_", "-") if (found := _COMPONENT.fullmatch(alias)) else ""
+    component = _COMPONENT.fullmatch(alias)
+    artifact = component[1].upper().replace("_", "-") if component else ""
     return Box(alias, role, is_external, name or alias, technology, description, boundary, artifact)
 
 

@@ -39,7 +39,7 @@ class AmbiguousColumn(GateworkError):
     def __init__(self, file: str, role: str, candidates: Sequence[str]) -> None:
         self.role, self.candidates = role, list(candidates)
         self.question = f"{file}: which column holds each requirement's {role}?"
-        named = ", ".join(f"“{shorten(one, 40)}”" for one in candidates)
+        named = ", ".join(f"“{shorten(candidate, 40)}”" for candidate in candidates)
         super().__init__(f"{self.question} It may be {named}; say so with --column {role}=NAME")
 
 
@@ -51,9 +51,9 @@ def positions(
     file: str, header: Sequence[str], chosen: Mapping[str, str], remembered: Mapping[str, str]
 ) -> dict[str, int]:
     """Each role's column. An empty `chosen` name means no column; an earlier choice settles a doubt."""
-    found = {role: _position(file, role, name, header) for role, name in chosen.items() if name}
-    for role in (one for one in ROLES if one not in chosen):
-        free = [at for at, name in enumerate(header) if name and at not in found.values()]
+    columns = {role: _position(file, role, name, header) for role, name in chosen.items() if name}
+    for role in (role for role in ROLES if role not in chosen):
+        free = [at for at, name in enumerate(header) if name and at not in columns.values()]
         candidates = [at for at in _candidates(role, header) if at in free]
         if role == "text" and not candidates:
             candidates = [at for at in _candidates("title", header) if at in free] or free
@@ -62,10 +62,10 @@ def positions(
             names = [header[at] if header.count(header[at]) == 1 else str(at + 1) for at in candidates]
             raise AmbiguousColumn(file, role, names)
         if len(candidates) == 1:
-            found[role] = candidates[0]
-    if "text" not in found:
+            columns[role] = candidates[0]
+    if "text" not in columns:
         raise GateworkError(f"{file}: no column is left for the text; name one with --column text=NAME")
-    return found
+    return columns
 
 
 def _position(file: str, role: str, name: str, header: Sequence[str]) -> int:
@@ -79,7 +79,7 @@ def _position(file: str, role: str, name: str, header: Sequence[str]) -> int:
 
 
 def _named(name: str, header: Sequence[str]) -> list[int]:
-    return [at for at, one in enumerate(header) if name and one.casefold() == name.casefold()]
+    return [at for at, heading in enumerate(header) if name and heading.casefold() == name.casefold()]
 
 
 def _candidates(role: str, header: Sequence[str]) -> list[int]:

@@ -29,8 +29,10 @@ _EARS = re.compile(
 def scenario_name(block: Block) -> str | None:
     """None, if the block does not open a scenario."""
     text = plain(block.text)
-    found = _NAMED.match(text) if block.kind != "code" and not _has_outcome(_steps(block.text)) else None
-    return found and text[found.end() :]
+    opening = _NAMED.match(text)
+    if not opening or block.kind == "code" or _has_outcome(_steps(block.text)):
+        return None
+    return text[opening.end() :]
 
 
 def steps_in(blocks: Iterable[Block]) -> list[str]:
@@ -38,15 +40,15 @@ def steps_in(blocks: Iterable[Block]) -> list[str]:
     steps: list[str] = []
     owner = None
     for block in _unfenced(blocks):
-        found = _steps_of(block)
+        own_steps = _steps_of(block)
         is_nested = owner is not None and (block.depth > owner.depth or steps[-1].endswith((":", "：")))
-        if block.kind in ("code", "row") and not _has_outcome(found):
+        if block.kind in ("code", "row") and not _has_outcome(own_steps):
             steps[-1:] = [_with_doc_string(steps[-1] if steps else "* this:", block.text)]
-        elif is_nested and found and found[0].startswith("* "):
+        elif is_nested and own_steps and own_steps[0].startswith("* "):
             line, newline, rest = steps[-1].partition("\n")
             steps[-1] = prose([block], line).replace("**", "") + newline + rest
-        elif found:
-            steps, owner = steps + found, block
+        elif own_steps:
+            steps, owner = steps + own_steps, block
     return _filled(steps)
 
 
@@ -69,23 +71,24 @@ def scenarios_in(blocks: Iterable[Block]) -> list[Scenario]:
             runs.append(("", []))
         runs[-1][1].append(block)
         is_complete = (is_complete and not is_new and bool(run)) or _has_outcome(steps)
-    return [Scenario(name=name, steps=steps) for name, run in runs if (steps := steps_in(run))]
+    scenarios = (Scenario(name=name, steps=steps_in(run)) for name, run in runs)
+    return [scenario for scenario in scenarios if scenario.steps]
 
 
 def is_scenario(block: Block) -> bool:
-    steps = [step for one in _unfenced([block]) for step in _steps_of(one)]
+    steps = [step for part in _unfenced([block]) for step in _steps_of(part)]
     return any(step.startswith("Given") for step in steps) or (len(steps) > 1 and _has_outcome(steps))
 
 
 def of_criterion(text: str) -> Scenario:
     """An EARS sentence: its condition, if it has one, and its response."""
     text = plain(text)
-    if not (found := _EARS.fullmatch(text)) or found["condition"].count("`") % 2:
-        return Scenario(
-            steps=_filled([f"Then {text}" if re.search(r"(?i)shall|must", text) else f"* {text}"])
-        )
-    keyword = "When" if found["opener"].lower() in ("when", "if") else "Given"
-    return Scenario(steps=_filled([*_steps(f"{keyword} {found['condition']}"), f"Then {found['response']}"]))
+    ears = _EARS.fullmatch(text)
+    if not ears or ears["condition"].count("`") % 2:
+        keyword = "Then" if re.search(r"(?i)shall|must", text) else "*"
+        return Scenario(steps=_filled([f"{keyword} {text}"]))
+    keyword = "When" if ears["opener"].lower() in ("when", "if") else "Given"
+    return Scenario(steps=_filled([*_steps(f"{keyword} {ears['condition']}"), f"Then {ears['response']}"]))
 
 
 def _steps_of(block: Block) -> list[str]:
@@ -94,16 +97,19 @@ def _steps_of(block: Block) -> list[str]:
     cells = [(name, plain(cell)) for name, cell in block.cells if not cell.isdecimal()]
     steps = [f"{name.title()} {cell}" for name, cell in cells if re.fullmatch(_KEYWORDS, name.lower())]
     others = [f"* {name}: {cell}" for name, cell in cells if not re.fullmatch(_KEYWORDS, name.lower())]
-    return steps and steps + others
+    return steps + others if steps else []
 
 
 def _steps(text: str) -> list[str]:
     is_marked = re.search(r"(?i)\*\*(?:given|when|then):?\*\*", text)
     is_prose = not re.search("THEN|.WHEN", text) and re.search(r"(?i)(?:^|: )given |^when ", text)
-    keywords = [_LITERAL, _MARKED, *([] if is_marked else [_IN_PROSE if is_prose else _IN_CAPITALS])]
-    marks = [one for one in re.finditer("|".join(keywords), text) if one.lastindex]
-    starts = [("*", 0), *((one[one.lastindex or 0].title(), one.end()) for one in marks)]
-    ends = [*(one.start() for one in marks), len(text)]
+    # A literal is matched only so that no keyword inside it is.
+    keywords = [_LITERAL, _MARKED]
+    if not is_marked:
+        keywords.append(_IN_PROSE if is_prose else _IN_CAPITALS)
+    marks = [mark for mark in re.finditer("|".join(keywords), text) if mark.lastindex]
+    starts = [("*", 0), *((mark[mark.lastindex or 0].title(), mark.end()) for mark in marks)]
+    ends = [*(mark.start() for mark in marks), len(text)]
     parts = [
         (word, plain(text[start:end]).strip(" ,;，、"))
         for (word, start), end in zip(starts, ends, strict=True)

@@ -43,13 +43,15 @@ def is_kiro(outline: Outline) -> bool:
 def read_kiro(outline: Outline) -> Reading:
     title = _TITLE.sub(" ", outline.title).strip()
     reading = Reading("Kiro", outline.file, title=title, has_stable_labels=False)
-    for heading in (one for one in outline.headings if _DEFECT.match(one.text)):
+    for heading in (heading for heading in outline.headings if _DEFECT.match(heading.text)):
         if defects := outline.inside(heading):
             outline.take(*defects)
             why = "it describes the defect, not what is wanted"
             reading.skipped.append(Skipped(outline.file, span(defects), f"“{heading.text}”", why))
-    groups = (one for one in outline.left() if _opens_group(outline, one))
-    reading.entries = [entry for at, one in enumerate(groups, 1) for entry in _group(outline, one, at)]
+    groups = (block for block in outline.left() if _opens_group(outline, block))
+    reading.entries = [
+        entry for at, heading in enumerate(groups, 1) for entry in _group(outline, heading, at)
+    ]
     reading.entries += [
         entry.model_copy(update={"scenarios": [of_criterion(entry.text)]})
         if OBLIGATION.search(entry.text)
@@ -68,9 +70,10 @@ def _opens_group(outline: Outline, block: Block) -> bool:
     if block.kind != "heading" or CRITERIA.match(block.text) or _STORY.fullmatch(block.text):
         return False
     own = outline.after(
-        block, lambda one: one.kind != "heading" or CRITERIA.match(one.text) or _STORY.fullmatch(one.text)
+        block,
+        lambda later: later.kind != "heading" or CRITERIA.match(later.text) or _STORY.fullmatch(later.text),
     )
-    has_parts = any(one.is_label and _NUMBERED.match(one.field[0]) for one in own)
+    has_parts = any(other.is_label and _NUMBERED.match(other.field[0]) for other in own)
     return bool(_WANTED.match(block.text)) or (not has_parts and any(map(_is_criteria_label, own)))
 
 
@@ -83,16 +86,16 @@ def _group(outline: Outline, heading: Block, position: int) -> Iterator[Entry]:
     named = _NUMBERED.match(name) or _CODED.match(name)
     assert named, "the second pattern matches any text"
     number, topic = named["number"] or str(position), name[named.end() :]
-    preamble = list(takewhile(lambda one: not _is_criteria_label(one), blocks))
+    preamble = list(takewhile(lambda block: not _is_criteria_label(block), blocks))
     story = _story(outline, preamble)
     criteria = _criteria(blocks[len(preamble) :]) or _criteria(
-        [one for one in blocks if not outline.is_taken(one)]
+        [block for block in blocks if not outline.is_taken(block)]
     )
     opening = set(map(id, criteria))
     for at, block in enumerate(criteria, 1):
         # Bullets under a number are its own, however they are indented.
         inside = outline.after(
-            block, lambda one: one.kind != "heading" and one.depth and id(one) not in opening
+            block, lambda later: later.kind != "heading" and later.depth and id(later) not in opening
         )
         label = block.number if "." in block.number else f"{number}.{block.number or at}"
         if block.text.startswith("~~"):
@@ -101,9 +104,9 @@ def _group(outline: Outline, heading: Block, position: int) -> Iterator[Entry]:
         yield entry.model_copy(
             update={"topic": topic, "rationale": story, "scenarios": [of_criterion(entry.text)]}
         )
-    if not criteria and (story or not any(_opens_group(outline, one) for one in outline.inside(heading))):
-        told = [one for one in blocks if not outline.is_taken(one) and not one.is_label]
-        entry = entry_of(outline, heading, told, number, story)
+    if not criteria and (story or not any(_opens_group(outline, inner) for inner in outline.inside(heading))):
+        statement = [block for block in blocks if not outline.is_taken(block) and not block.is_label]
+        entry = entry_of(outline, heading, statement, number, story)
         tier = "solution" if OBLIGATION.search(entry.text) else "stakeholder"
         yield entry.model_copy(update={"title": topic, "topic": topic, "tier": tier})
 
@@ -112,7 +115,7 @@ def _story(outline: Outline, preamble: list[Block]) -> str:
     for at, block in enumerate(preamble):
         label, value = block.field
         if _STORY.match(label) or re.match(r"As an? ", plain(block.text)):
-            rest = [] if value else [*takewhile(lambda one: not one.number, preamble[at + 1 :])]
+            rest = [] if value else [*takewhile(lambda block: not block.number, preamble[at + 1 :])]
             outline.take(block, *rest)
             return plain(prose(rest, value))
     return ""
@@ -120,15 +123,17 @@ def _story(outline: Outline, preamble: list[Block]) -> str:
 
 def _criteria(blocks: list[Block]) -> list[Block]:
     """The numbered items, or else the bullets. Under a later heading, they need their SHALL."""
-    home = next((one.headings for one in blocks if one.kind == "item"), ())
+    home = next((block.headings for block in blocks if block.kind == "item"), ())
     items = [
-        one
-        for one in blocks
-        if one.kind == "item" and (one.depth == 1 or "." in one.number)
-        if one.headings == home or OBLIGATION.search(one.text) or any(map(CRITERIA.match, one.headings))
+        block
+        for block in blocks
+        if block.kind == "item" and (block.depth == 1 or "." in block.number)
+        if block.headings == home or OBLIGATION.search(block.text) or any(map(CRITERIA.match, block.headings))
     ]
-    sentences = [one for one in blocks if one.kind in ("paragraph", "row") and OBLIGATION.search(one.text)]
-    return [one for one in items if one.number] or items or sentences
+    sentences = [
+        block for block in blocks if block.kind in ("paragraph", "row") and OBLIGATION.search(block.text)
+    ]
+    return [item for item in items if item.number] or items or sentences
 
 
 def _is_criteria_label(block: Block) -> bool:

@@ -30,19 +30,21 @@ _TITLE = re.compile(
 def is_open_spec(outline: Outline) -> bool:
     """Kiro numbers its requirements, so a number needs a scenario beside it."""
     headings = outline.headings
-    has_scenarios = any(scenario_name(one) is not None for one in headings)
-    named = (_REQUIREMENT.match(one.text) for one in headings if not one.text.isalpha())
+    has_scenarios = any(scenario_name(heading) is not None for heading in headings)
+    named = (_REQUIREMENT.match(heading.text) for heading in headings if not heading.text.isalpha())
     is_delta = any(
-        _DELTA.match(one.text) and one.text.lower() not in ("added", "modified", "removed")
-        for one in headings
+        _DELTA.match(heading.text) and heading.text.lower() not in ("added", "modified", "removed")
+        for heading in headings
     )
-    is_kiros = any(CRITERIA.match(one.text) for one in headings) and not has_scenarios
-    return is_delta or (not is_kiros and any(one and (has_scenarios or not one["number"]) for one in named))
+    is_kiros = any(CRITERIA.match(heading.text) for heading in headings) and not has_scenarios
+    return is_delta or (
+        not is_kiros and any(match and (has_scenarios or not match["number"]) for match in named)
+    )
 
 
 def read_open_spec(outline: Outline) -> Reading:
     reading = Reading("OpenSpec", outline.file, title=_TITLE.sub("", outline.title).strip(" :—–-"))
-    reading.is_delta = any(_DELTA.match(one.text) for one in outline.headings)
+    reading.is_delta = any(_DELTA.match(heading.text) for heading in outline.headings)
     reading.amendments += _renamings(outline)
     operation = ""
     for block in outline.left():
@@ -72,11 +74,15 @@ def _opens_requirement(outline: Outline, block: Block) -> bool:
         return True
     # OpenSpec itself takes any third-level heading under Requirements for one.
     is_placed_so = block.depth == 3 and any(
-        re.search(r"(?i)\brequirements$", one) for one in block.headings[-1:]
+        re.search(r"(?i)\brequirements$", heading) for heading in block.headings[-1:]
     )
     inside = outline.inside(block) if is_placed_so else []
-    is_stated = any(re.search("SHALL|MUST", one.text) or scenario_name(one) is not None for one in inside)
-    return is_stated and not any(one.kind == "heading" and _REQUIREMENT.match(one.text) for one in inside)
+    is_stated = any(
+        re.search("SHALL|MUST", inner.text) or scenario_name(inner) is not None for inner in inside
+    )
+    return is_stated and not any(
+        inner.kind == "heading" and _REQUIREMENT.match(inner.text) for inner in inside
+    )
 
 
 def _body(outline: Outline, heading: Block) -> list[Block]:
@@ -88,7 +94,9 @@ def _body(outline: Outline, heading: Block) -> list[Block]:
 
 
 def _requirement(heading: Block, blocks: list[Block]) -> Entry:
-    openers = [at for at, one in enumerate(blocks) if one.kind == "heading" or scenario_name(one) is not None]
+    openers = [
+        at for at, block in enumerate(blocks) if block.kind == "heading" or scenario_name(block) is not None
+    ]
     statement = blocks[: min(openers, default=len(blocks))]
     scenarios, details = list[Scenario](), exhibits(statement)
     for start, end in pairwise([*openers, len(blocks)]):
@@ -112,7 +120,7 @@ def _requirement(heading: Block, blocks: list[Block]) -> Entry:
 def _renamings(outline: Outline) -> Iterator[Amendment]:
     old = None
     for block in outline.blocks:
-        is_listed = any(re.match("(?i)RENAMED|重命名", one) for one in block.headings)
+        is_listed = any(re.match("(?i)RENAMED|重命名", heading) for heading in block.headings)
         for side, name in _RENAMING.findall(plain(block.text)) if is_listed else ():
             outline.take(block)
             if (side == "FROM") != (old is None):
@@ -128,5 +136,5 @@ def _name(text: str) -> str:
     text = plain(text)
     unquoted = text[1:-1] if text.startswith("`") and text.endswith("`") and "`" not in text[1] else text
     name = unquoted.lstrip("# ")
-    found = _REQUIREMENT.match(name)
-    return f"{found['number']} {name[found.end() :]}".strip() if found else name
+    heading = _REQUIREMENT.match(name)
+    return f"{heading['number']} {name[heading.end() :]}".strip() if heading else name

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import Literal
 
 from markdown_it import MarkdownIt
@@ -56,8 +56,9 @@ class Block:
         """The two sides of `**Label**: value`. A heading is a label alone."""
         if self.kind == "heading":
             return self.text, ""
-        found = _FIELD.fullmatch(self.text) if self.kind != "code" else None
-        return (found[1] or found[3], found[2] or found[4] or "") if found else ("", self.text)
+        if self.kind != "code" and (match := _FIELD.fullmatch(self.text)):
+            return match[1] or match[3], match[2] or match[4] or ""
+        return "", self.text
 
     @property
     def is_label(self) -> bool:
@@ -69,7 +70,7 @@ class Outline:
         self.file = file
         self._headings: dict[int, str] = {}
         self._has_heading = False
-        text = _CODE_OR_COMMENT.sub(lambda found: found[1] or _blank(found[0]), text)
+        text = _CODE_OR_COMMENT.sub(lambda match: match[1] or _blank(match[0]), text)
         if (front := FRONT_MATTER.match(text)) and "\n## " not in front[0]:
             text = _blank(front[0]) + text[front.end() :]
         self._lines = text.split("\n")
@@ -83,7 +84,7 @@ class Outline:
 
     @property
     def title(self) -> str:
-        return next((one.text for one in self.headings[:1] if one.depth == 1), "")
+        return next((heading.text for heading in self.headings[:1] if heading.depth == 1), "")
 
     def after(self, block: Block, belongs: Callable[[Block], object]) -> list[Block]:
         following = range(self._positions[id(block)] + 1, len(self.blocks))
@@ -92,15 +93,15 @@ class Outline:
     def inside(self, block: Block) -> list[Block]:
         """A heading's section, an item's sub-items, or the list that a line ending in a colon introduces."""
         if block.kind == "heading":
-            return self.after(block, lambda one: one.kind != "heading" or one.depth > block.depth)
-        nested = self.after(block, lambda one: one.kind != "heading" and one.depth > block.depth)
+            return self.after(block, lambda later: later.kind != "heading" or later.depth > block.depth)
+        nested = self.after(block, lambda later: later.kind != "heading" and later.depth > block.depth)
         if block.kind == "item" and (nested or not block.text.endswith((":", "："))):
             return nested
         if block.kind == "paragraph" and block.text.rstrip("*").endswith((":", "：")):
             return self.after(
-                block, lambda one: one.kind != "heading" and (one.depth or one.kind != "paragraph")
+                block, lambda later: later.kind != "heading" and (later.depth or later.kind != "paragraph")
             )
-        return self.after(block, lambda one: block.kind == "item" and one.kind in ("code", "row"))
+        return self.after(block, lambda later: block.kind == "item" and later.kind in ("code", "row"))
 
     def take(self, *blocks: Block) -> None:
         self._taken.update(map(id, blocks))
@@ -131,7 +132,7 @@ class Outline:
             elif node.type == "list_item" and not node.children:
                 yield Block("item", "", first + 1, first + 1, depth + 1, node.info, headings)
             else:
-                yield from self._blocks(node, depth + (node.type == "list_item"))
+                yield from self._blocks(node, depth + 1 if node.type == "list_item" else depth)
 
     def _heading(self, node: SyntaxTreeNode, line: int) -> Block:
         level, text = int(node.tag[1]), _HEADING_TRIMMINGS.sub("", plain(one_line(node.children[0].content)))
@@ -141,25 +142,21 @@ class Outline:
         return Block("heading", text, line, line, level, headings=tuple(above.values()))
 
     def _paragraph(self, node: SyntaxTreeNode, depth: int) -> Iterator[Block]:
-        lines, top = [one.strip() for one in node.children[0].content.split("\n")], (node.map or (0, 0))[0]
+        """Cut wherever a line starts afresh."""
+        lines = [line.strip() for line in node.children[0].content.split("\n")]
+        top, _ = node.map or (0, 0)
         starts = [0, *(at for at in range(1, len(lines)) if _FRESH_START.match(lines[at]))]
-        item = (
-            node.parent
-            if node.parent and node.parent.type == "list_item" and not node.previous_sibling
-            else None
-        )
-        for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
+        for start, end in pairwise([*starts, len(lines)]):
             text = _TICK.sub("", one_line(" ".join(line.removesuffix("\\") for line in lines[start:end])))
-            is_bulleted = item is not None and not start
-            number = item.info if item and is_bulleted else ""
-            # A line at the margin has left the list. An indented one is inside its item.
-            level = (
-                depth if is_bulleted else (depth + 1) * (depth > 0 and self._lines[top + start][:1].isspace())
-            )
+            if start == 0 and node.parent and node.parent.type == "list_item" and not node.previous_sibling:
+                kind, level, number = "item", depth, node.parent.info
+            else:
+                # A line at the margin has left the list. An indented one is inside its item.
+                is_in_an_item = depth > 0 and self._lines[top + start][:1].isspace()
+                kind, level, number = "paragraph", depth + 1 if is_in_an_item else 0, ""
             if typed := _TYPED_MARKER.match(text):
-                text, number = text[typed.end() :], (typed["number"] or typed["bold"] or "").rstrip(".)．、")
-            kind = "item" if is_bulleted or typed else "paragraph"
-            level = max(level, kind == "item")
+                kind, level, text = "item", max(level, 1), text[typed.end() :]
+                number = (typed["number"] or typed["bold"] or "").rstrip(".)．、")
             yield Block(kind, text, top + start + 1, top + end, level, number, tuple(self._headings.values()))
 
     def _rows(self, table: SyntaxTreeNode, depth: int) -> Iterator[Block]:
@@ -172,15 +169,16 @@ class Outline:
 
 
 def plain(text: str) -> str:
-    return _EMPHASIS.sub(lambda found: found[1] or "", text).strip()
+    return _EMPHASIS.sub(lambda match: match[1] or "", text).strip()
 
 
 def prose(blocks: Iterable[Block], opening: str = "") -> str:
     """Paragraphs and lists on one line. A semicolon stands where a bullet did."""
     text, previous = opening, None
-    for block in (one for one in blocks if one.kind in ("paragraph", "item") and one.text):
+    for block in (block for block in blocks if block.kind in ("paragraph", "item") and block.text):
         is_open = text and not text.rstrip("*").endswith((*".:;,!?。：；，、",))
-        text += ";" * bool(is_open and "item" in (block.kind, previous)) + f" {block.text}"
+        separator = "; " if is_open and "item" in (block.kind, previous) else " "
+        text += separator + block.text
         previous = block.kind
     return text.strip()
 
@@ -188,7 +186,9 @@ def prose(blocks: Iterable[Block], opening: str = "") -> str:
 def exhibits(blocks: Iterable[Block]) -> list[str]:
     """The code and the table rows, which `prose` leaves out."""
     return [
-        f"{one.text}\n" if one.kind == "code" else one.text for one in blocks if one.kind in ("code", "row")
+        f"{block.text}\n" if block.kind == "code" else block.text
+        for block in blocks
+        if block.kind in ("code", "row")
     ]
 
 

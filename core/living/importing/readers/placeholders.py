@@ -27,8 +27,8 @@ _PUT_OFF = re.compile(r"\b(?:TBD|TODO)\b|\.\.\.|…")
 def is_placeholder(text: str) -> bool:
     """A blank of a known template, or short blanks with nothing but keywords around them."""
     text = _LITERAL.sub("literal", text.replace("**", ""))
-    blanks = ["".join(one) for one in _BLANK.findall(text)]
-    are_short = all(one.isascii() and (len(one.split()) <= 3 or "e.g." in one) for one in blanks)
+    blanks = ["".join(groups) for groups in _BLANK.findall(text)]
+    are_short = all(blank.isascii() and (len(blank.split()) <= 3 or "e.g." in blank) for blank in blanks)
     rest = _PUT_OFF.sub("", _BLANK.sub("", text))
     return bool(_KNOWN.search(text) or (are_short and _FRAME.fullmatch(rest)))
 
@@ -36,25 +36,26 @@ def is_placeholder(text: str) -> bool:
 def require_filled_in(reading: Reading, expected: str) -> None:
     if not reading.entries and not reading.amendments:
         raise NothingThere(f"{reading.file} has no requirement; {reading.tool} files have {expected}")
-    blanks = [(entry, blank) for entry in reading.entries if (blank := _blank_in(entry)) is not None]
-    if not blanks:
+    unfilled = [entry for entry in reading.entries if _blank_in(entry) is not None]
+    if not unfilled:
         return
-    entry, blank = blanks[0]
+    entry, *others = unfilled
+    blank = _blank_in(entry)
     place = f"{reading.file}:{entry.lines.partition('-')[0]}"
-    found = f"still says “{shorten(blank, 60)}”" if blank else "is empty"
-    others = f", and {len(blanks) - 1} more are not filled in" * (len(blanks) > 1)
-    said = f"{place}: {entry.label or 'a requirement'} {found}{others}; expected {expected}"
+    problem = f"still says “{shorten(blank, 60)}”" if blank else "is empty"
+    if others:
+        problem += f", and {len(others)} more are not filled in"
+    message = f"{place}: {entry.label or 'a requirement'} {problem}; expected {expected}"
     # Spec Kit's template has two examples that only ask a question.
     is_untouched = all(
-        is_placeholder(one.text) or "NEEDS CLARIFICATION" in one.text for one in reading.entries
+        is_placeholder(entry.text) or "NEEDS CLARIFICATION" in entry.text for entry in reading.entries
     )
-    raise (NothingThere if is_untouched else GateworkError)(said)
+    raise (NothingThere if is_untouched else GateworkError)(message)
 
 
 def _blank_in(entry: Entry) -> str | None:
-    steps = (step for scenario in entry.scenarios for step in scenario.steps)
-    return (
-        entry.text
-        if is_placeholder(entry.text)
-        else next(filter(_KNOWN.search, [entry.title, entry.rationale, entry.fit_criterion, *steps]), None)
+    if is_placeholder(entry.text):
+        return entry.text
+    return next(
+        filter(_KNOWN.search, [entry.title, entry.rationale, entry.fit_criterion, *entry.steps]), None
     )

@@ -79,8 +79,8 @@ def listed_requirements(outline: Outline) -> Iterator[Entry]:
 
 
 def questions_in(entry: Entry) -> list[str]:
-    steps = (step for scenario in entry.scenarios for step in scenario.steps)
-    return [one or entry.text for one in _QUESTION.findall(" ".join([entry.text, *entry.details, *steps]))]
+    words = " ".join([entry.text, *entry.details, *entry.steps])
+    return [question or entry.text for question in _QUESTION.findall(words)]
 
 
 def account_for_the_rest(outline: Outline, reading: Reading) -> None:
@@ -88,38 +88,45 @@ def account_for_the_rest(outline: Outline, reading: Reading) -> None:
         kind = part_of(block)
         if block.kind in ("heading", "code") or kind in (None, "FR", "NFR", "CON", "BR"):
             continue
-        inside = [one for one in outline.inside(block) if one.kind != "code" and not outline.is_taken(one)]
+        inside = [
+            inner for inner in outline.inside(block) if inner.kind != "code" and not outline.is_taken(inner)
+        ]
         inside = [] if kind == "Terms" and block.kind == "paragraph" else inside
         text = " ".join([prose(inside, block.text), *exhibits(inside)]).strip()
         if text and not is_placeholder(text) and not text.startswith(("TBD", "What happens when [")):
             outline.take(block, *inside)
             reading.notes.append(_term(block, text) if kind == "Terms" else Note(kind=kind, text=text))
-    asked = [one for entry in reading.entries for one in questions_in(entry)]
+    asked = [question for entry in reading.entries for question in questions_in(entry)]
     asked += [
-        one for note in reading.notes if note.kind != "Open Questions" for one in _QUESTION.findall(note.text)
+        question
+        for note in reading.notes
+        if note.kind != "Open Questions"
+        for question in _QUESTION.findall(note.text)
     ]
-    reading.notes += [Note(kind="Open Questions", text=one) for one in asked if one]
+    reading.notes += [Note(kind="Open Questions", text=question) for question in asked if question]
     reading.skipped += _skipped(outline)
 
 
 def _term(block: Block, text: str) -> Note:
     if len(block.cells) > 1:
+        term, *meanings = (cell for _, cell in block.cells)
+        return Note(kind="Terms", term=plain(term), text="; ".join(meanings))
+    if block.kind == "item" and (definition := _DEFINITION.fullmatch(text)):
         return Note(
-            kind="Terms", term=plain(block.cells[0][1]), text="; ".join(one for _, one in block.cells[1:])
+            kind="Terms", term=plain(definition[1] or definition[3]), text=definition[2] or definition[4]
         )
-    if block.kind == "item" and (found := _DEFINITION.fullmatch(text)):
-        return Note(kind="Terms", term=plain(found[1] or found[3]), text=found[2] or found[4])
     return Note(kind="Background", text=text)
 
 
 def _skipped(outline: Outline) -> Iterator[Skipped]:
-    left = (one for one in outline.left() if one.text and not one.is_label)
-    for (headings, obliges), run in groupby(
-        left, lambda one: (one.headings[:1], bool(OBLIGATION.search(one.text)))
-    ):
+    def section_and_wording(block: Block) -> tuple[tuple[str, ...], bool]:
+        return block.headings[:1], bool(OBLIGATION.search(block.text))
+
+    left = (block for block in outline.left() if block.text and not block.is_label)
+    for (headings, obliges), run in groupby(left, section_and_wording):
         blocks = list(run)
         opening = shorten(" ".join(plain(blocks[0].text).split()), 70)
-        more = f" and {count(len(blocks) - 1, 'more passage')}" * (len(blocks) > 1)
+        more = f" and {count(len(blocks) - 1, 'more passage')}" if len(blocks) > 1 else ""
         where = f"under “{shorten(headings[0], 50)}”" if headings else "at the top"
         why = (
             f"it reads like a requirement, but is not listed as one {where}"

@@ -1,6 +1,7 @@
 """Spec Kit's spec.md. Its scenarios belong to stories, not to FRs, so each story is a requirement too."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from .....validators.schemas import Priority
@@ -56,7 +57,7 @@ def is_spec_kit(outline: Outline) -> bool:
 def read_spec_kit(outline: Outline) -> Reading:
     title = _TITLE.sub("", outline.title)
     reading = Reading("Spec Kit", outline.file, title="" if is_placeholder(title) else title)
-    for block in (one for one in outline.blocks if not one.headings):
+    for block in (block for block in outline.blocks if not block.headings):
         label, value = block.field
         if label.lower() == "feature branch":
             reading.name = value.partition(" ")[0].strip("`")
@@ -67,7 +68,7 @@ def read_spec_kit(outline: Outline) -> Reading:
     reading.is_named = bool(re.match(r"\d+-\w", reading.name))
     reading.name = reading.name if reading.is_named else ""
     numbered = list(_numbered(outline, reading.skipped))
-    stories = [_story(outline, one) for one in outline.left() if _opens_story(outline, one)]
+    stories = [_story(outline, block) for block in outline.left() if _opens_story(outline, block)]
     # Stories alone are a spec that was left half way.
     if requirements := [*numbered, *listed_requirements(outline)]:
         reading.entries = [*requirements, *stories]
@@ -77,16 +78,17 @@ def read_spec_kit(outline: Outline) -> Reading:
 def _numbered(outline: Outline, skipped: list[Skipped]) -> Iterator[Entry]:
     seen, topic = set[str](), ""
     for block in outline.left():
-        if not (found := _labelled(block)):
-            topic = block.field[0] * (part_of(block) is not None) if block.is_label else topic
+        if not (labelled := _labelled(block)):
+            if block.is_label:
+                topic = block.field[0] if part_of(block) else ""
             continue
-        label = found["id"] or found["bare_id"]
+        label = labelled["id"] or labelled["bare_id"]
         # A table that lists an ID again only refers to it.
         if block.kind == "row" and label in seen:
             continue
         seen.add(label)
-        entry = _requirement(outline, block, found, topic)
-        if _WITHDRAWN.match(found["text"]) and not OBLIGATION.search(entry.text.rpartition("~~")[2]):
+        entry = _requirement(outline, block, labelled, topic)
+        if _WITHDRAWN.match(labelled["text"]) and not OBLIGATION.search(entry.text.rpartition("~~")[2]):
             skipped.append(Skipped(outline.file, entry.lines, label, "the source has withdrawn it"))
         else:
             yield entry
@@ -94,37 +96,37 @@ def _numbered(outline: Outline, skipped: list[Skipped]) -> Iterator[Entry]:
 
 def _labelled(block: Block) -> re.Match[str] | None:
     text = f"{plain(block.cells[0][1])}: " if block.cells else block.text
-    found = _LABELLED.fullmatch(text) if block.kind != "code" else None
-    if not found or _STORY.match(plain(text)):
+    labelled = _LABELLED.fullmatch(text) if block.kind != "code" else None
+    if not labelled or _STORY.match(plain(text)):
         return None
-    is_usual, part = (found["family"] or found["bare_family"] or "FR") in _FAMILIES, part_of(block)
+    is_usual, part = (labelled["family"] or labelled["bare_family"] or "FR") in _FAMILIES, part_of(block)
     is_among_them = any(map(_REQUIREMENTS.search, block.headings))
     # Under Requirements, a heading such as "Checklists" or "Dependencies" is a topic.
     if is_usual and is_among_them and block.kind != "row" and part != "Out of Scope":
-        return found
+        return labelled
     is_placed_so = part in _FAMILIES.values() or (not part and is_among_them)
-    is_marked_so = is_usual and not part and (found["id"] or block.kind == "heading")
-    is_one = is_placed_so or is_marked_so or OBLIGATION.search(block.text)
-    return found if is_one and not is_aside(block) else None
+    is_marked_so = is_usual and not part and (labelled["id"] or block.kind == "heading")
+    is_requirement = is_placed_so or is_marked_so or OBLIGATION.search(block.text)
+    return labelled if is_requirement and not is_aside(block) else None
 
 
-def _requirement(outline: Outline, block: Block, found: re.Match[str], topic: str) -> Entry:
+def _requirement(outline: Outline, block: Block, labelled: re.Match[str], topic: str) -> Entry:
     members = set(map(id, outline.inside(block)))
-    inside = outline.after(block, lambda one: id(one) in members and not _labelled(one))
-    if block.kind == "paragraph" and not found["text"] and not inside:
-        inside = outline.after(block, lambda one: one.kind != "heading" and not _labelled(one))
+    inside = outline.after(block, lambda later: id(later) in members and not _labelled(later))
+    if block.kind == "paragraph" and not labelled["text"] and not inside:
+        inside = outline.after(block, lambda later: later.kind != "heading" and not _labelled(later))
     stated, scenarios = _without_scenarios(inside)
-    title, text, details = (found["gloss"] or "").strip(" :：—–-()"), found["text"], list[str]()
+    title, text, details = (labelled["gloss"] or "").strip(" :：—–-()"), labelled["text"], list[str]()
     if block.kind == "heading":
         title, text = text, ""
     elif block.cells[1:]:
         column, text = max(block.cells[1:], key=lambda cell: len(cell[1]))
         details = [f"{name}: {cell}" for name, cell in block.cells[1:] if name != column]
-    entry = entry_of(outline, block, stated, found["id"] or found["bare_id"], text)
+    entry = entry_of(outline, block, stated, labelled["id"] or labelled["bare_id"], text)
     outline.take(*scenarios)
-    family = found["family"] or found["bare_family"] or entry.label.rstrip("0123456789")
+    family = labelled["family"] or labelled["bare_family"] or entry.label.rstrip("0123456789")
     # A word in brackets after the ID, such as "(new)", is a remark and no title.
-    remarks = [found["remark"], title if entry.text and " " not in title else ""]
+    remarks = [labelled["remark"], title if entry.text and " " not in title else ""]
     return entry.model_copy(
         update={
             "text": entry.text or title,
@@ -132,7 +134,7 @@ def _requirement(outline: Outline, block: Block, found: re.Match[str], topic: st
             "prefix": _FAMILIES.get(family, entry.prefix),
             "tier": "business" if family == "SC" else "solution",
             "topic": topic,
-            "scenarios": scenarios_in(one for one in scenarios if not _is_criteria_label(one)),
+            "scenarios": scenarios_in(part for part in scenarios if not _is_criteria_label(part)),
             "details": [*filter(None, remarks), *details, *entry.details],
         }
     )
@@ -140,21 +142,24 @@ def _requirement(outline: Outline, block: Block, found: re.Match[str], topic: st
 
 def _without_scenarios(blocks: list[Block]) -> tuple[list[Block], list[Block]]:
     """A label or a name claims all that follows it. A bare scenario claims only its own steps."""
-    start = next((at for at, one in enumerate(blocks) if _opens_scenarios(one)), len(blocks))
+    start = next((at for at, block in enumerate(blocks) if _opens_scenarios(block)), len(blocks))
     stated, scenarios = blocks[:start], list[Block]()
     for block in blocks[start:]:
         is_step = is_scenario(block) or _STEP.match(block.text) or block.depth > blocks[start].depth
-        (scenarios if is_step or not is_scenario(blocks[start]) else stated).append(block)
+        if is_step or not is_scenario(blocks[start]):
+            scenarios.append(block)
+        else:
+            stated.append(block)
     return stated, scenarios
 
 
 def _opens_story(outline: Outline, block: Block) -> bool:
     if block.kind != "heading" or block.depth == 1 or part_of(block) not in (None, "FR"):
         return False
-    own = outline.after(block, lambda one: one.kind != "heading")
+    own = outline.after(block, lambda later: later.kind != "heading")
     if _STORY.match(block.text) or _RANK.search(block.text):
-        return bool(own) or not any(_STORY.match(one.text) for one in outline.inside(block))
-    has_scenarios = any(is_scenario(one) for one in own if not outline.is_taken(one))
+        return bool(own) or not any(_STORY.match(inner.text) for inner in outline.inside(block))
+    has_scenarios = any(is_scenario(inner) for inner in own if not outline.is_taken(inner))
     return has_scenarios and not is_aside(block) and "edge" not in block.text.lower()
 
 
@@ -166,43 +171,35 @@ def _story(outline: Outline, heading: Block) -> Entry:
             block.depth > heading.depth and not _STORY.match(block.text)
         )
 
-    blocks = [one for one in outline.after(heading, belongs) if not outline.is_taken(one)]
+    blocks = [block for block in outline.after(heading, belongs) if not outline.is_taken(block)]
     outline.take(heading, *blocks)
-    fields: dict[str, list[Block]] = {
-        "text": [],
-        "rationale": [],
-        "fit_criterion": [],
-        "scenarios": [],
-        "details": [],
-    }
+    fields = defaultdict[str, list[Block]](list)
     current = "text"
     for block in blocks:
         current = _field_from(block, current)
         fields[current].append(block)
     named, rank = _STORY.match(heading.text), _RANK.search(heading.text)
     title = _RANK.sub("", heading.text[named.end() :] if named else heading.text)
-    reasons = {
-        name: prose(fields[name][1:], fields[name][0].field[1])
-        for name in ("rationale", "fit_criterion")
-        if fields[name]
-    }
-    told = [one for name in ("text", "rationale", "fit_criterion", "details") for one in fields[name]]
+    narrative = [
+        block for name in ("text", "rationale", "fit_criterion", "details") for block in fields[name]
+    ]
     return Entry(
         label=f"US{named['number']}" if named and named["number"] else _RANK.sub("", heading.text),
         text=prose(fields["text"]) or title,
         tier="stakeholder",
         title=title,
         topic=title,
-        rationale=reasons.get("rationale", ""),
-        fit_criterion=reasons.get("fit_criterion", ""),
+        rationale=_after_label(fields["rationale"]),
+        fit_criterion=_after_label(fields["fit_criterion"]),
         priority=_PRIORITIES.get(rank[1], "could") if rank else None,
-        scenarios=scenarios_in(one for one in fields["scenarios"] if not _is_criteria_label(one)),
-        details=[
-            *exhibits(told),
-            *filter(None, [prose(fields["details"])]),
-        ],
+        scenarios=scenarios_in(block for block in fields["scenarios"] if not _is_criteria_label(block)),
+        details=[*exhibits(narrative), *filter(None, [prose(fields["details"])])],
         lines=span([heading, *blocks]),
     )
+
+
+def _after_label(blocks: list[Block]) -> str:
+    return prose(blocks[1:], blocks[0].field[1]) if blocks else ""
 
 
 def _field_from(block: Block, current: str) -> str:
