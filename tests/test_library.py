@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from gatework.core import Workbench
 from tests.support.runs import BRIEF, REPOSITORY, spec_of
 
 
@@ -35,3 +36,11 @@ def test_nothing_heavy_is_imported_before_it_is_needed(code, unloaded):
         python("-c", f"{code}; import sys; print([name for name in {unloaded} if name in sys.modules])")
         == "[]\n"
     )
+
+
+@pytest.mark.parametrize(
+    "name", ["approve", "answer", "sign", "migrate", "renumber", "import_requirements", "land", "rollback"]
+)
+async def test_the_guard_knows_each_method_that_signs(project, name):
+    call = f"from gatework.core import Workbench; Workbench().{getattr(Workbench, name).__name__}(it)"
+    assert (await Workbench(project).guard(command=f"python -c '{call}'")).is_blocked

@@ -18,7 +18,7 @@ _ASKS_AT_A_TERMINAL = (
     r"\bgatework (?:open|spec|resume|migrate|plan|build|run|release|change|quick|adopt|import|renumber)\b"
 )
 _THROUGH_THE_LIBRARY = (
-    r"\.(?:approve|sign|sign_import|land|answer|rollback|migrate)\("
+    r"\.(?:approve|sign|import_requirements|land|answer|rollback|migrate|renumber)\("
     r"|\b(?:Sign\(|(?:yes|remove)\s*=\s*True|sandbox\s*=\s*False)"
 )
 # To these, `gatework approve` is only two words.
