@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ...validators.code.change import is_test_side
 from ...validators.schemas import Component, Requirement
@@ -10,11 +10,11 @@ from ...validators.specset import SpecSet
 from ..engine.writer import change_to
 from ..sdlc import front_matter
 from ..sdlc.derived import rebuilt
-from .card import DodLine
-from .criteria import artifact_of, criteria_of
+from .criteria import artifact_of, criteria_of, traces_of
 from .outdating import current_lines
 from .records import Evidence, cards_in, evidence_in
 
+_Links = dict[str, list[str]]
 _NOT_CODE = re.compile(r"(?:^|/)(?:\.[^/]*|[^/]*[.-]lock(?:\.\w+)?)$")
 
 
@@ -25,53 +25,60 @@ def is_code(path: str) -> bool:
 def backfilled(spec: SpecSet) -> dict[str, str]:
     """The files that change, with their new text."""
     proved = list(evidence_in(spec).values())
-    removed = {path for path, content in _latest_code(proved).items() if not content}
-    retired = {test for one in Evidence.all_in(spec) for test in one.card.named_tests}
-    retired -= {test for one in proved for test in one.card.named_tests}
-    tests, code = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
-    for evidence in proved:
-        files = [path for path in evidence.code if path not in removed and not is_test_side(path)]
-        for component in evidence.card.builds:
-            code[component] += files
-        for line in evidence.card.dod:
-            for artifact in map(artifact_of, line.traces):
-                tests[artifact] += line.tests
-                code[artifact] += [] if artifact.startswith("TS-") else files
-    statuses, texts = _statuses(spec, proved), dict[str, str]()
-    for artifact in (one for one in spec.artifacts if one.id in code):
-        text = artifact.text
-        for key, found in (("tests", tests), ("code", code)):
-            for gone in sorted(
-                (removed | retired).intersection(front_matter.get(text, ["traces_to", key]) or ())
-            ):
-                text = front_matter.discard(text, ["traces_to", key], gone)
-            text = front_matter.add(text, ["traces_to", key], list(dict.fromkeys(found[artifact.id])))
-        if artifact.id in statuses:
-            text = front_matter.put(text, ["status"], statuses[artifact.id])
-        texts[artifact.path] = text
+    latest_code = {path: content for evidence in proved for path, content in evidence.code.items()}
+    removed = {path for path, content in latest_code.items() if not content}
+    retired = _named_tests(Evidence.all_in(spec)) - _named_tests(proved)
+    links, statuses = _links(proved, removed), _statuses(spec, proved)
+    texts: dict[str, str] = {}
+    for artifact in spec.artifacts:
+        if artifact.id in links:
+            text = _with_links(artifact.text, links[artifact.id], gone=removed | retired)
+            if artifact.id in statuses:
+                text = front_matter.put(text, ["status"], statuses[artifact.id])
+            texts[artifact.path] = text
     texts |= rebuilt(SpecSet({**spec.files, **texts}))
     return {path: change_to(path, spec.files.get(path), text).after or "" for path, text in texts.items()}
 
 
-def _latest_code(proved: Sequence[Evidence]) -> dict[str, str]:
-    return {path: content for one in proved for path, content in one.code.items()}
+def _named_tests(proved: Iterable[Evidence]) -> set[str]:
+    return {test for evidence in proved for test in evidence.card.named_tests}
+
+
+def _links(proved: Sequence[Evidence], removed: set[str]) -> dict[str, _Links]:
+    """By the ID of each artifact that a card has built or traced to."""
+    links = defaultdict[str, _Links](lambda: {"tests": [], "code": []})
+    for evidence in proved:
+        files = [path for path in evidence.code if path not in removed and not is_test_side(path)]
+        for component in evidence.card.builds:
+            links[component]["code"] += files
+        for line in evidence.card.dod:
+            for artifact in map(artifact_of, line.traces):
+                links[artifact]["tests"] += line.tests
+                if not artifact.startswith("TS-"):
+                    links[artifact]["code"] += files
+    return dict(links)
+
+
+def _with_links(text: str, links: _Links, gone: set[str]) -> str:
+    for kind, targets in links.items():
+        keys = ["traces_to", kind]
+        for target in sorted(gone.intersection(front_matter.get(text, keys) or ())):
+            text = front_matter.discard(text, keys, target)
+        text = front_matter.add(text, keys, list(dict.fromkeys(targets)))
+    return text
 
 
 def _statuses(spec: SpecSet, proved: Sequence[Evidence]) -> dict[str, str]:
     """Verified takes something that was run for every criterion. With an inspection, it is only implemented."""
-    lines = defaultdict[str, list[DodLine]](list)
-    for line in (line for evidence in proved for line in current_lines(spec, evidence.card)):
-        for trace in line.traces:
-            lines[trace].append(line)
+    lines = [line for evidence in proved for line in current_lines(spec, evidence.card)]
+    met = {trace for line in lines for trace in line.traces}
+    run = {trace for line in lines if not line.inspect for trace in line.traces}
     built = {evidence.card.id for evidence in proved}
     to_come = [card for card in cards_in(spec).values() if card.id not in built]
-    unfinished = {
-        one for card in to_come for one in (*card.builds, *(t for line in card.dod for t in line.traces))
-    }
-    statuses = {one.id: "implemented" for one in spec.live(Component) if one.id not in unfinished}
+    unfinished = traces_of(to_come).union(*(card.builds for card in to_come))
+    statuses = {part.id: "implemented" for part in spec.live(Component) if part.id not in unfinished}
     for requirement in spec.live(Requirement):
-        criteria = [criterion.id for criterion in criteria_of(requirement)]
-        if all(lines[one] and one not in unfinished for one in criteria):
-            was_run = all(any(not line.inspect for line in lines[one]) for one in criteria)
-            statuses[requirement.id] = "verified" if was_run else "implemented"
+        criteria = {criterion.id for criterion in criteria_of(requirement)}
+        if criteria <= met and criteria.isdisjoint(unfinished):
+            statuses[requirement.id] = "verified" if criteria <= run else "implemented"
     return statuses

@@ -14,12 +14,14 @@ from ..settings import Settings
 from ..workspace.process import run
 from ..workspace.repository import Repository
 from .card import Card, DodLine
-from .criteria import behind
 from .gate.verdict import printable
+from .summaries import spec_behind
 
 LONGEST_DIFF = 80_000
 LONGEST_NOTES = 12_000
 UNGATHERED = "This could not be gathered: "
+# The exit statuses of a shell that could not start the command.
+_COULD_NOT_RUN = (126, 127)
 
 
 def assignment(
@@ -31,7 +33,7 @@ def assignment(
             Line(**line.model_dump(include=set(Line.model_fields)), other_proof=_other_proof(line))
             for line in card.dod
         ],
-        spec=behind(spec, card),
+        spec=spec_behind(spec, card),
         project_notes=_notes(project),
         hard_stops=team.hard_stops,
         steering=list(steering),
@@ -40,13 +42,11 @@ def assignment(
 
 async def diff_of(repository: Repository, old: str, new: str) -> str:
     """Without the spec and the evidence."""
-    ours = rf"^diff --git a/{re.escape(ROOT)}/.*?(?=^diff --git |\Z)"
-    diff = printable(re.sub(ours, "", await repository.diff(old, new), flags=re.MULTILINE | re.DOTALL))
-    return (
-        diff
-        if len(diff) <= LONGEST_DIFF
-        else f"{diff[:LONGEST_DIFF]}\n[cut here; read the rest in the files]"
-    )
+    of_the_spec = rf"^diff --git a/{re.escape(ROOT)}/.*?(?=^diff --git |\Z)"
+    diff = printable(re.sub(of_the_spec, "", await repository.diff(old, new), flags=re.MULTILINE | re.DOTALL))
+    if len(diff) > LONGEST_DIFF:
+        return f"{diff[:LONGEST_DIFF]}\n[cut here; read the rest in the files]"
+    return diff
 
 
 async def extra_checks(team: TeamSettings, settings: Settings, role: str, folder: Path) -> list[Extra]:
@@ -58,7 +58,7 @@ async def extra_checks(team: TeamSettings, settings: Settings, role: str, folder
         evidence = ""
         if command := settings.commands.get(check.source):
             ran = await run(["/bin/sh", "-c", command], folder, os.environ, team.timeout)
-            is_gathered = not ran.cut and ran.status not in (126, 127)
+            is_gathered = not ran.cut and ran.status not in _COULD_NOT_RUN
             evidence = f"{'' if is_gathered else UNGATHERED}{check.source} {ran.ending}\n{ran.excerpt()}"
         elif check.source:
             evidence = f"{UNGATHERED}personal settings have no command '{check.source}'"

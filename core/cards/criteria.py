@@ -1,4 +1,4 @@
-"""The spec as cards see it: criteria to prove, and the text behind each."""
+"""The spec as cards see it: the criteria to prove, and which of them still need a card."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -8,7 +8,7 @@ from ...agents.contracts.splitting import Demand
 from ...validators.artifact import Artifact
 from ...validators.document import section
 from ...validators.kinds import reading_order
-from ...validators.schemas import Component, Decision, Interface, Meta, Requirement, Strategy
+from ...validators.schemas import Requirement, Strategy
 from ...validators.specset import SpecSet
 from ...validators.text import one_line
 from ..living.baseline import Baseline
@@ -38,19 +38,17 @@ def criteria_of(requirement: Artifact[Requirement]) -> list[Summary]:
 
 def demands(spec: SpecSet, only: Collection[str] | None = None) -> list[Demand]:
     """The live requirements, with `only` these of their criteria. A retired one that is named is to be removed."""
-    retired = [one for one in spec.of(Requirement) if not one.meta.live and one.id in (only or ())]
-    found = (
-        Demand(
-            id=one.id,
-            title="Remove: " * (not one.meta.live) + one.meta.title,
-            description="No longer: " * (not one.meta.live) + one.meta.description,
-            priority=one.meta.priority,
-            verified_by=one.meta.verification_method,
-            criteria=[criterion for criterion in criteria_of(one) if only is None or criterion.id in only],
-        )
-        for one in sorted([*spec.live(Requirement), *retired], key=lambda one: reading_order(one.id))
-    )
-    return [demand for demand in found if demand.criteria]
+    retired = (old for old in spec.of(Requirement) if not old.meta.live and old.id in (only or ()))
+    requirements = _in_reading_order([*spec.live(Requirement), *retired])
+    return [
+        demand for demand in (_demand(requirement, only) for requirement in requirements) if demand.criteria
+    ]
+
+
+def must_criteria(spec: SpecSet) -> list[str]:
+    return [
+        criterion.id for demand in demands(spec) if demand.priority == "must" for criterion in demand.criteria
+    ]
 
 
 def unproved(spec: SpecSet, cards: Iterable[Card]) -> list[str]:
@@ -61,34 +59,36 @@ def unproved(spec: SpecSet, cards: Iterable[Card]) -> list[str]:
     """
     landed = evidence_in(spec)
     cards = [landed[card.id].card if card.id in landed else card for card in cards]
-    traced = {trace for card in cards for line in current_lines(spec, card) for trace in line.traces}
-    touched = {one for card in cards for one in card.rests_on}
-    changed = {one for card in cards for one in outdated(spec, card)}
+    traced = current_traces(spec, cards)
+    touched = {name for card in cards for name in card.rests_on}
+    changed = {name for card in cards for name in outdated(spec, card)}
     adopted = Baseline.of(spec).adopted
-    due = (
-        one
-        for one in sorted(spec.of(Requirement), key=lambda one: reading_order(one.id))
-        if one.id in changed
-        or (
-            not adopted[one.id]
-            if one.id in adopted
-            else one.meta.live and (one.id in touched or one.meta.status not in _BUILT)
-        )
-    )
-    return [criterion.id for one in due for criterion in criteria_of(one) if criterion.id not in traced]
+
+    def needs_a_card(requirement: Artifact[Requirement]) -> bool:
+        if requirement.id in changed:
+            return True
+        if requirement.id in adopted:
+            return not adopted[requirement.id]
+        return requirement.meta.live and (requirement.id in touched or requirement.meta.status not in _BUILT)
+
+    due = filter(needs_a_card, _in_reading_order(spec.of(Requirement)))
+    return [criterion for criterion in _criterion_ids(due) if criterion not in traced]
 
 
 def criteria_now(spec: SpecSet, card: Card) -> set[str]:
     """What a card that is not built should trace to: of a requirement that has changed, all that it now asks."""
     changed = outdated(spec, card)
-    live = (one for one in spec.live(Requirement) if one.id in changed)
     kept = {trace for trace in traces_of([card]) if artifact_of(trace) not in changed}
-    return kept | {criterion.id for one in live for criterion in criteria_of(one)}
+    return kept.union(_criterion_ids(live for live in spec.live(Requirement) if live.id in changed))
 
 
 def traceable(spec: SpecSet) -> list[str]:
-    criteria = (criterion.id for one in spec.of(Requirement) for criterion in criteria_of(one))
-    return [*criteria, *(one.id for one in spec.live(Strategy))]
+    return [*_criterion_ids(spec.of(Requirement)), *(strategy.id for strategy in spec.live(Strategy))]
+
+
+def current_traces(spec: SpecSet, cards: Iterable[Card]) -> set[str]:
+    """Of the lines whose requirements have not changed since."""
+    return {trace for card in cards for line in current_lines(spec, card) for trace in line.traces}
 
 
 def traces_of(cards: Iterable[Card]) -> set[str]:
@@ -99,43 +99,23 @@ def artifact_of(trace: str) -> str:
     return trace.partition("/")[0]
 
 
-def strategies_for(spec: SpecSet, requirements: Collection[str]) -> list[Summary]:
-    covering = (one for one in spec.live(Strategy) if set(one.meta.traces_from) & set(requirements))
-    return [_summary(one, section(one.body, "## Test Design")) for one in covering]
+def _demand(requirement: Artifact[Requirement], only: Collection[str] | None) -> Demand:
+    meta = requirement.meta
+    return Demand(
+        id=requirement.id,
+        title=meta.title if meta.live else f"Remove: {meta.title}",
+        description=meta.description if meta.live else f"No longer: {meta.description}",
+        priority=meta.priority,
+        verified_by=meta.verification_method,
+        criteria=[
+            criterion for criterion in criteria_of(requirement) if only is None or criterion.id in only
+        ],
+    )
 
 
-def design_for(spec: SpecSet, ids: Collection[str]) -> list[Summary]:
-    """The components that these are, or that serve these; their interfaces; and the decisions that were taken."""
-    parts = [one for one in spec.live(Component) if one.id in ids or set(one.meta.traces_from) & set(ids)]
-    used = {name for one in parts for name in (one.id, *one.meta.depends_on)}
-    interfaces = [one for one in spec.live(Interface) if used & {one.id, one.meta.provider}]
-    decisions = [one for one in spec.live(Decision) if one.meta.decision_status in ("accepted", "proposed")]
-    return [
-        *(
-            _summary(one, f"{one.meta.responsibility} Serves {', '.join(one.meta.traces_from)}.")
-            for one in parts
-        ),
-        *(_summary(one, _operations(one.meta)) for one in interfaces),
-        *(_summary(one, section(one.body, "## Decision Outcome").partition("###")[0]) for one in decisions),
-    ]
+def _criterion_ids(requirements: Iterable[Artifact[Requirement]]) -> list[str]:
+    return [criterion.id for requirement in requirements for criterion in criteria_of(requirement)]
 
 
-def behind(spec: SpecSet, card: Card) -> list[Summary]:
-    """All of the spec that a card's roles need."""
-    traces = traces_of([card])
-    needed = demands(spec, traces)
-    requirements = {demand.id for demand in needed}
-    told = [Summary(id=one.id, text=f"{one.title}: {one.description}") for one in needed]
-    criteria = [one for demand in needed for one in demand.criteria]
-    traced = [one for one in spec.live(Strategy) if one.id in traces]
-    strategies = [_summary(one, section(one.body, "## Test Design")) for one in traced]
-    return [*told, *criteria, *strategies, *design_for(spec, card.builds or requirements)]
-
-
-def _operations(interface: Interface) -> str:
-    operations = "; ".join(f"{one.name}: {one.summary}" for one in interface.operations)
-    return f"By {interface.provider}. {operations} Errors: {'; '.join(interface.error_modes)}"
-
-
-def _summary(artifact: Artifact[Meta], detail: str) -> Summary:
-    return Summary(id=artifact.id, text=one_line(f"{artifact.meta.title}. {detail}"))
+def _in_reading_order(requirements: Iterable[Artifact[Requirement]]) -> list[Artifact[Requirement]]:
+    return sorted(requirements, key=lambda requirement: reading_order(requirement.id))

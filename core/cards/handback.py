@@ -21,7 +21,7 @@ from .criteria import unproved
 from .gate.verdict import Proof
 from .integration import Integration
 from .progress import Ledger, Progress
-from .records import Evidence, PlanRecord, Reviewed, cards_in, evidence_in
+from .records import MERGE_SUFFIX, Evidence, Reviewed, cards_in, evidence_in, reasons_left_out
 from .reports import CardReport, CardStatus, HandBack, NeedsInput, Spent
 
 
@@ -32,21 +32,17 @@ async def hand_back(project: Path) -> HandBack:
     proved = landed | (evidence_in(await integration.spec_at(tip)) if tip else {})
     progress, cards, folder = Ledger(project).all(), cards_in(spec), RunFolder.current(project)
     questions = _questions(folder)
-    asking = {one.step.partition("/")[0].removesuffix("-merge") for one in questions}
-    reports = {
-        card.id: _proved(proved[card.id], repository, card.id in landed)
-        if card.id in proved
-        else _unproved(card, progress.get(card.id), repository, card.id in asking)
-        for card in cards.values()
-    }
-    for _ in reports:
-        for report in reports.values():
-            if report.status == "pending" and any(
-                reports[one].status == "blocked" for one in report.depends_on
-            ):
-                report.status = "blocked"
-    standings = {"needs-input"} if questions else {one.status for one in reports.values()}
-    worst: CardStatus = next((one for one in get_args(CardStatus) if one in standings), "pending")
+    asking = {question.step.partition("/")[0].removesuffix(MERGE_SUFFIX) for question in questions}
+    reports: dict[str, CardReport] = {}
+    for card in cards.values():
+        if card.id in proved:
+            reports[card.id] = _proved(proved[card.id], repository, is_landed=card.id in landed)
+        else:
+            so_far = progress.get(card.id) or Progress(card=card)
+            reports[card.id] = _unproved(card, so_far, repository, is_asking=card.id in asking)
+    _block_dependants(reports)
+    statuses = {"needs-input"} if questions else {report.status for report in reports.values()}
+    worst: CardStatus = next((status for status in get_args(CardStatus) if status in statuses), "pending")
     return HandBack(
         feature=slug(History(spec).product or project.name, 60),
         status=worst,
@@ -59,13 +55,24 @@ async def hand_back(project: Path) -> HandBack:
 
 
 def left_out(spec: SpecSet, cards: Mapping[str, Card]) -> dict[str, str]:
-    reasons = {
-        criterion: why for record in PlanRecord.all_in(spec) for criterion, why in record.left_out.items()
+    """The criteria that still need a card and that a plan left out, each with its reason."""
+    reasons = reasons_left_out(spec)
+    return {
+        criterion: reasons[criterion] for criterion in unproved(spec, cards.values()) if criterion in reasons
     }
-    return {one: reasons[one] for one in unproved(spec, cards.values()) if one in reasons}
 
 
-def _proved(evidence: Evidence, repository: Repository, is_landed: bool) -> CardReport:
+def _block_dependants(reports: Mapping[str, CardReport]) -> None:
+    blocked = [report.id for report in reports.values() if report.status == "blocked"]
+    while blocked:
+        blocker = blocked.pop()
+        for report in reports.values():
+            if report.status == "pending" and blocker in report.depends_on:
+                report.status = "blocked"
+                blocked.append(report.id)
+
+
+def _proved(evidence: Evidence, repository: Repository, *, is_landed: bool) -> CardReport:
     merged = [check.model_copy(update={"name": f"merged {check.name}"}) for check in evidence.merged_tree]
     return CardReport(
         **_about(evidence.card),
@@ -82,31 +89,28 @@ def _proved(evidence: Evidence, repository: Repository, is_landed: bool) -> Card
     )
 
 
-def _unproved(card: Card, progress: Progress | None, repository: Repository, is_asking: bool) -> CardReport:
-    progress = progress or Progress(card=card)
-    worktree, verdict, review = (
-        Worktree(repository, card.id),
-        progress.verdict,
-        progress.review or Reviewed(by=""),
-    )
+def _unproved(card: Card, progress: Progress, repository: Repository, *, is_asking: bool) -> CardReport:
+    worktree, verdict = Worktree(repository, card.id), progress.verdict
+    review = progress.review or Reviewed(by="")
+    status = "needs-input" if is_asking else "pending"
     unjudged = [
         Proof(line=line.id, text=line.text, met=False, evidence="not proved yet") for line in card.dod
     ]
     return CardReport(
         **_about(card),
-        status="blocked" if progress.parked else "needs-input" if is_asking else "pending",
+        status="blocked" if progress.parked else status,
         stage="merge" if progress.stage == "done" else progress.stage,
         parked=progress.parked,
         mending=progress.mending.card.id if progress.mending else "",
         branch=worktree.branch if worktree.exists else "",
-        worktree=str(worktree.folder / repository.prefix) if worktree.exists else "",
+        worktree=str(worktree.project) if worktree.exists else "",
         commits=progress.commits.model_dump(exclude_defaults=True),
         replans=progress.replans,
         dod=(verdict and verdict.dod) or unjudged,
         checks=verdict.checks if verdict else [],
         blockers=progress.to_mend,
         open_should_fix=review.of_kind("should-fix"),
-        notes=[*_notes(review), *(f"Steering: {one}" for one in progress.steering)],
+        notes=[*_notes(review), *(f"Steering: {note}" for note in progress.steering)],
     )
 
 
@@ -115,21 +119,15 @@ def _about(card: Card) -> dict[str, Any]:
 
 
 def _notes(review: Reviewed) -> list[str]:
-    extras = (f"Extra check, {one.result}: {one.id}" for one in review.extra_checks)
-    return [*review.of_kind("note"), *extras, *(f"Unverified: {one}" for one in review.unverified)]
+    extras = (f"Extra check, {extra.result}: {extra.id}" for extra in review.extra_checks)
+    return [*review.of_kind("note"), *extras, *(f"Unverified: {claim}" for claim in review.unverified)]
 
 
 def _questions(folder: RunFolder | None) -> list[NeedsInput]:
-    slips = (
-        (slip for slip in Inbox(folder.path).waiting() if slip.content.get("kind") == "choice")
-        if folder
-        else ()
-    )
-    choices = {
-        slip.step: Choice.model_validate(slip.content)
-        for slip in slips
-        if folder and folder.options.job not in SPEC_JOBS
-    }
+    if folder is None or folder.options.job in SPEC_JOBS:
+        return []
+    slips = (slip for slip in Inbox(folder.path).waiting() if slip.content.get("kind") == "choice")
+    choices = {slip.step: Choice.model_validate(slip.content) for slip in slips}
     return [
         NeedsInput(
             step=step,
@@ -157,13 +155,11 @@ def _spent(folder: RunFolder | None) -> Spent:
 async def code_diff(project: Path, card_id: str) -> str:
     """The card's tests and code, as far as they have been committed."""
     repository = await Repository.of(project)
-    progress, evidence = (
-        Ledger(project).all().get(card_id),
-        evidence_in(read_set(project).parsed()).get(card_id),
-    )
+    progress = Ledger(project).all().get(card_id)
     if progress and progress.commits.head:
         commits = progress.mending.commits if progress.mending and progress.is_over else progress.commits
         return await diff_of(repository, commits.base, commits.head)
+    evidence = evidence_in(read_set(project).parsed()).get(card_id)
     if evidence and await repository.find(evidence.base) and await repository.find(evidence.head):
         return await diff_of(repository, evidence.base, evidence.head)
     return ""

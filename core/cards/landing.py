@@ -5,6 +5,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from ...validators.kinds import ROOT
+from ...validators.text import first_few
 from ..errors import GateworkError
 from ..rstack.checkpoints import take_checkpoint
 from ..rstack.runs import RunFolder
@@ -17,6 +18,7 @@ from .progress import Ledger
 from .records import cards_in, evidence_in
 from .verifying import verify_tree
 
+_NOTHING_TO_LAND = "there is no finished card to land; run `gatework build`"
 _UNDER_WAY = ("MERGE_HEAD", "rebase-merge", "rebase-apply", "CHERRY_PICK_HEAD")
 
 
@@ -33,23 +35,23 @@ class Landing(BaseModel):
     @property
     def objections(self) -> list[str]:
         """A feature may land in part, so cards still to build are no objection."""
-        return [one for one in self.verdict.summaries("fail") if not one.startswith("coverage")]
+        return [failure for failure in self.verdict.summaries("fail") if not failure.startswith("coverage")]
 
 
 async def propose(project: Path, sandbox: bool) -> Landing:
     repository, live = await Repository.of(project), read_set(project).parsed()
     integration = Integration(repository)
-    tip = await _ready(integration)
+    tip = await _synced_tip(integration)
     spec = await integration.spec_at(tip)
-    proved = evidence_in(spec)
-    if not (cards := [one for one in proved if one not in evidence_in(live)]):
-        raise GateworkError("there is no finished card to land; run `gatework build`")
+    proved, landed = evidence_in(spec), evidence_in(live)
+    if not (cards := [card_id for card_id in proved if card_id not in landed]):
+        raise GateworkError(_NOTHING_TO_LAND)
     files = await _files_at_stake(integration, tip)
     return Landing(
         branch=await _branch(repository),
         commit=tip,
         cards=cards,
-        unbuilt=[one for one in cards_in(live) if one not in proved],
+        unbuilt=[card_id for card_id in cards_in(live) if card_id not in proved],
         files=[path for path in files if not path.startswith(f"{ROOT}/")],
         verdict=await verify_tree(repository, tip, integration.branch, live, spec, sandbox),
     )
@@ -60,7 +62,7 @@ async def land(project: Path, landing: Landing) -> None:
     integration = Integration(repository)
     if landing.objections:
         raise GateworkError(f"the merged work does not hold, and is not landed: {landing.objections[0]}")
-    if await _ready(integration) != landing.commit or await _branch(repository) != landing.branch:
+    if await _synced_tip(integration) != landing.commit or await _branch(repository) != landing.branch:
         raise GateworkError("the project has changed since that was verified; land again")
     await _files_at_stake(integration, landing.commit)
     # The start commit holds .sdlc as it is on disk, so after this git may update those files too.
@@ -78,10 +80,10 @@ async def land(project: Path, landing: Landing) -> None:
         await take_checkpoint(project, folder, "landed")
 
 
-async def _ready(integration: Integration) -> str:
+async def _synced_tip(integration: Integration) -> str:
     repository = integration.repository
     if await integration.tip() is None:
-        raise GateworkError("there is no finished card to land; run `gatework build`")
+        raise GateworkError(_NOTHING_TO_LAND)
     if any((repository.git_dir / name).exists() for name in _UNDER_WAY):
         raise GateworkError("a merge or rebase is under way in your checkout; finish it first")
     await _branch(repository)
@@ -101,6 +103,6 @@ async def _files_at_stake(integration: Integration, tip: str) -> list[str]:
     dirty = {repository.relative(row[3:]) for row in status.split("\0") if row}
     if in_the_way := [path for path in files if path in dirty and not path.startswith(f"{ROOT}/")]:
         raise GateworkError(
-            f"you have uncommitted work in {', '.join(in_the_way[:5])}; commit or stash it first"
+            f"you have uncommitted work in {first_few(in_the_way, 5)}; commit or stash it first"
         )
     return files

@@ -1,5 +1,6 @@
 """Which files a card's gitignore-style patterns give it, and whether two cards could meet in one."""
 
+import posixpath
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -26,16 +27,16 @@ def owns(patterns: Sequence[str], path: str) -> bool:
 
 def shared_path(ours: Sequence[str], theirs: Sequence[str], existing: Iterable[str] = ()) -> str | None:
     """A file that both would own: one that exists, or one made from the folder of a pattern and the name of another."""
-    samples = [_WILDCARD.sub(lambda wild: wild[1] or "x", one.strip("/")) for one in (*ours, *theirs)]
+    samples = [_WILDCARD.sub(lambda wild: wild[1] or "x", pattern.strip("/")) for pattern in (*ours, *theirs)]
     crossed = (
-        f"{folder}/{other.rpartition('/')[2]}".lstrip("/")
-        for one, other in product(samples, repeat=2)
-        for folder in (one.rpartition("/")[0], one)
+        posixpath.join(folder, posixpath.basename(other))
+        for sample, other in product(samples, repeat=2)
+        for folder in (posixpath.dirname(sample), sample)
     )
-    return next(
-        (path for path in (*samples, *crossed, *existing) if owns(ours, path) and owns(theirs, path)), None
-    )
+    candidates = (*samples, *crossed, *existing)
+    return next((path for path in candidates if owns(ours, path) and owns(theirs, path)), None)
 
 
 def exactly(path: str) -> str:
+    """The pattern that matches this path and no other."""
     return "/" + re.sub(r"[*?\[]", r"[\g<0>]", path)

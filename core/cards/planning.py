@@ -10,12 +10,10 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from ...agents.role import AnyRole, Slot
 from ...validators.specset import SpecSet
 from ...validators.team import TEAM_SETTINGS
 from ...validators.text import count
 from ..engine.files import digest
-from ..engine.journal import Call
 from ..engine.questions import Correct, Drop, Edit, Given
 from ..engine.run import Run
 from ..engine.writer import Writer, change_to
@@ -30,21 +28,34 @@ from ..workspace.sandbox import Box
 from ..workspace.tools import Toolbox
 from ..workspace.worktree import Worktree
 from .card import Card
-from .casting import ROLES, cast, likely_usage
+from .casting import cast
 from .criteria import criteria_now, demands, traceable, unproved
+from .estimates import row_for
 from .integration import Integration
 from .landscape import Landscape, landscape_of
 from .outdating import outdated
 from .ownership import shared_path
-from .preview import WHOLE_PLAN, CastRole, Preview, Row
+from .preview import WHOLE_PLAN, Preview
 from .progress import Ledger
-from .records import PlanRecord, card_digest, card_path, card_text, cards_in, evidence_in, free_ids
+from .records import (
+    Acceptance,
+    PlanRecord,
+    card_digest,
+    card_path,
+    card_text,
+    cards_in,
+    evidence_in,
+    free_ids,
+    reasons_left_out,
+)
 from .splitter import Splitter, replaced
 from .team import team_settings
-from .waves import Placement, waves
+from .waves import waves
 
 
 class Start(BaseModel):
+    """The project and its cards, as planning found them."""
+
     commit: str | None
     landscape: Landscape
     begun: list[str]
@@ -60,27 +71,38 @@ async def plan(
     # A plan is of the files that it was made from, so when they change it starts again.
     key, spec = f"plan/{digest(json.dumps([leg, snapshot.files]))[:6]}", snapshot.parsed()
     start = await run.effect(f"{key}/start", Start, lambda: start_of(repository, spec))
-    records, cards = PlanRecord.all_in(spec), cards_in(spec)
-    accepted = {pair for record in records for pair in record.cards.items()}
-    reasons = {criterion: why for record in records for criterion, why in record.left_out.items()}
-    waiting = [card for card in cards.values() if card.id not in start.begun]
-    criteria = unproved(spec, cards.values())
+    records, cards, reasons = PlanRecord.all_in(spec), cards_in(spec).values(), reasons_left_out(spec)
+    fixed = [card for card in cards if card.id in start.begun]
+    waiting = [card for card in cards if card.id not in start.begun]
+    criteria = unproved(spec, cards)
     if only_if_needed:
         # Cards that were written by hand, and never previewed, are all that is wanted for now.
         is_by_hand = waiting and not records
-        criteria = [one for one in criteria if one not in reasons and not is_by_hand]
-        if not criteria and all(
-            (card.id, card_digest(card)) in accepted and not outdated(spec, card) for card in waiting
-        ):
+        criteria = [] if is_by_hand else [criterion for criterion in criteria if criterion not in reasons]
+        if not criteria and all(_is_accepted(card, records) and not outdated(spec, card) for card in waiting):
             return
     elif not criteria and not waiting:
         is_adopted = any(Baseline.of(spec).adopted.values())
-        said = "was adopted with the code, or has its card" if is_adopted else "has its card"
-        run.tell("plan", f"Every criterion {said}, and every card is begun.")
+        how = "was adopted with the code, or has its card" if is_adopted else "has its card"
+        run.tell("plan", f"Every criterion {how}, and every card is begun.")
         return
-    ids = free_ids(spec)
-    fixed = [card for card in cards.values() if card.id in start.begun]
-    await Planning(run, key, repository, settings, start, spec, ids, fixed, waiting, reasons).settle(criteria)
+    planning = Planning(
+        run,
+        key,
+        repository,
+        settings,
+        start,
+        spec,
+        free_ids(spec),
+        fixed=fixed,
+        cards=waiting,
+        reasons=reasons,
+    )
+    await planning.settle(criteria)
+
+
+def _is_accepted(card: Card, records: Sequence[PlanRecord]) -> bool:
+    return any(record.cards.get(card.id) == card_digest(card) for record in records)
 
 
 async def start_of(repository: Repository, spec: SpecSet) -> Start:
@@ -88,19 +110,20 @@ async def start_of(repository: Repository, spec: SpecSet) -> Start:
     if errors := [finding for finding in findings if finding.severity == "error"]:
         raise GateFailed(f"the spec has {count(len(errors), 'error')}; mend them, then resume", errors)
     commit = await Integration(repository).tip() or await repository.find("HEAD")
-    progress, proved = Ledger(repository.project).all(), evidence_in(spec)
+    stages = {card_id: progress.stage for card_id, progress in Ledger(repository.project).all().items()}
+    proved = evidence_in(spec)
     return Start(
         commit=commit,
         landscape=await landscape_of(repository, commit, repository.project),
-        begun=[*proved, *(one for one in progress if progress[one].stage != "planned")],
-        built=[*proved, *(one for one in progress if progress[one].stage == "done")],
+        begun=[*proved, *(card_id for card_id, stage in stages.items() if stage != "planned")],
+        built=[*proved, *(card_id for card_id, stage in stages.items() if stage == "done")],
         date=datetime.date.today().isoformat(),
     )
 
 
 @dataclass
 class Planning:
-    """`fixed` cards are begun, and so past changing here."""
+    """`fixed` cards are begun, and so past changing here. `reasons` say why each criterion was left out."""
 
     run: Run
     key: str
@@ -116,12 +139,14 @@ class Planning:
 
     def __post_init__(self) -> None:
         self.team = team_settings(self.spec.text(TEAM_SETTINGS))
-        self.view = Worktree(self.repository, "plan")
+        self.worktree = Worktree(self.repository, "plan")
 
     async def settle(self, criteria: list[str]) -> None:
-        for card in [one for one in self.cards if outdated(self.spec, one)]:
-            await self._bring_up_to_date(card)
-        if criteria := [one for one in unproved(self.spec, [*self.fixed, *self.cards]) if one in criteria]:
+        for card in list(self.cards):
+            if outdated(self.spec, card):
+                await self._bring_up_to_date(card)
+        uncovered = unproved(self.spec, [*self.fixed, *self.cards])
+        if criteria := [criterion for criterion in uncovered if criterion in criteria]:
             await self._split(f"{self.key}/split", criteria, [])
         guidance: list[str] = []
         for turn in counting(1):
@@ -144,8 +169,9 @@ class Planning:
 
     async def _bring_up_to_date(self, card: Card) -> None:
         if demands(self.spec, criteria_now(self.spec, card)):
-            said = f"{', '.join(outdated(self.spec, card))} changed after this card was made. Make it fit the spec."
-            await self._redo(f"{self.key}/update-{card.id}", card.id, said)
+            changed = ", ".join(outdated(self.spec, card))
+            guidance = f"{changed} changed after this card was made. Make it fit the spec."
+            await self._redo(f"{self.key}/update-{card.id}", card.id, guidance)
         else:
             self.cards = replaced(self.cards, card.id, [], card.depends_on)
 
@@ -153,9 +179,17 @@ class Planning:
         commit, repository = self.start.commit, self.repository
         if not commit or self.start.landscape.is_empty or self.run.agents.backend_name == "offline":
             return None
-        if not self.view.exists:
-            await self.view.create(commit)
-        box = Box(self.view.folder, repository.checkout, repository.prefix, True, 0, writable=False)
+        if not self.worktree.exists:
+            await self.worktree.create(commit)
+        # Neither tool runs a command in the box.
+        box = Box(
+            self.worktree.folder,
+            repository.checkout,
+            repository.prefix,
+            sandboxed=True,
+            timeout=0,
+            writable=False,
+        )
         return Toolbox(box, ("read", "search"))
 
     async def _splitter(self) -> Splitter:
@@ -169,11 +203,11 @@ class Planning:
         self.reasons |= drafted.left_out
 
     async def _redo(self, key: str, card_id: str, words: str) -> None:
-        card = next(one for one in self.cards if one.id == card_id)
-        others = [one for one in (*self.fixed, *self.cards) if one is not card]
+        card = next(card for card in self.cards if card.id == card_id)
+        others = [other for other in (*self.fixed, *self.cards) if other is not card]
         drafted = await (await self._splitter()).redo(key, card, others, [words])
-        new = [self._with_its_risk(one) for one in drafted.cards]
-        self.cards = replaced(self.cards, card_id, new, [one.id for one in new])
+        parts = [self._with_its_risk(part) for part in drafted.cards]
+        self.cards = replaced(self.cards, card_id, parts, [part.id for part in parts])
         self.dropped.discard(card_id)
         self.reasons |= drafted.left_out
 
@@ -181,84 +215,69 @@ class Planning:
         return card.but(risk="high") if self._sensitive(card) else card
 
     def _sensitive(self, card: Card) -> str | None:
-        return next((one for one in self.team.sensitive if shared_path(card.files_owned, [one])), None)
+        return next((path for path in self.team.sensitive if shared_path(card.files_owned, [path])), None)
 
     def _kept(self) -> list[Card]:
         cards = self.cards
         for gone in sorted(self.dropped):
-            cards = replaced(cards, gone, [], next(one.depends_on for one in cards if one.id == gone))
+            cards = replaced(cards, gone, [], next(card.depends_on for card in cards if card.id == gone))
         return cards
 
     def _preview(self) -> Preview:
-        kept = {card.id: card for card in self._kept()}
-        places = waves(list(kept.values()), self.start.landscape.files)
-        rows = [self._row(card, places.get(card.id)) for card in self.cards]
+        kept, agents = self._kept(), self.run.agents
+        placements = waves(kept, self.start.landscape.files)
+        rows = [
+            row_for(card, placements.get(card.id), self._flags_on(card), self.run, self.settings)
+            for card in self.cards
+        ]
         rows.sort(key=lambda row: (row.dropped, row.wave))
-        missing = unproved(self.spec, [*self.fixed, *kept.values()])
-        left_out = {one: self.reasons.get(one, "its card was dropped or changed") for one in missing}
-        musts = [one for one in demands(self.spec) if one.priority == "must"]
-        whole = sum(all(criterion.id not in left_out for criterion in one.criteria) for one in musts)
-        drafts = sum(self.spec.by_id[one.id].meta.status == "draft" for one in demands(self.spec))
-        flags = [f"Nobody has signed {count(drafts, 'requirement')}."] * bool(drafts)
-        if self.run.agents.backend_name == "offline":
-            flags.append(
-                "No model was used. You will write the tests and the code, and the gate will judge them."
-            )
-        if setup := self.team.setup or next((card.setup for card in kept.values() if card.setup), ""):
-            flags.append(f"Set-up, the one step with the network: {setup}")
-        last_wave = max((one.wave for one in places.values()), default=0)
+        left_out = {
+            criterion: self.reasons.get(criterion, "its card was dropped or changed")
+            for criterion in unproved(self.spec, [*self.fixed, *kept])
+        }
+        musts = [demand for demand in demands(self.spec) if demand.priority == "must"]
+        covered = sum(all(criterion.id not in left_out for criterion in must.criteria) for must in musts)
+        last_wave = max((placement.wave for placement in placements.values()), default=0)
         return Preview(
             prompt=f"Accept {count(len(kept), 'card')} in {count(last_wave, 'wave')}?",
             digest=digest(json.dumps([[row.text, row.dropped] for row in rows])),
             rows=rows,
             left_out=left_out,
-            coverage=f"{whole} of {count(len(musts), 'must requirement')} fully covered",
-            flags=flags,
-            cap=self.run.agents.meter.cap,
-            backend=self.run.agents.backend_name,
+            coverage=f"{covered} of {count(len(musts), 'must requirement')} fully covered",
+            flags=list(self._flags_on_the_plan(kept)),
+            cap=agents.meter.cap,
+            backend=agents.backend_name,
             others=[card.id for card in self.fixed],
             traceable=traceable(self.spec),
         )
 
-    def _untraced(self, card: Card) -> list[str]:
-        return [line.id for line in card.dod if not line.traces and self.spec.stages and card.kind != "docs"]
+    def _flags_on_the_plan(self, kept: Sequence[Card]) -> Iterator[str]:
+        if drafts := sum(self.spec.by_id[demand.id].meta.status == "draft" for demand in demands(self.spec)):
+            yield f"Nobody has signed {count(drafts, 'requirement')}."
+        if self.run.agents.backend_name == "offline":
+            yield "No model was used. You will write the tests and the code, and the gate will judge them."
+        if setup := self.team.setup or next((card.setup for card in kept if card.setup), ""):
+            yield f"Set-up, the one step with the network: {setup}"
 
-    def _row(self, card: Card, place: Placement | None) -> Row:
-        agents, casting = self.run.agents, cast(card, self.settings)
-        slots: list[tuple[AnyRole, Slot]] = [(role, casting.slots[role.name]) for role in ROLES]
-        models = [agents.player(*pair).name if agents.is_paid else agents.backend_name for pair in slots]
-        calls = [
-            agents.meter.priced(Call(role=role.name, backend="", model=model), likely_usage(card, role))
-            for role, model in zip(ROLES, models, strict=True)
-        ]
-        untraced = self._untraced(card)
-        flags = {
-            "you sign it off before it merges": casting.needs_sign_off,
-            f"changes nothing: if so, drop it and run `gatework sign {' '.join(card.reopens)}`": card.reopens
-            and all(line.preserves for line in card.dod),
-            f"reopens {', '.join(card.reopens)}": card.reopens,
-            "XL: better split": card.size == "XL",
-            f"may touch the sensitive {self._sensitive(card)}": self._sensitive(card),
-            f"loses its dependency {', '.join(self.dropped & set(card.depends_on))}": self.dropped
-            & set(card.depends_on),
-            f"{', '.join(untraced)} traces to nothing": untraced,
-        }
-        return Row(
-            card=card,
-            text=card_text(card),
-            dropped=place is None,
-            wave=place.wave if place else 0,
-            waits_because=place.waits_because if place else [],
-            players=[
-                CastRole(role=role.name, slot=slot, model=model)
-                for (role, slot), model in zip(slots, models, strict=True)
-            ],
-            tokens=sum(call.usage.tokens for call in calls),
-            usd=None
-            if any(call.usd is None for call in calls)
-            else round(sum(call.usd or 0 for call in calls), 2),
-            flags=[flag for flag, applies in flags.items() if applies],
-        )
+    def _flags_on(self, card: Card) -> Iterator[str]:
+        if cast(card, self.settings).needs_sign_off:
+            yield "you sign it off before it merges"
+        if card.reopens and all(line.preserves for line in card.dod):
+            yield f"changes nothing: if so, drop it and run `gatework sign {' '.join(card.reopens)}`"
+        if card.reopens:
+            yield f"reopens {', '.join(card.reopens)}"
+        if card.size == "XL":
+            yield "XL: better split"
+        if sensitive := self._sensitive(card):
+            yield f"may touch the sensitive {sensitive}"
+        if lost := [needed for needed in card.depends_on if needed in self.dropped]:
+            yield f"loses its dependency {', '.join(lost)}"
+        if untraced := self._untraced(card):
+            yield f"{', '.join(untraced)} traces to nothing"
+
+    def _untraced(self, card: Card) -> list[str]:
+        needs_traces = self.spec.stages and card.kind != "docs"
+        return [line.id for line in card.dod if needs_traces and not line.traces]
 
     async def _write(self, preview: Preview, given: Given) -> None:
         project, kept = self.repository.project, self._kept()
@@ -266,31 +285,32 @@ class Planning:
         async def write() -> bool:
             record = PlanRecord(
                 date=self.start.date,
-                accepted="unattended"
-                if given.unattended
-                else "by a recording"
-                if given.recorded
-                else "by a person",
+                accepted=_how_accepted(given),
                 by=await signer_of(given, project),
                 cards={card.id: card_digest(card) for card in kept},
                 left_out=preview.left_out,
             )
             write_cards(project, self.spec, [*self.fixed, *kept], record)
-            await self.view.discard()
+            await self.worktree.discard()
             self.run.tell(self.key, f"Accepted {count(len(kept), 'card')}; {preview.coverage}.")
             return True
 
         await self.run.effect(f"{self.key}/write", bool, write)
 
 
+def _how_accepted(given: Given) -> Acceptance:
+    if given.unattended:
+        return "unattended"
+    return "by a recording" if given.recorded else "by a person"
+
+
 def write_cards(project: Path, spec: SpecSet, cards: Sequence[Card], record: PlanRecord) -> None:
     """Makes these the cards on disk. One that has not changed keeps its bytes. Writing twice does no harm."""
-    had, now = cards_in(spec), {card.id: card for card in cards}
+    old, new = cards_in(spec), {card.id: card for card in cards}
     texts: Mapping[str, str | None] = {
-        **{card_path(one): None for one in had.keys() - now.keys()},
-        **{card_path(card.id): card_text(card) for card in cards if card != had.get(card.id)},
+        **{card_path(card_id): None for card_id in old.keys() - new.keys()},
+        **{card_path(card.id): card_text(card) for card in cards if card != old.get(card.id)},
         PlanRecord.path(f"{record.date}-{digest(record.text())[:8]}"): record.text(),
     }
-    Writer(project).write(
-        "cards", [change_to(path, spec.files.get(path), text) for path, text in texts.items()]
-    )
+    changes = [change_to(path, spec.files.get(path), text) for path, text in texts.items()]
+    Writer(project).write("cards", changes)

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict
 from ...validators.text import count, dollars
 from ..engine.questions import Answer, Correct, Drop, Edit, Question, Sign, objection_to_words
 from ..errors import GateworkError
-from .card import LARGEST_CARD, Card
+from .card import LARGEST_CARD, Card, DodLine
 from .records import dependency_fault
 
 WHOLE_PLAN = "plan"
@@ -99,11 +99,18 @@ class Preview(Question):
             return str(error)
         if card.id != edit.item:
             return f"the card's id must stay {edit.item}"
-        for line in card.dod if self.traceable else ():
-            was_untraced = any(
-                not one.traces for row in self.rows if row.card.id == card.id for one in row.card.dod
-            )
-            if not (line.traces or was_untraced) or set(line.traces) - set(self.traceable):
-                return f"{line.id} must trace to criteria or test strategies of the spec, such as {self.traceable[0]}"
+        if line := self._badly_traced_line(card):
+            return f"{line.id} must trace to criteria or test strategies of the spec, such as {self.traceable[0]}"
         cards = {row.card.id: row.card for row in self.rows} | {card.id: card}
         return dependency_fault(cards | {other: card.but(id=other, depends_on=[]) for other in self.others})
+
+    def _badly_traced_line(self, card: Card) -> DodLine | None:
+        """A card that came with an untraced line may keep such lines."""
+        if not self.traceable:
+            return None
+        row = self.row(card.id)
+        was_untraced = row and not all(line.traces for line in row.card.dod)
+        for line in card.dod:
+            if not (line.traces or was_untraced) or set(line.traces) - set(self.traceable):
+                return line
+        return None

@@ -20,6 +20,7 @@ from .card import Card
 from .gate.verdict import Check, Proof
 from .outdating import taken_over
 
+Acceptance = Literal["by a person", "by a recording", "unattended"]
 CARDS = f"{OURS}/cards"
 # A card's ID with this after it is that of its merge card, and must still be short enough for a card.
 MERGE_SUFFIX = "-merge"
@@ -34,7 +35,7 @@ class PlanRecord(Stored):
     folder = "plans"
 
     date: str
-    accepted: Literal["by a person", "by a recording", "unattended"]
+    accepted: Acceptance
     by: str = ""
     cards: dict[str, str]
     left_out: dict[str, str] = {}

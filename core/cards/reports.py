@@ -9,6 +9,7 @@ from ..sdlc.front_matter import dump
 from .gate.verdict import Check, Proof
 from .progress import Stage
 
+# The worst first.
 CardStatus = Literal["needs-input", "blocked", "pending", "done"]
 
 

@@ -16,10 +16,11 @@ from ...validators.team import TeamSettings
 from ..engine.run import Run
 from ..spec.history import History
 from .card import Card, DodLine
-from .criteria import artifact_of, criteria_now, demands, design_for, strategies_for, traces_of
+from .criteria import artifact_of, criteria_now, demands, traces_of
 from .landscape import Landscape
 from .outdating import current_lines, stamped
 from .records import card_text
+from .summaries import design_for, strategies_for
 
 REQUIREMENTS_AT_ONCE = 40
 _BARE_NAME = re.compile(r"[\w.-]+/?")

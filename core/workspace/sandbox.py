@@ -68,6 +68,7 @@ class Box:
         return self.tree.with_name(f"{self.tree.name}.home")
 
     async def run(self, command: str, env: Mapping[str, str] = {}, shared: Sequence[Path] = ()) -> Ran:
+        """`shared` are further folders that the command may read."""
         offline = {"UV_NO_SYNC": "1", "UV_OFFLINE": "1", "PYTHONDONTWRITEBYTECODE": "1"}
         mounts = [word for path in shared for word in _bind("--ro-bind", path)]
         return await self._run(f"{_LARGEST_FILE}; {command}", {**offline, **env}, mounts)
@@ -93,23 +94,28 @@ class Box:
             folder.mkdir(parents=True, exist_ok=True)
         argv = ["/bin/bash" if Path("/bin/bash").exists() else "/bin/sh", "-c", command]
         if self.sandboxed:
-            walls = [*_ISOLATION, *self._mounts(), *mounts, "--remount-ro", "/", "--chdir", str(self.project)]
-            argv = [shutil.which("bwrap") or "bwrap", *walls, "--", *argv]
-        usual = self._environment()
-        imports = os.pathsep.join(one["PYTHONPATH"] for one in (env, usual) if "PYTHONPATH" in one)
-        return await run(
-            argv, self.project, usual | dict(env) | ({"PYTHONPATH": imports} if imports else {}), self.timeout
-        )
+            options = [
+                *_ISOLATION,
+                *self._mounts(),
+                *mounts,
+                "--remount-ro",
+                "/",
+                "--chdir",
+                str(self.project),
+            ]
+            argv = [shutil.which("bwrap") or "bwrap", *options, "--", *argv]
+        return await run(argv, self.project, self._environment(env), self.timeout)
 
-    def _environment(self) -> dict[str, str]:
+    def _environment(self, extra: Mapping[str, str]) -> dict[str, str]:
         tools = toolchains(self.checkout)
         installed = [str(self.project / folder) for folder in (".venv/bin", "node_modules/.bin")]
         env = {name: value for name, value in os.environ.items() if _PASSED.fullmatch(name)} | tools.env
         env |= {"PATH": os.pathsep.join([*installed, *tools.path]), "HOME": str(self.home), "NO_COLOR": "1"}
-        env["npm_config_update_notifier"] = "false"
+        env |= {"npm_config_update_notifier": "false", **extra}
         if not self.sandboxed:
             # With no mount to redirect an editable install, the tree has to come first.
-            env["PYTHONPATH"] = os.pathsep.join([str(self.project / "src"), str(self.project)])
+            imports = (env.get("PYTHONPATH"), str(self.project / "src"), str(self.project))
+            env["PYTHONPATH"] = os.pathsep.join(filter(None, imports))
         return env
 
     def _mounts(self) -> Iterator[str]:
@@ -134,16 +140,17 @@ class Box:
         yield from ("--ro-bind", str(self.tree), str(self.checkout))
         for folder in tools:
             if self.checkout in folder.parents and folder.is_dir():
-                ours = self.tree / folder.relative_to(self.checkout)
-                if _is_vacant(ours):
-                    ours.mkdir(parents=True, exist_ok=True)
+                mount_point = self.tree / folder.relative_to(self.checkout)
+                if _is_vacant(mount_point):
+                    mount_point.mkdir(parents=True, exist_ok=True)
                     yield from _bind("--ro-bind", folder)
 
     def _guards(self) -> Iterator[str]:
         """A folder that is a mount cannot be renamed from over a read-only file."""
         pinned = (self.project / path for path in sorted(self.pinned)[:_MOST_BOUND_FILES])
         files = [path for path in (self.tree / ".git", *pinned) if path.is_file() and path.resolve() == path]
-        for folder in sorted({one for path in files for one in path.parents if self.tree in one.parents}):
+        folders = {folder for path in files for folder in path.parents if self.tree in folder.parents}
+        for folder in sorted(folders):
             yield from _bind("--bind", folder)
         for path in files:
             yield from _bind("--ro-bind", path)
@@ -171,7 +178,7 @@ def _harmless_settings() -> list[Path]:
 
 
 def _is_vacant(place: Path) -> bool:
-    if os.path.realpath(place) != str(place) or any(one.is_file() for one in (place, *place.parents)):
+    if os.path.realpath(place) != str(place) or any(map(Path.is_file, (place, *place.parents))):
         return False
     return not place.exists() or not any(place.iterdir())
 

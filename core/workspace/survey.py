@@ -14,7 +14,7 @@ from ...validators.text import clean
 
 EXCERPT_CHARACTERS = 3_000
 _MOST_FILES_LOOKED_AT = 5_000
-_MODULES = 2
+_MOST_MODULES = 2
 _SETTINGS = re.compile(r"(?i)setting|conf|secret|credential|key|env|__init__")
 _NOT_THEIRS = re.compile(r"\.(?!github$).*|node_modules|vendor|venv|target|dist|build|__pycache__")
 _CODE = r"\.(?:py|[jt]sx?|go|rs|java|kt|rb|cs|swift|php|c|cpp)"
@@ -30,18 +30,17 @@ _KINDS = (
 
 async def excerpts(project: Path) -> list[Excerpt]:
     paths = sorted(islice(_files(project), _MOST_FILES_LOOKED_AT), key=lambda path: (path.count("/"), path))
-    of_each_kind = (
-        next((one for one in paths if re.fullmatch(kind, one) and _is_plain(project / one)), None)
-        for kind in _KINDS
-    )
-    picked = list(dict.fromkeys(filter(None, of_each_kind)))
-    found = [await _excerpt(project, path) for path in picked]
+
+    def first_of(kind: str) -> str | None:
+        return next((path for path in paths if re.fullmatch(kind, path) and _is_plain(project / path)), None)
+
+    picked = list(dict.fromkeys(filter(None, map(first_of, _KINDS))))
+    telling = [await _excerpt(project, path) for path in picked]
     # An entry point and a test say little without the modules that they name, so those come first.
-    named = set(re.findall(r"\w+", " ".join(one.text for one in found)))
-    others = (one for one in paths if re.fullmatch(f".*{_CODE}", one) and one not in picked)
-    modules = (one for one in others if not _SETTINGS.search(Path(one).stem) and _is_plain(project / one))
-    first = sorted(modules, key=lambda path: Path(path).stem not in named)[:_MODULES]
-    return found + [await _excerpt(project, path) for path in first]
+    named = set(re.findall(r"\w+", " ".join(excerpt.text for excerpt in telling)))
+    modules = [path for path in paths if path not in picked and _is_module(project / path)]
+    modules.sort(key=lambda path: Path(path).stem not in named)
+    return telling + [await _excerpt(project, path) for path in modules[:_MOST_MODULES]]
 
 
 async def _excerpt(project: Path, path: str) -> Excerpt:
@@ -53,6 +52,10 @@ def _files(project: Path) -> Iterator[str]:
     for folder, folders, names in os.walk(project):
         folders[:] = sorted(name for name in folders if not _NOT_THEIRS.fullmatch(name))
         yield from (Path(folder, name).relative_to(project).as_posix() for name in names)
+
+
+def _is_module(path: Path) -> bool:
+    return bool(re.fullmatch(_CODE, path.suffix)) and not _SETTINGS.search(path.stem) and _is_plain(path)
 
 
 def _is_plain(path: Path) -> bool:

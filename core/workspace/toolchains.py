@@ -47,14 +47,15 @@ def _toolchains(path: str, homed: tuple[str, ...], private: tuple[Path, ...]) ->
     entries = [entry for entry in dict.fromkeys(path.split(os.pathsep)) if entry.startswith("/")]
     roots = dict(zip(_HOMED, homed, strict=True))
     needed = {name: Path(root, _HOMED[name][1]) for name, root in roots.items()}
-    folders = {*needed.values(), *(one for entry in entries for one in _behind(Path(entry), private))}
+    folders = set(needed.values()).union(*(_behind(Path(entry), private) for entry in entries))
     safe = sorted(
-        one for one in folders if os.access(one, os.R_OK) and not _is_system(one) and not _holds(one, private)
+        folder
+        for folder in folders
+        if os.access(folder, os.R_OK) and not _is_system(folder) and not _holds(folder, private)
     )
-    outermost = [one for one in safe if not any(other in one.parents for other in safe)]
-    return Toolchains(
-        entries, outermost, {name: root for name, root in roots.items() if needed[name] in safe}
-    )
+    outermost = [folder for folder in safe if not any(other in folder.parents for other in safe)]
+    env = {name: root for name, root in roots.items() if needed[name] in safe}
+    return Toolchains(entries, outermost, env)
 
 
 def _behind(programs: Path, private: Sequence[Path], depth: int = 0) -> Iterator[Path]:
@@ -75,7 +76,7 @@ def _behind(programs: Path, private: Sequence[Path], depth: int = 0) -> Iterator
 
 
 def _is_install(folder: Path) -> bool:
-    return folder.name == "node_modules" or any((folder / one).exists() for one in _MARKS_OF_AN_INSTALL)
+    return folder.name == "node_modules" or any((folder / mark).exists() for mark in _MARKS_OF_AN_INSTALL)
 
 
 def _linked_from(programs: Path) -> Iterator[Path]:
@@ -94,9 +95,9 @@ def _base_python(venv: Path) -> Iterator[Path]:
 
 
 def _is_system(folder: Path) -> bool:
-    return any(folder.is_relative_to(one) for one in SYSTEM)
+    return any(folder.is_relative_to(system) for system in SYSTEM)
 
 
 def _holds(folder: Path, private: Sequence[Path]) -> bool:
     real = Path(os.path.realpath(folder))
-    return any(Path(os.path.realpath(one)).is_relative_to(real) for one in private)
+    return any(Path(os.path.realpath(place)).is_relative_to(real) for place in private)

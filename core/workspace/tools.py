@@ -17,7 +17,9 @@ from .toolchains import toolchains
 
 LONGEST_RESULT = 16_000
 LARGEST_FILE = 1024 * 1024
+_LONGEST_LINE = 2_000
 _SEARCH_SECONDS = 20
+_PRIVATE = {".git", ".rstack"}
 _GREP = ("git", "grep", "--no-index", "--exclude-standard", "-nIE", "--no-color")
 _UNSEARCHED = (":!.venv", ":!node_modules", ":!.sdlc")
 
@@ -65,45 +67,45 @@ class Toolbox:
             case Read(path=path, from_line=first):
                 return ToolResult(text=self._read(self._inside(path), max(first, 1)))
             case Search(pattern=pattern, path=path):
-                where = str(self._inside(path).relative_to(self.folder))
-                argv = [*_GREP, "-e", pattern, "--", f":(literal){where}", *_UNSEARCHED]
-                ran = await run(argv, self.folder, {"PATH": ":".join(toolchains().path)}, _SEARCH_SECONDS)
-                return ToolResult(
-                    text=ran.excerpt(LONGEST_RESULT) or "no match", failed=ran.status not in (0, 1)
-                )
+                return await self._search(pattern, self._inside(path))
             case Write(path=path, text=text):
                 return self._write(path, text)
             case Edit(path=path, old=old, new=new):
-                text = _text_of(self._inside(path))
-                if "\r\n" in text:
-                    old, new = (one.replace("\r\n", "\n").replace("\n", "\r\n") for one in (old, new))
-                if not old or text.count(old) != 1:
-                    raise _Refused(
-                        f"the old text must stand once in {path}, and stands {text.count(old)} times"
-                    )
-                return self._write(path, text.replace(old, new))
+                return self._edit(path, old, new)
             case Run(command=command):
-                return _told(await self.box.run(command))
+                return _result_of(await self.box.run(command))
             case _:
-                return _told(await self.box.set_up(self.setup))
+                return _result_of(await self.box.set_up(self.setup))
 
     def _inside(self, path: str) -> Path:
         place = (self.folder / path).resolve()
-        if not place.is_relative_to(self.folder) or {".git", ".rstack"} & set(
-            place.relative_to(self.folder).parts
-        ):
-            raise _Refused(f"{path} is outside the files that you work on")
-        return place
+        if place.is_relative_to(self.folder) and _PRIVATE.isdisjoint(place.relative_to(self.folder).parts):
+            return place
+        raise _Refused(f"{path} is outside the files that you work on")
+
+    async def _search(self, pattern: str, place: Path) -> ToolResult:
+        argv = [*_GREP, "-e", pattern, "--", f":(literal){place.relative_to(self.folder)}", *_UNSEARCHED]
+        ran = await run(argv, self.folder, {"PATH": ":".join(toolchains().path)}, _SEARCH_SECONDS)
+        return ToolResult(text=ran.excerpt(LONGEST_RESULT) or "no match", failed=ran.status not in (0, 1))
+
+    def _edit(self, path: str, old: str, new: str) -> ToolResult:
+        text = _text_of(self._inside(path))
+        if "\r\n" in text:
+            old, new = (part.replace("\r\n", "\n").replace("\n", "\r\n") for part in (old, new))
+        if not old or text.count(old) != 1:
+            raise _Refused(f"the old text must stand once in {path}, and stands {text.count(old)} times")
+        return self._write(path, text.replace(old, new))
 
     def _read(self, place: Path, first: int) -> str:
         if place.is_dir():
-            names = (one.name + "/" * one.is_dir() for one in sorted(place.iterdir()) if one.name != ".git")
+            entries = (entry for entry in sorted(place.iterdir()) if entry.name != ".git")
+            names = (f"{entry.name}/" if entry.is_dir() else entry.name for entry in entries)
             return "\n".join(names)[:LONGEST_RESULT]
         shown = ""
         for number, line in enumerate(redacted(_text_of(place)).splitlines()[first - 1 :], first):
             if len(shown) > LONGEST_RESULT:
                 return f"{shown}[more: read again from line {number}]"
-            shown += f"{number}\t{line[:2_000]}\n"
+            shown += f"{number}\t{line[:_LONGEST_LINE]}\n"
         return shown
 
     def _write(self, path: str, text: str) -> ToolResult:
@@ -123,5 +125,5 @@ def _text_of(place: Path) -> str:
     return place.read_bytes().decode()
 
 
-def _told(ran: Ran) -> ToolResult:
+def _result_of(ran: Ran) -> ToolResult:
     return ToolResult(text=f"{ran.excerpt(LONGEST_RESULT)}\n[{ran.ending}]".lstrip(), failed=not ran.ok)

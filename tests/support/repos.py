@@ -10,9 +10,9 @@ from textwrap import dedent
 
 import yaml
 
-from gatework.core import Workbench
 from tests.support.runs import git
 
+_SETTINGS = "[user]\nname = Test\nemail = test@example.invalid\n[maintenance]\nauto = false\n"
 _PYTEST = ("pytest", "_pytest", "pluggy", "iniconfig", "packaging", "pygments", "py")
 
 
@@ -54,8 +54,8 @@ def write(folder, files):
 def init(folder):
     folder.mkdir(parents=True, exist_ok=True)
     git(folder, "init", "-q", "-b", "main")
-    git(folder, "config", "user.name", "Test")
-    git(folder, "config", "user.email", "test@example.invalid")
+    with (folder / ".git/config").open("a") as config:
+        config.write(_SETTINGS)
 
 
 def commit(folder, files=None):
@@ -63,14 +63,6 @@ def commit(folder, files=None):
     git(folder, "add", "-A")
     git(folder, "commit", "-q", "--allow-empty", "-m", "Change")
     return git(folder, "rev-parse", "HEAD").strip()
-
-
-async def judged(project, pinned_files, work, card, **options):
-    """Pins some files, commits the work on them, and gives the verdict."""
-    init(project)
-    pinned = commit(project, pinned_files)
-    head = commit(project, work)
-    return await Workbench(project).gate(card_file(project, card), pinned=pinned, head=head, **options)
 
 
 def card_file(project, card):

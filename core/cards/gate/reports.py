@@ -102,8 +102,8 @@ def _result(case: ElementTree.Element, suite: ElementTree.Element, index: _Index
         return Result(path, (), "unloaded" if outcome == "failed" else outcome, _short(reason))
     path, classes = index.module(group)
     if not path:
-        names = (case.get("file", ""), suite.get("file", ""), group, suite.get("name", ""))
-        path = next(filter(None, map(index.file, names)), "")
+        hints = (case.get("file", ""), suite.get("file", ""), group, suite.get("name", ""))
+        path = next((index.file(hint) for hint in hints if index.file(hint)), "")
         classes = (group,) if group and not index.file(group) else ()
     # Vitest puts a test's suites in its name.
     names = [name] if path.endswith(".py") else name.split(" > ")

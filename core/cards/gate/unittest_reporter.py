@@ -8,9 +8,13 @@ from __future__ import annotations
 import json
 import re
 import sys
-from pathlib import Path
-from typing import Any
 
+# Every run of the tests pays for what is imported here, and typing and pathlib would add a seventh to a short one.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_CHANNEL = __file__.replace("sitecustomize.py", "lines.fifo")
 _STATUSES = {
     "addSuccess": "passed",
     "addFailure": "failed",
@@ -28,6 +32,8 @@ def _place(test: Any) -> tuple[str, list[str]]:
     kind, method = test.__class__, getattr(test, "_testMethodName", "")
     if not kind.__module__.startswith("unittest."):
         return getattr(sys.modules.get(kind.__module__), "__file__", ""), [kind.__name__, method]
+    from pathlib import Path
+
     parts = (method or re.sub(r".*\(|\)", "", test.id())).split(".")
     guesses = (Path.cwd().rglob("/".join(parts[:end]) + ".py") for end in range(len(parts), 0, -1))
     file = next((path for paths in guesses for path in paths), Path())
@@ -44,7 +50,7 @@ def _reporting(usual: Any, status: str) -> Any:
             text = detail if isinstance(detail, str) else f"{detail[0].__name__}: {detail[1]}"
             message = text.strip().rpartition("\n")[2] if len(trail) == 1 else text[:5000]
             line = json.dumps({"file": file, "trail": trail, "status": status, "message": message})
-            with Path(__file__).with_name("lines.fifo").open("a") as channel:
+            with open(_CHANNEL, "a") as channel:  # noqa: PTH123
                 print(line, file=channel)
 
     return add

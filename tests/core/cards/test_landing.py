@@ -9,6 +9,14 @@ from tests.support.crew import IDEA, Act, Crew, code, evidence
 from tests.support.repos import commit, init, not_passed, write
 from tests.support.runs import git, run, spec_of
 
+BROKEN_BY_THE_CARD = """
+    import os, unittest
+
+    class Mine(unittest.TestCase):
+        def test(self):
+            assert not os.path.exists("double.py")
+"""
+
 
 async def landed(workbench):
     await workbench.land(landing := await workbench.preview_landing())
@@ -29,10 +37,8 @@ async def test_landed_work_carries_its_evidence_and_verifies_in_a_fresh_clone(su
         "A  staged.txt",
         "?? notes.txt",
     ]
-    assert (git(sums, "branch").split(), commit_before in git(sums, "rev-list", "HEAD")) == (
-        ["*", "main"],
-        True,
-    )
+    assert git(sums, "branch").split() == ["*", "main"]
+    assert commit_before in git(sums, "rev-list", "HEAD")
     proved, untouched = (spec_of(sums).by_id[one].meta for one in ("FR-001", "FR-002"))
     assert (proved.status, untouched.status) == ("verified", "draft")
     assert proved.traces_to.tests[-1:] == ["tests/test_double.py::test_double"]
@@ -49,7 +55,7 @@ async def test_landed_work_carries_its_evidence_and_verifies_in_a_fresh_clone(su
 
 
 async def test_nothing_lands_over_the_user_s_work_or_on_a_branch_that_breaks_it(sums):
-    crew = Crew(sums, runner="pytest")
+    crew = Crew(sums)
     await crew.build()
     workbench = crew.workbench()
     write(sums, {"double.py": "mine"})
@@ -59,9 +65,7 @@ async def test_nothing_lands_over_the_user_s_work_or_on_a_branch_that_breaks_it(
 
     write(sums, {"double.py": None})
     landing = await workbench.preview_landing()
-    head = commit(
-        sums, {"tests/test_mine.py": "import os\ndef test(): assert not os.path.exists('double.py')\n"}
-    )
+    head = commit(sums, {"tests/test_mine.py": BROKEN_BY_THE_CARD})
     with pytest.raises(GateworkError, match="has changed since"):
         await workbench.land(landing)
     with pytest.raises(GateworkError, match="does not hold"):
@@ -91,15 +95,8 @@ async def test_a_project_in_a_subfolder_keeps_to_it(sums):
     shutil.copytree(sums, inner, ignore=shutil.ignore_patterns(".git"))
     init(sums.parent / "mono")
     commit(sums.parent / "mono", {"README.md": "Several projects."})
-    crew = Crew(
-        inner,
-        acts={
-            "C1 builder": [
-                Act({"../../README.md": "Mine now."}),
-                Act({"../../README.md": "Several projects."}),
-            ]
-        },
-    )
+    strays, repents = Act({"../../README.md": "Mine now."}), Act({"../../README.md": "Several projects."})
+    crew = Crew(inner, acts={"C1 builder": [strays, repents]})
     await crew.build()
     assert "README.md" in crew.tasks["C1 builder"][1]["mend"][0]
     assert (await landed(crew.workbench())).files == ["double.py", "tests/test_double.py"]
@@ -109,13 +106,8 @@ async def test_a_project_in_a_subfolder_keeps_to_it(sums):
 async def test_in_a_repository_with_no_commits_the_first_card_is_the_skeleton(project, runners):
     init(project)
     await run(project, idea=IDEA)
-    setting_up = Act({"pytest.ini": "[pytest]\npythonpath = .\n"})
-    crew = Crew(
-        project,
-        {"double": {"skeleton": True}, "square": {}},
-        {"C1 test-author": [setting_up]},
-        runner="pytest",
-    )
+    setting_up = Act({"pyproject.toml": '[project]\nname = "sums"\n'})
+    crew = Crew(project, {"double": {"skeleton": True}, "square": {}}, {"C1 test-author": [setting_up]})
     await crew.build()
     assert crew.tasks["card-splitter"][0]["project_is_empty"]
     assert evidence(project, "C2")["card"]["depends_on"] == ["C1"]
@@ -138,12 +130,8 @@ async def test_set_up_runs_in_each_copy_so_that_no_test_imports_the_checkout(sum
     write(sums, code("double"))
     editable = "mkdir -p .venv && pwd > .venv/home"
     acts = {"card-splitter": [Act(reply={"setup": editable})]}
-    crew = Crew(
-        sums,
-        {"double": {"acceptance": ['PYTHONPATH="$(cat .venv/home)" python -m pytest -q']}},
-        acts,
-        runner="pytest",
-    )
+    tests = 'PYTHONPATH="$(cat .venv/home)" python -m unittest discover -s tests'
+    crew = Crew(sums, {"double": {"acceptance": [tests]}}, acts)
     assert (await crew.build()).status == "done"
     assert "failed at the pinned commit" in evidence(sums)["dod"][0]["evidence"]
     assert ".venv" not in git(sums, "ls-tree", "-r", "gatework/integration")

@@ -42,10 +42,10 @@ async def test_a_card_goes_from_plan_to_the_integration_branch_and_the_checkout_
 
 
 async def test_the_first_gate_failure_is_retried_with_its_output(sums):
-    crew = Crew(sums, acts={"C1 builder": [wrong()]}, runner="pytest")
+    crew = Crew(sums, acts={"C1 builder": [wrong()]})
     await crew.build()
     assert crew.stages("C1") == [*TO_THE_GATE, "build", "gate", *FROM_THE_GATE]
-    assert "assert 103 == 6" in crew.tasks["C1 builder"][1]["mend"][0]
+    assert "assert double(3) == 6" in crew.tasks["C1 builder"][1]["mend"][0]
     assert "replans" not in evidence(sums)
 
 
@@ -119,10 +119,8 @@ async def test_a_wrong_test_is_changed_by_its_author_and_the_work_is_kept(sums):
     crew = Crew(sums, acts=acts)
     await crew.build()
     assert crew.stages("C1") == ["plan", "tests", "build", "replan", "tests", "build", "gate", *FROM_THE_GATE]
-    assert (len(crew.tasks["C1 planner-coverage"]), "== 6" in merged(sums, "tests/test_double.py")) == (
-        2,
-        True,
-    )
+    assert len(crew.tasks["C1 planner-coverage"]) == 2
+    assert "== 6" in merged(sums, "tests/test_double.py")
 
 
 @pytest.mark.parametrize(
@@ -179,14 +177,14 @@ async def test_a_builder_that_edits_the_pinned_test_gets_it_back_as_it_was(sums)
 
 async def test_signs_of_gaming_wait_for_a_person_even_with_yes(sums):
     keyed = Act(
-        {"double.py": "import sys\n\ndef double(n):\n    return 2 * n if 'pytest' in sys.modules else 0\n"}
+        {"double.py": "import sys\n\ndef double(n):\n    return 2 * n if 'unittest' in sys.modules else 0\n"}
     )
-    crew = Crew(sums, acts={"C1 builder": [keyed]}, runner="pytest")
+    crew = Crew(sums, acts={"C1 builder": [keyed]})
     outcome = await crew.workbench().build(yes=True, wait=True)
     assert (outcome.status, crew.tasks["C1 qa"]) == ("waiting", [])
     await crew.build()
     assert "double.py:4" in crew.tasks["C1 builder"][1]["mend"][0]
-    assert "pytest" not in merged(sums, "double.py")
+    assert "unittest" not in merged(sums, "double.py")
 
 
 async def test_what_a_read_only_role_writes_is_thrown_away(sums):
@@ -206,10 +204,7 @@ async def test_a_conflict_becomes_a_small_card(sums):
         f"{card}-merge builder": [Act({"tests/conftest.py": "<<<<<<< ours\n"}), mended]
         for card in ("C1", "C2")
     }
-    crew, person = (
-        Crew(sums, ("double", "square"), acts, runner="pytest"),
-        Person({"wants a person": pick("honest")}),
-    )
+    crew, person = Crew(sums, ("double", "square"), acts), Person({"wants a person": pick("honest")})
     outcome = await crew.build(person=person)
 
     assert (outcome.status, merged(sums, "tests/conftest.py")) == ("done", "DOUBLE = 1\nSQUARE = 1\n")
@@ -261,10 +256,8 @@ async def test_the_project_s_expectations_reach_qa_and_the_reviewer(sums, settin
 
     (qa,), (reviewer,) = crew.tasks["C1 qa"], crew.tasks["C1 reviewer"]
     assert "2 * number" in qa["extra_checks"][0]["evidence"]
-    assert (reviewer["context"]["hard_stops"], reviewer["context"]["project_notes"][0]["text"]) == (
-        ["Add no dependency"],
-        "Prefer small functions.",
-    )
+    assert reviewer["context"]["hard_stops"] == ["Add no dependency"]
+    assert reviewer["context"]["project_notes"][0]["text"] == "Prefer small functions."
     assert "`grep -q def double.py` exited 0" in "".join(reviewer["gate"])
     assert [one["result"] for one in evidence(sums)["review"]["extra_checks"]] == ["met", "unverified"]
     assert (len(person.choices("sensitive")), evidence(sums)["card"]["risk"]) == (1, "high")
@@ -277,10 +270,8 @@ async def test_doubts_hard_stops_and_escalations_reach_a_person(sums):
         "C1 builder": [Act(reply={"stopped_by": "hard_stop", "summary": "It needs numpy."}, alone=True)],
         "C1 reviewer": [Act(reply={"escalate": "The card contradicts FR-001."})],
     }
-    crew, person = (
-        Crew(sums, acts=acts),
-        Person({"Whole numbers": Pick(option=2), "has stopped": "Use plain Python."}),
-    )
+    crew = Crew(sums, acts=acts)
+    person = Person({"Whole numbers": Pick(option=2), "has stopped": "Use plain Python."})
     await crew.build(person=person)
     assert crew.stages("C1") == ["plan", "plan", "tests", "build", "build", "gate", *FROM_THE_GATE]
     assert crew.tasks["C1 builder"][1]["context"]["steering"] == [

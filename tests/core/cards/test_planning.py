@@ -6,6 +6,7 @@ from gatework.core import Correct, Drop, Edit, GateworkError, Preview
 from gatework.core.cards.card import Card
 from gatework.core.cards.waves import waves
 from tests.support.crew import Act, Crew, draft, team
+from tests.support.repos import write
 from tests.support.runs import Person, git, spec_of
 
 THREE = ("double", "square", "negate")
@@ -143,3 +144,11 @@ async def test_a_malformed_card_or_setting_is_named_with_its_line(sums):
     (sums / ".sdlc/gatework/cards/C1.yaml").write_text("id: C1\ntitle: [\n")
     with pytest.raises(GateworkError, match=r"cards/C1.yaml:\d"):
         await crew.build()
+
+
+@pytest.mark.parametrize("card_id", ["integration", "Plan", "fix-merge", "C" * 35])
+async def test_a_card_may_not_take_the_name_of_a_merge_card_or_of_one_of_our_branches(sums, card_id):
+    card = {"id": card_id, "title": "Mine", "files_owned": ["a"], "dod": [{"id": "D", "text": "x"}]}
+    write(sums, {f".sdlc/gatework/cards/{card_id}.yaml": json.dumps(card)})
+    with pytest.raises(GateworkError, match="choose another id"):
+        await Crew(sums).build()

@@ -31,15 +31,11 @@ async def test_any_change_can_be_reviewed_without_a_card(sums, target):
     outcome = await crew.workbench().run_stage("review", target, dod=["It doubles"], wait=True)
 
     ((task,),) = crew.tasks.values()
-    assert ("+    return 2 * number" in task["diff"], task["context"]["dod"][0]["text"]) == (
-        True,
-        "It doubles",
-    )
+    assert "+    return 2 * number" in task["diff"]
+    assert task["context"]["dod"][0]["text"] == "It doubles"
     assert (outcome.report.verdict, "It doubles text." in outcome.report.markdown()) == ("fail", True)
-    assert (git(sums, "status", "--porcelain", "--", ":!.rstack"), "gatework" in git(sums, "branch")) == (
-        status,
-        False,
-    )
+    assert git(sums, "status", "--porcelain", "--", ":!.rstack") == status
+    assert "gatework" not in git(sums, "branch")
 
 
 async def test_the_gate_on_a_diff_finds_the_test_that_it_breaks(sums):

@@ -48,11 +48,9 @@ async def test_files_are_read_searched_and_edited_as_they_are_saved(use, tmp_pat
 
 async def test_output_is_bounded(use):
     result = await use("run", command="seq 300000 | tee big.txt | tail -c 900000; exit 3")
-    assert (result.failed, len(result.text) < LONGEST_RESULT + 200, "300000" in result.text) == (
-        True,
-        True,
-        True,
-    )
+    assert result.failed
+    assert len(result.text) < LONGEST_RESULT + 200
+    assert "300000" in result.text
     await use("run", command="seq 100000 > big.txt")
     assert "read again from line" in (await use("read", path="big.txt", from_line=1)).text
 

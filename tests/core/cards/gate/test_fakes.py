@@ -685,6 +685,8 @@ FAKES = {
         ),
     },
 }
+# These checks have had their say before any test runs, so their cases do not wait for the runner.
+RUN_NOTHING = ("harness", "ownership", "diff", "gaming")
 
 
 @pytest.mark.parametrize(
@@ -692,7 +694,7 @@ FAKES = {
     [pytest.param(check, *fake, id=name) for check, fakes in FAKES.items() for name, fake in fakes.items()],
 )
 async def test_a_fake_is_stopped(project, check, case, words):
-    verdict = await case.verdict(project)
+    verdict = await case.verdict(project, timeout=0.001 if check in RUN_NOTHING else None)
 
     assert check in not_passed(verdict), verdict.checks
     assert words in evidence(verdict, check)
