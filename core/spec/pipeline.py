@@ -80,9 +80,8 @@ class SpecPipeline:
         self.run.emit(StageStarted(stage=stage.name))
         _mention_unapproved(stage)
         if self.run.agents.is_paid:
-            await self.run.effect(
-                "estimate", bool, partial(confirm_spend, self.run, self._likely_usage(stage))
-            )
+            usage = self._likely_usage(stage)
+            await self.run.effect("estimate", bool, partial(confirm_spend, self.run, usage))
 
     async def _interview(self, stage: Stage) -> None:
         """It ends with the person confirming the context, from which they can go back to any answer."""

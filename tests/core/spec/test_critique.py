@@ -4,6 +4,7 @@ from gatework.agents.contracts.common import Critique, Withdrawal
 from gatework.agents.contracts.design import Coverage
 from gatework.agents.contracts.requirements import Citation
 from gatework.core import Correct, Drop, Pick, Workbench
+from gatework.core.sdlc import artifacts
 from gatework.core.sdlc.records import Sidecar, SignOffRecord
 from tests.support.runs import Person, changed, remark, run, spec_of
 
@@ -172,6 +173,24 @@ async def test_a_requirement_that_a_revision_leaves_uncovered_is_asked_for_again
 
     assert "No strategy covers FR-001" in tasks[2].revise[0].problems[0]
     assert "FR-001" in spec_of(project).by_id["TS-009"].meta.traces_from
+
+
+@pytest.mark.parametrize(("bad_drafts", "revisions", "status"), [(1, 1, "done"), (3, 2, "failed")])
+async def test_a_draft_that_breaks_a_rule_goes_back_to_its_author_twice_at_most(
+    project, obliging, monkeypatch, bad_drafts, revisions, status
+):
+    def faulty(stamp, **parts):
+        text = render(stamp, **parts)
+        is_bad = stamp.id == "FR-002" and len(specialist) <= bad_drafts
+        return text.replace("traces_from: []", "traces_from: [FR-099]") if is_bad else text
+
+    specialist, render = obliging("fr-specialist", "FR"), artifacts.requirement
+    monkeypatch.setattr(artifacts, "requirement", faulty)
+    outcome = await run(project, through="requirements")
+
+    assert [[one.id for one in task.revise] for task in specialist[1:]] == [["FR-002"]] * revisions
+    assert specialist[1].revise[0].problems[0].startswith("dangling-requirement-trace: ")
+    assert (outcome.status, (project / ".sdlc").exists()) == (status, status == "done")
 
 
 async def test_a_quote_that_is_not_in_the_brief_is_refused(project, recast):
