@@ -1,5 +1,6 @@
 """Every command here is a string to classify. None is run."""
 
+import random
 from pathlib import Path
 
 import pytest
@@ -97,15 +98,23 @@ def test_the_reason_names_the_verb_and_no_other_argument():
 PIECES = sorted({piece for _, text in DESTRUCTIVE for piece in text.split(" ")} | set("\n\"'`$(){}<>|&;\\#"))
 
 
-@seed(5)
-@settings(max_examples=1500, deadline=None, database=None)
-@given(
-    st.text()
-    | st.builds(str.join, st.sampled_from([" ", ""]), st.lists(st.sampled_from(PIECES), max_size=12))
-)
-def test_no_text_raises(text):
+def assert_is_judged(text):
     for danger in (classify_command(text), classify_path(text)):
-        assert danger is None or danger.reason
+        assert danger is None or danger.reason, text
+
+
+@seed(5)
+@settings(max_examples=750, deadline=None, database=None)
+@given(st.text())
+def test_no_text_raises(text):
+    assert_is_judged(text)
+
+
+def test_no_jumble_of_commands_raises():
+    chance = random.Random(5)
+    for _ in range(1500):
+        pieces = chance.choices(PIECES, k=chance.randint(1, 12))
+        assert_is_judged(chance.choice([" ", ""]).join(pieces))
 
 
 @pytest.mark.parametrize(
