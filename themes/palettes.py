@@ -47,7 +47,7 @@ PALETTES = {
 }
 
 
-def theme(name: str, palette: Mapping[str, str]) -> Theme:
+def theme_of(name: str, palette: Mapping[str, str]) -> Theme:
     return Theme(
         name,
         dark=Color.parse(palette["background"]).brightness < 0.5,
@@ -70,16 +70,8 @@ def theme(name: str, palette: Mapping[str, str]) -> Theme:
     )
 
 
-def ansi_colours(theme: Theme) -> TerminalTheme:
-    back, red, green, yellow, blue, fore = (
-        Color.parse(colour or "").rgb
-        for colour in (
-            theme.background,
-            theme.error,
-            theme.success,
-            theme.warning,
-            theme.primary,
-            theme.foreground,
-        )
-    )
-    return TerminalTheme(back, fore, [back, red, green, yellow, blue, blue, blue, fore])
+def ansi_colours(palette: Mapping[str, str]) -> TerminalTheme:
+    rgb = {name: Color.parse(colour).rgb for name, colour in palette.items()}
+    # Black, red, green, yellow, blue, magenta, cyan and white.
+    names = ("background", "error", "success", "warning", "primary", "primary", "primary", "foreground")
+    return TerminalTheme(rgb["background"], rgb["foreground"], [rgb[name] for name in names])

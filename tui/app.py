@@ -14,23 +14,26 @@ from typing import TYPE_CHECKING, Any
 from textual import events
 from textual.app import App, SystemCommand
 from textual.dom import NoScreen
+from textual.notifications import SeverityLevel
 from textual.screen import Screen
 from textual.worker import WorkerFailed
 
 from ..core.errors import GateworkError
 from ..themes import palettes
-from .attention import Attention, Waiting
+from ..validators.text import visible
+from .attention import Attention
 from .keys import keymap
-from .keys.reasons import Explaining, unless, why_disabled
-from .keys.table import APP, BY_ID
+from .keys.reasons import Explaining, why_disabled
+from .keys.table import APP
+from .launcher import Launcher
 from .start_screen import OpeningScreen, StartScreen
-from .text import complain
 from .theming import Theming
 from .widgets.too_small import TooSmall, is_too_small
+from .widgets.top_bar import NARROW_BELOW
 
 if TYPE_CHECKING:
     from ..agents.backends.connect import BackendName
-    from .journeys import Journeys
+    from .navigator import Navigator
     from .requests import ChangeWanted, DoubtsWanted, QuickWanted, TraceWanted
 
 _KEPT = "The run is kept. `gatework` or `gatework resume` goes on from here."
@@ -43,7 +46,7 @@ class GateworkApp(Explaining, App[str]):
 
     TITLE = "Gatework"
     CSS_PATH = palettes.FIRST_STYLESHEET
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (NARROW_BELOW, "-wide")]
     BINDINGS = [*APP]
 
     def __init__(
@@ -59,18 +62,21 @@ class GateworkApp(Explaining, App[str]):
         gc.set_threshold(_OBJECTS_PER_COLLECTION)
         # Textual would otherwise answer NO_COLOR with shades of grey, which are still colours.
         super().__init__(ansi_color="NO_COLOR" in os.environ)
-        self._project, self._brief = project.resolve(), brief
-        self._backend: BackendName | None = backend
-        self._budget, self._sandbox, self._recording = budget, sandbox, recording
-        self._journeys: Journeys | None = None
-        self._theming, self._attention = Theming(self), Attention(self.write_to_terminal, self._project.name)
+        self._launcher = Launcher(project.resolve(), backend, budget, sandbox, recording)
+        self._brief = brief
+        self._navigator: Navigator | None = None
+        self._theming = Theming(self)
+        self._attention = Attention(self.write_to_terminal, self._launcher.project.name)
         self._styled_with = self.get_css_variables()
         self.stylesheet.set_variables(self._styled_with)
 
+    # The terminal
+
     async def on_mount(self) -> None:
         self.screen_change_signal.subscribe(self, self._cover_if_too_small)
-        is_new = not (self._brief or any((self._project / name).exists() for name in (".sdlc", ".rstack")))
-        await self.push_screen(StartScreen(self._project) if is_new else OpeningScreen(self._project))
+        project = self._launcher.project
+        is_new = not (self._brief or any((project / name).exists() for name in (".sdlc", ".rstack")))
+        await self.push_screen(StartScreen(project) if is_new else OpeningScreen(project))
         self.call_after_refresh(self.stylesheet.read, palettes.STYLESHEET)
         self.call_after_refresh(self._open)
 
@@ -94,10 +100,29 @@ class GateworkApp(Explaining, App[str]):
     def on_key(self, event: events.Key) -> None:
         # A key can arrive just after the last screen has gone.
         if self.screen_stack and (reason := why_disabled(self.screen, event.key)):
-            self.notify(reason, severity="warning", timeout=_REASON_SECONDS, markup=False)
+            self.notify(reason, severity="warning", timeout=_REASON_SECONDS)
 
-    def on_waiting(self, waiting: Waiting) -> None:
-        self._attention.take(waiting, has_focus=self.app_focus)
+    def on_question_opened(self) -> None:
+        self._attention.count_questions(+1)
+        self._attention.ring(has_focus=self.app_focus)
+
+    def on_question_closed(self) -> None:
+        self._attention.count_questions(-1)
+
+    def on_job_ended(self) -> None:
+        self._attention.ring(has_focus=self.app_focus)
+
+    def notify(
+        self,
+        message: str,
+        *,
+        title: str = "",
+        severity: SeverityLevel = "information",
+        timeout: float | None = None,
+        markup: bool = False,
+    ) -> None:
+        """A toast may quote anyone's words, so neither markup nor escape codes in it are ever obeyed."""
+        super().notify(visible(message), title=title, severity=severity, timeout=timeout, markup=False)
 
     def refresh_css(self, animate: bool = True) -> None:
         """Textual parses every style again for each part of a theme that is set, even before the first frame."""
@@ -109,69 +134,60 @@ class GateworkApp(Explaining, App[str]):
         if self._driver and not self.is_headless:
             self._driver.write(codes)
 
-    def _cover_if_too_small(self, screen: Screen[Any]) -> None:
-        TooSmall.cover(screen, self.size)
-
-    def _open(self) -> None:
-        self._theming.look_for_changes()
-        self.set_interval(1, self._theming.look_for_changes)
-        # A fast typist may have set out already.
-        if not self.workers:
-            self._set_out(lambda journeys: journeys.open(self._brief))
+    # What screens and keys ask for
 
     def on_start_screen_started(self, started: StartScreen.Started) -> None:
-        self._set_out(lambda journeys: journeys.start(started.brief))
+        self._navigate(lambda navigator: navigator.start(started.brief))
 
     def on_change_wanted(self, wanted: ChangeWanted) -> None:
-        self._set_out(lambda journeys: journeys.change(wanted.text, wanted.revise))
+        self._navigate(lambda navigator: navigator.change(wanted.text, wanted.revise))
 
     def on_quick_wanted(self, wanted: QuickWanted) -> None:
-        self._set_out(lambda journeys: journeys.cards("quick", wanted.text))
+        self._navigate(lambda navigator: navigator.show_board("quick", wanted.text))
 
     def on_doubts_wanted(self, wanted: DoubtsWanted) -> None:
-        if self._journeys:
-            self._journeys.doubts(wanted)
+        if self._navigator:
+            self._navigator.show_doubts(wanted)
 
     def on_trace_wanted(self, wanted: TraceWanted) -> None:
-        if self._journeys:
-            self._journeys.trace(wanted.item)
+        if self._navigator:
+            self._navigator.show_trace(wanted.item)
 
     def why_not(self, action: str) -> str:
         """Another run would take the board's place, and so stop the job that it has in hand."""
-        is_in_the_way = action in ("change", "quick") and self._journeys and self._journeys.is_at_work
-        return unless(
-            not is_in_the_way, f"The run is at work. {keymap.key('board.stop')} on the board stops it."
-        )
+        if action in ("change", "quick") and self._launcher.is_at_work:
+            return f"The run is at work. {keymap.key('board.stop')} on the board stops it."
+        return ""
 
     def action_change(self) -> None:
-        if self._journeys:
-            self._journeys.ask_for_change()
+        if self._navigator:
+            self._navigator.ask_for_change()
 
     def action_quick(self) -> None:
-        if self._journeys:
-            self._journeys.ask_for_quick_job()
-
-    def action_adopt(self) -> None:
-        self._set_out(lambda journeys: journeys.adopt())
-
-    def action_home(self) -> None:
-        self._set_out(lambda journeys: journeys.home())
-
-    def action_new_brief(self) -> None:
-        self._set_out(lambda journeys: journeys.new_brief())
-
-    def action_go_on(self) -> None:
-        self._set_out(lambda journeys: journeys.go_on())
-
-    def action_cards(self, job: str = "") -> None:
-        self._set_out(lambda journeys: journeys.cards(job))
-
-    def action_resume(self) -> None:
-        self._set_out(lambda journeys: journeys.resume())
+        if self._navigator:
+            self._navigator.ask_for_quick_job()
 
     def action_govern(self, pane: str = "Runs") -> None:
-        if self._journeys:
-            self._journeys.govern(pane)
+        if self._navigator:
+            self._navigator.show_lifecycle(pane)
+
+    def action_adopt(self) -> None:
+        self._navigate(lambda navigator: navigator.adopt())
+
+    def action_home(self) -> None:
+        self._navigate(lambda navigator: navigator.show_home())
+
+    def action_new_brief(self) -> None:
+        self._navigate(lambda navigator: navigator.show_start())
+
+    def action_go_on(self) -> None:
+        self._navigate(lambda navigator: navigator.go_on())
+
+    def action_cards(self, job: str = "") -> None:
+        self._navigate(lambda navigator: navigator.show_board(job))
+
+    def action_resume(self) -> None:
+        self._navigate(lambda navigator: navigator.resume())
 
     def action_help(self) -> None:
         from .help import HelpScreen
@@ -182,58 +198,46 @@ class GateworkApp(Explaining, App[str]):
         self._theming.choose_next()
 
     async def action_quit(self) -> None:
-        self.exit(_KEPT if self._journeys and self._journeys.has_run_open else None)
+        self.exit(_KEPT if self._launcher.has_run_open else None)
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterator[SystemCommand]:
-        """The palette offers whatever a key could do just now."""
-        offered = {
-            active.binding.action: active
-            for active in screen.active_bindings.values()
-            if active.binding.id in BY_ID
-        }
-        for action, active in offered.items():
-            if action not in ("command_palette", "cursor_down", "move(-1)"):
-                title = f"{active.binding.description.capitalize()}  ({keymap.key(str(active.binding.id))})"
-                yield SystemCommand(
-                    title, active.binding.tooltip, partial(self.run_action, action, active.node)
-                )
+        from .help import key_commands
+
+        yield from key_commands(screen)
         for name in self._theming.palettes:
             yield SystemCommand(
                 f"Theme: {name}", "Use it, and remember it", partial(self._theming.choose, name)
             )
 
-    def _set_out(self, journey: Callable[[Journeys], Awaitable[object]]) -> None:
-        self.run_worker(partial(self._travel, journey), group="journey", exclusive=True)
+    # The work behind them
 
-    async def _travel(self, journey: Callable[[Journeys], Awaitable[object]]) -> None:
-        try:
-            module = await asyncio.to_thread(import_module, ".journeys", __package__)
-            if self._journeys is None:
-                self._take_up_settings()
-            journeys: Journeys = self._journeys or module.Journeys(
-                self, self._project, self._backend, self._budget, self._sandbox, self._recording
-            )
-            self._journeys = journeys
-            await journey(journeys)
-        except GateworkError as error:
-            self.exit(f"gatework: {error}", return_code=2)
+    def _open(self) -> None:
+        self._theming.watch_files()
+        # A fast typist may have started a run already.
+        if not self.workers:
+            self._navigate(lambda navigator: navigator.open(self._brief))
 
-    def _take_up_settings(self) -> None:
-        from ..core.settings import Settings, WorkbenchOptions, place_of_setting
+    def _navigate(self, go: Callable[[Navigator], Awaitable[object]]) -> None:
+        async def work() -> None:
+            try:
+                await go(self._navigator or await self._load_navigator())
+            except GateworkError as error:
+                self.exit(f"gatework: {error}", return_code=2)
 
-        try:
-            options = Settings.load().workbench
-        except GateworkError as error:
-            options = WorkbenchOptions()
-            complain(self, str(error), "Your settings cannot be read")
-        faults = [
-            f"{place_of_setting('workbench', 'keys', action)}: {fault}"
-            for action, fault in keymap.faults(options.keys)
-        ]
-        if faults:
-            complain(self, "\n".join(faults), "Your keys are not used")
-        keymap.use(self, {} if faults else options.keys)
-        self._attention.allow(bell=options.bell, title=options.title)
+        self.run_worker(work, group="navigation", exclusive=True)
+
+    async def _load_navigator(self) -> Navigator:
+        """It imports the core, and keys are taken meanwhile."""
+        await asyncio.to_thread(import_module, ".navigator", __package__)
+        from .navigator import Navigator
+        from .preferences import apply_preferences
+
+        apply_preferences(self, self._attention)
+        self._navigator = Navigator(self, self._launcher)
+        return self._navigator
+
+    def _cover_if_too_small(self, screen: Screen[Any]) -> None:
+        TooSmall.cover(screen, self.size)
 
     def _handle_exception(self, error: Exception) -> None:
         """A closing screen loses its widgets before its workers are cancelled, so one may draw too late."""

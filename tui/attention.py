@@ -12,25 +12,30 @@ from ..validators.text import one_line, visible
 
 # Whoever has pressed a key this lately is still watching, and a bell would only annoy them.
 AWAY_AFTER_SECONDS = 10.0
-_KEEP_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b[23;2t"
+_SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b[23;2t"
 
 
-@dataclass
-class Waiting(Message):
-    """By how many the questions that wait have changed. With none, a long job has ended."""
+class QuestionOpened(Message):
+    pass
 
-    more: int = 0
+
+class QuestionClosed(Message):
+    pass
+
+
+class JobEnded(Message):
+    pass
 
 
 @contextmanager
 def waiting_for_the_person(asker: Widget) -> Generator[None]:
     # The asker may be gone before its question is.
-    tell = asker.app.post_message
-    tell(Waiting(+1))
+    post = asker.app.post_message
+    post(QuestionOpened())
     try:
         yield
     finally:
-        tell(Waiting(-1))
+        post(QuestionClosed())
 
 
 @dataclass
@@ -39,32 +44,36 @@ class Attention:
 
     write: Callable[[str], None]
     project: str
-    has_bell: bool = False
-    has_title: bool = False
+    _has_bell: bool = False
+    _has_title: bool = False
     _questions: int = 0
     _last_seen: float = field(default_factory=time.monotonic)
     _title: str = ""
 
     def allow(self, *, bell: bool, title: bool) -> None:
-        self.has_bell, self.has_title = bell, title
-        self._entitle()
+        self._has_bell, self._has_title = bell, title
+        self._update_title()
 
     def see_the_person(self) -> None:
         self._last_seen = time.monotonic()
 
-    def take(self, waiting: Waiting, *, has_focus: bool) -> None:
-        self._questions += waiting.more
-        self._entitle()
+    def count_questions(self, more: int) -> None:
+        self._questions += more
+        self._update_title()
+
+    def ring(self, *, has_focus: bool) -> None:
         is_away = not has_focus or time.monotonic() - self._last_seen >= AWAY_AFTER_SECONDS
-        if self.has_bell and is_away and waiting.more >= 0:
+        if self._has_bell and is_away:
             self.write("\a")
 
     def restore_title(self) -> None:
         if self._title:
             self.write(_RESTORE_TITLE)
 
-    def _entitle(self) -> None:
-        title = f"{'● Needs you · ' * bool(self._questions)}Gatework · {visible(one_line(self.project))}"
-        if self.has_title and title != self._title:
-            self.write(f"{_KEEP_TITLE * (not self._title)}\x1b]2;{title}\x1b\\")
+    def _update_title(self) -> None:
+        needs_you = "● Needs you · " if self._questions else ""
+        title = f"{needs_you}Gatework · {visible(one_line(self.project))}"
+        if self._has_title and title != self._title:
+            save = "" if self._title else _SAVE_TITLE
+            self.write(f"{save}\x1b]2;{title}\x1b\\")
             self._title = title

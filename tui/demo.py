@@ -13,5 +13,5 @@ class DemoApp(GateworkApp):
         self._opening = opening
 
     def on_ready(self) -> None:
-        said = f"{self._opening} You press the keys, and each recorded answer is suggested."
-        self.notify(said, title="A demo", timeout=_OPENING_SECONDS, markup=False)
+        message = f"{self._opening} You press the keys, and each recorded answer is suggested."
+        self.notify(message, title="A demo", timeout=_OPENING_SECONDS)

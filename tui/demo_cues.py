@@ -17,14 +17,14 @@ _cued = WeakKeyDictionary[Widget, str]()
 def narrate(screen: Widget, event: Narrated) -> None:
     if not event.replayed:
         severity = "warning" if event.is_staged else "information"
-        screen.notify(event.text, severity=severity, timeout=_READING_SECONDS, markup=False)
+        screen.notify(event.text, severity=severity, timeout=_READING_SECONDS)
 
 
 def cue(screen: Widget, question: Question) -> None:
     """A choice shows its recorded answer itself."""
     if (keys := _keys_for(question)) and _cued.get(screen) != question.identity():
         _cued[screen] = question.identity()
-        screen.notify(f"To follow the recording, {keys}.", timeout=_READING_SECONDS, markup=False)
+        screen.notify(f"To follow the recording, {keys}.", timeout=_READING_SECONDS)
 
 
 def recorded_correction(question: Question | None, item: str) -> str:
@@ -34,15 +34,16 @@ def recorded_correction(question: Question | None, item: str) -> str:
 
 def _keys_for(question: Question) -> str:
     is_plan = isinstance(question, Preview)
-    here, sign = ("preview", key("preview.accept")) if is_plan else ("sign_off", key("sign_off.sign"))
+    section = "preview" if is_plan else "sign_off"
+    sign = key("preview.accept" if is_plan else "sign_off.sign")
     match question.recorded:
         case Correct(item=item):
             named = "the whole plan" if item == WHOLE_PLAN else item
-            return f"press {key(f'{here}.correct')} on {named}; the words are filled in"
+            return f"press {key(f'{section}.correct')} on {named}; the words are filled in"
         case Drop(item=item):
-            return f"press {key(f'{here}.drop')} on {item}"
+            return f"press {key(f'{section}.drop')} on {item}"
         case Edit(item=item):
-            return f"press {key(f'{here}.edit')} on {item}, and edit it as the recording's file shows"
+            return f"press {key(f'{section}.edit')} on {item}, and edit it as the recording's file shows"
         case Sign():
             return f"press {sign}, then y"
         case KeepDraft():

@@ -44,4 +44,4 @@ def _terminal_lent(asker: Widget) -> Generator[None]:
         try:
             yield
         except GateworkError as error:
-            asker.notify(visible(str(error)), severity="error", markup=False)
+            asker.notify(str(error), severity="error")

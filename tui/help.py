@@ -1,23 +1,26 @@
-"""Every key: first those for where the person is, each disabled one with its reason."""
+"""Every key, in the help and in the palette. Those for where the person is come first."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any
 
-from rich.console import RenderableType
-from textual.app import ComposeResult
+from textual.app import ComposeResult, SystemCommand
 from textual.binding import Binding
 from textual.containers import Vertical
 from textual.screen import ModalScreen, Screen
 
-from .blocks import Hanging
+from .blocks import Blocks, Hanging, bullet
 from .keys.keymap import key, keys_of, spelled
 from .keys.reasons import keys_here
 from .keys.reference import FIXED
-from .keys.table import SECTIONS
-from .text import styled
+from .keys.table import BY_ID, SECTIONS
+from .text import content, styled
 from .widgets.reader import Reader
 
 _KEYS_WIDTH = 20
+# Everyone knows how to move in a list, so these come last of the sections that apply.
+_FAMILIAR_SECTIONS = ("list", "text", "pane", "app")
+_NOT_IN_THE_PALETTE = ("command_palette", "cursor_down", "move(-1)")
 
 
 class HelpScreen(ModalScreen[None]):
@@ -32,30 +35,36 @@ class HelpScreen(ModalScreen[None]):
                 self._reasons[binding.id] = why_not
 
     def compose(self) -> ComposeResult:
-        reader = Reader(*[*_blocks(self._reasons)][1:])
-        reader.can_focus = True
         with Vertical(classes="card") as card:
             card.border_title = "Keys"
-            card.border_subtitle = f"{key('list.next', 'list.previous')} scroll · esc close"
-            yield reader
+            card.border_subtitle = content(f"{key('list.next', 'list.previous')} scroll · esc close")
+            yield Reader(*_blocks(self._reasons), can_focus=True)
 
 
-def _blocks(reasons: Mapping[str, str]) -> Iterator[RenderableType]:
-    here = [*dict.fromkeys(action.partition(".")[0] for action in reasons)]
-    # Everyone knows how to move in a list.
-    here.sort(key=lambda name: name in ("list", "text", "pane", "app"))
-    for section in sorted(SECTIONS, key=lambda one: [*here, one.name].index(one.name)):
-        yield from ("", styled((section.title, "bold"), ("  elsewhere" * (section.name not in here), "dim")))
-        for one in section.listed:
-            yield _row(
-                " ".join(map(spelled, keys_of(str(one.id)))), one.tooltip, reasons.get(str(one.id), "")
-            )
-    yield from ("", styled(("Fixed", "bold")))
-    yield from (_row(name, does, "") for name, does in FIXED.items())
+def key_commands(screen: Screen[Any]) -> Iterator[SystemCommand]:
+    """For the palette: whatever a key could do just now."""
+    ours = (active for active in screen.active_bindings.values() if active.binding.id in BY_ID)
+    by_action = {active.binding.action: active for active in ours}
+    for action, (node, binding, *_) in by_action.items():
+        if binding.id and action not in _NOT_IN_THE_PALETTE:
+            title = f"{binding.description.capitalize()}  ({key(binding.id)})"
+            yield SystemCommand(title, binding.tooltip, partial(screen.app.run_action, action, node))
 
 
-def _row(keys: str, does: str, why_not: str) -> Hanging:
-    label = styled((f"{keys} ".ljust(_KEYS_WIDTH), "dim" if why_not else "blue"))
-    return Hanging(
-        label, styled((does, "dim" * bool(why_not)), (why_not and f"\nNot now: {why_not}", "yellow"))
-    )
+def _blocks(reasons: Mapping[str, str]) -> Blocks:
+    here = list(dict.fromkeys(action.partition(".")[0] for action in reasons))
+    here.sort(key=lambda name: name in _FAMILIAR_SECTIONS)
+    for section in sorted(SECTIONS, key=lambda section: [*here, section.name].index(section.name)):
+        yield styled((section.title, "bold"), ("" if section.name in here else "  elsewhere", "dim"))
+        for action, binding in section.by_id.items():
+            yield _row(" ".join(map(spelled, keys_of(action))), binding.tooltip, reasons.get(action, ""))
+        yield ""
+    yield styled(("Fixed", "bold"))
+    yield from (_row(name, does) for name, does in FIXED.items())
+
+
+def _row(keys: str, does: str, why_not: str = "") -> Hanging:
+    label = f"{keys} ".ljust(_KEYS_WIDTH)
+    if why_not:
+        return bullet((label, "dim"), (does, "dim"), (f"\nNot now: {why_not}", "yellow"))
+    return bullet((label, "blue"), does)

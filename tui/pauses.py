@@ -1,30 +1,33 @@
 """What a person is asked when a run has paused."""
 
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 
-from ..core.engine.questions import Answer, Choice, Option, Say
-from ..core.errors import GateworkError
-from .crash import logged
+from ..core.engine.questions import Answer, Choice, Option, Pick, Say
+from ..validators.findings import Finding
 
-LEAVE = Option(label="Leave it for now", consequence="The run is kept.")
+Ask = Callable[[Choice], Awaitable[Answer]]
+_LEAVE = Option(label="Leave it for now", consequence="The run is kept.")
 _AMOUNT = re.compile(r"\$?(\d{1,6}(?:\.\d+)?)")
-
-
-def in_words(error: Exception) -> str:
-    """A fault of our own is told like any other, since a crash would end the run with it."""
-    if isinstance(error, GateworkError):
-        return str(error)
-    return f"Unexpected {logged(error)} The run is kept."
 
 
 def is_capped(reason: str) -> bool:
     return "--budget" in reason
 
 
-async def higher_cap(ask: Callable[[Choice], Awaitable[Answer]], reason: str) -> float | None:
+async def wants_retry(ask: Ask, reason: str, findings: Sequence[Finding]) -> bool:
+    question = Choice(
+        topic="pause",
+        prompt=f"Paused: {reason.removesuffix('.')}.",
+        facts=[(f"{finding.path}:{finding.line}", finding.message) for finding in findings],
+        options=[Option(label="Try again"), _LEAVE],
+    )
+    return await ask(question) == Pick(option=1)
+
+
+async def higher_cap(ask: Ask, reason: str) -> float | None:
     prompt = f"Paused: {reason.partition('; raise it')[0]}. Type a higher cap, in dollars."
-    question = Choice(topic="pause", prompt=prompt, options=[LEAVE], takes_words=True)
+    question = Choice(topic="pause", prompt=prompt, options=[_LEAVE], takes_words=True)
     while isinstance(answer := await ask(question), Say):
         if amount := _AMOUNT.fullmatch(answer.text):
             return float(amount[1])

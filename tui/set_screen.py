@@ -1,6 +1,6 @@
 """The set on disk: its files, searched or narrowed to the review queue, and what the rules find in them."""
 
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
 from rich.console import RenderableType
@@ -17,18 +17,18 @@ from ..core.workbench import Workbench
 from ..core.workspace.editor import edit_file
 from ..validators.kinds import STAGE_TITLES, STAGES
 from ..validators.text import count, shorten
-from .aside import aside
-from .blocks import Hanging
-from .dialogs import migration_dialog
+from .blocks import Blocks, bullet
+from .dialogs import ReadingDialog
 from .editing import outside
-from .item_view import open_questions
+from .item_view import diff_view, open_questions
 from .keys.keymap import key
 from .keys.reasons import Explaining, unless
 from .keys.table import GO, SET
-from .project import card_files, finished_stages
+from .project import count_cards, count_in_doubt, finished_stages
+from .reloading import in_thread
 from .requests import DoubtsWanted, TraceWanted
 from .spec.findings_pane import FindingsPane
-from .text import content, styled
+from .text import complain, styled
 from .widgets.browser import Browser
 from .widgets.key_bar import KeyBar
 from .widgets.top_bar import TopBar
@@ -52,8 +52,8 @@ class SetScreen(Explaining, Screen[None]):
         self._search.display = self._search.cursor_blink = False
         self._items: Sequence[ReviewItem] = ()
         self._overview: Sequence[RenderableType] = ()
-        self._remedies, self._is_queue = "", False
         self._doubts: Sequence[Doubt] = ()
+        self._can_fix = self._can_migrate = self._is_queue = False
 
     @property
     def _in_hand(self) -> str:
@@ -72,8 +72,8 @@ class SetScreen(Explaining, Screen[None]):
         has_file = self.browser.item or self.findings.has_focus_within
         reasons = {
             "doubts": unless(self._doubts, "Nothing is in doubt."),
-            "fix": unless("fix" in self._remedies, "Every derived file is up to date."),
-            "migrate": unless("migrate" in self._remedies, "The set has no older shapes."),
+            "fix": unless(self._can_fix, "Every derived file is up to date."),
+            "migrate": unless(self._can_migrate, "The set has no older shapes."),
             "edit": unless(has_file, f"This is the overview. {key('list.next')} goes to the first file."),
         }
         return reasons.get(action, "")
@@ -87,7 +87,7 @@ class SetScreen(Explaining, Screen[None]):
     def on_findings_pane_chosen(self) -> None:
         if (finding := self.findings.rule_finding) is None:
             return
-        if doubt := next((one for one in self._doubts if one.message == finding.message), None):
+        if doubt := next((doubt for doubt in self._doubts if doubt.message == finding.message), None):
             self.post_message(DoubtsWanted(doubt.subject, doubt.cause))
         else:
             self.action_show_all()
@@ -109,7 +109,8 @@ class SetScreen(Explaining, Screen[None]):
 
     def action_show_all(self) -> None:
         with self.prevent(Input.Changed):
-            self._search.display, self._search.value, self._is_queue = False, "", False
+            self._search.value = ""
+        self._search.display = self._is_queue = False
         self._show()
         self.browser.rows.focus()
 
@@ -137,9 +138,11 @@ class SetScreen(Explaining, Screen[None]):
 
     def action_migrate(self) -> None:
         async def migrate() -> None:
-            migration = await self._workbench.migration()
-            if migration.changes and await self.app.push_screen_wait(migration_dialog(migration)):
-                await self._workbench.migrate(migration.digest)
+            migration = await self._workbench.preview_migration()
+            title = f"Migrate {count(len(migration.changes), 'file')} ─ diff {migration.digest[:8]}"
+            diffs = (block for change in migration.changes for block in diff_view(change))
+            if migration.changes and await self.app.push_screen_wait(ReadingDialog(title, diffs, "sign")):
+                await self._workbench.migrate(migration)
 
         self._work(migrate)
 
@@ -148,26 +151,31 @@ class SetScreen(Explaining, Screen[None]):
 
         async def work() -> None:
             try:
-                await job() if job else None
+                if job:
+                    await job()
                 await self._load()
             except GateworkError as error:
-                self.notify(str(error), severity="error", markup=False, timeout=30)
+                complain(self, str(error))
 
         self.run_worker(work, group="set")
 
     async def _load(self) -> None:
-        status, self._items = await self._workbench.status(), await self._workbench.items()
-        self._top_bar.show_goal(status.product or self._workbench.project.name)
+        """The files show first, and what takes longer to work out follows."""
+        workbench = self._workbench
+        status, self._items = await workbench.status(), await workbench.items()
+        self._top_bar.show_goal(status.product or workbench.project.name)
         self._top_bar.show_spend(status.run)
         self._show()
-        self._top_bar.show_stages(await finished_stages(self._workbench, status), None)
-        report = await self._workbench.check()
-        self._doubts = await aside(self._workbench.doubts)
+        self._top_bar.show_stages(await finished_stages(workbench, status), None)
+        report = await workbench.check()
+        self._doubts = await in_thread(workbench.doubts)
+        commands = [finding.fix for finding in report.findings if finding.fix.startswith("run `gatework")]
+        self._can_fix = any("--fix" in command for command in commands)
+        self._can_migrate = any("migrate" in command for command in commands)
         self._overview = [
-            *_in_doubt(self._doubts),
-            *_overview(status, report, card_files(self._workbench.project)),
+            *_cautions(self._doubts, can_migrate=self._can_migrate),
+            *_overview(status, report, count_cards(workbench.project)),
         ]
-        self._remedies = " ".join(one.fix for one in report.findings if one.fix.startswith("run `gatework"))
         self.findings.show([], report.findings)
         self.findings.set_class(not report.findings, "-empty")
         self.refresh_bindings()
@@ -176,56 +184,48 @@ class SetScreen(Explaining, Screen[None]):
     def _show(self) -> None:
         words = self._search.value.casefold().split()
         queue = [item for item in self._items if item.confidence == "low"]
-        items = [
-            item
-            for item in (queue if self._is_queue else self._items)
-            if all(word in f"{item.id} {item.text}".casefold() for word in words)
-        ]
-        if self._is_queue or words:
-            title = f"{'Review queue' if self._is_queue else 'Search'} ─ {len(items)} of {len(self._items)}"
+        items = [item for item in (queue if self._is_queue else self._items) if _holds(item, words)]
+        is_narrowed = self._is_queue or words
+        if is_narrowed:
+            name = "Review queue" if self._is_queue else "Search"
+            self.browser.label(f"{name} ─ {len(items)} of {len(self._items)}")
         else:
-            tallies = {
-                "in doubt": sum(one.kind != "baseline" for one in self._doubts),
-                "in the review queue": len(queue),
-            }
-            title = "The set in .sdlc" + "".join(f" ─ {n} {what}" for what, n in tallies.items() if n)
-        self.browser.border_title = content(title)
+            counts = {"in doubt": count_in_doubt(self._doubts), "in the review queue": len(queue)}
+            self.browser.label("The set in .sdlc", *(f" ─ {n} {what}" for what, n in counts.items() if n))
         self.browser.show(self._overview, items)
-        if items and not self.browser.item and (self._is_queue or words):
+        if is_narrowed and items and not self.browser.item:
             self.browser.select(items[0].id)
 
 
-def _in_doubt(doubts: Sequence[Doubt]) -> Iterator[RenderableType]:
-    if changed := list(dict.fromkeys(one.cause for one in doubts if one.cause)):
-        said = (
-            f"{len(doubts)} in doubt, after a change to {shorten(', '.join(changed), 60)}. "
-            f"Press {key('go.doubts')} to look."
-        )
-        yield styled((said, "bold yellow"))
+def _holds(item: ReviewItem, words: Sequence[str]) -> bool:
+    return all(word in f"{item.id} {item.text}".casefold() for word in words)
+
+
+def _cautions(doubts: Sequence[Doubt], *, can_migrate: bool) -> Blocks:
+    look = key("go.doubts")
+    if causes := ", ".join(dict.fromkeys(doubt.cause for doubt in doubts if doubt.cause)):
+        caution = f"{len(doubts)} in doubt, after a change to {shorten(causes, 60)}. Press {look} to look."
+        yield styled((caution, "bold yellow"))
     elif doubts:
         yield styled(
-            (
-                f"This set has no baseline, so edits go unnoticed. Press {key('go.doubts')} to sign one.",
-                "yellow",
-            )
+            (f"This set has no baseline, so edits go unnoticed. Press {look} to sign one.", "yellow")
         )
+    if can_migrate:
+        caution = f"This set has older shapes. Press {key('set.migrate')} to upgrade them."
+        yield styled((caution, "bold yellow"))
 
 
-def _overview(status: ProjectStatus, report: CheckReport, cards: int) -> Iterator[RenderableType]:
-    if any("gatework migrate" in finding.fix for finding in report.findings):
-        yield styled(
-            (f"This set has older shapes. Press {key('set.migrate')} to upgrade them.", "bold yellow")
-        )
+def _overview(status: ProjectStatus, report: CheckReport, cards: int) -> Blocks:
     summaries = {stage.stage: stage.summary for stage in status.stages}
     for stage in STAGES:
         summary = summaries.get(stage, f"not written yet; press {key('set.go_on')} to go on")
-        yield Hanging(styled((f"{STAGE_TITLES[stage]:<14}", "bold")), styled(summary))
+        yield bullet((f"{STAGE_TITLES[stage]:<14}", "bold"), summary)
     board = (
         f"{cards} planned; press {key('set.cards')} for the board"
         if cards
         else f"none yet; press {key('set.plan')} to plan them"
     )
-    yield Hanging(styled((f"{'Cards':<14}", "bold")), styled(board))
+    yield bullet((f"{'Cards':<14}", "bold"), board)
     for name, (covered, total) in report.coverage.items():
         yield styled((f"{covered} of {total} {name}", "dim" if covered == total else "yellow"))
     if (run := status.run) and run.spend.tokens:

@@ -19,7 +19,7 @@ from .widgets.key_bar import KeyBar
 from .widgets.text_box import TextBox
 from .widgets.top_bar import TopBar
 
-_PLAYERS = {
+_BACKEND_NOTES = {
     "offline": "No model will be used: built-in rules sort your own words. Set ANTHROPIC_API_KEY to have models draft.",
     "anthropic": "Anthropic's models will draft. You see an estimate before anything is spent.",
     "host": "Your own agent will draft, through `gatework agent next` and `gatework agent submit`.",
@@ -52,20 +52,22 @@ class StartScreen(Explaining, Screen[None]):
     def __init__(self, project: Path) -> None:
         super().__init__()
         self._project = project
-        self._words = TextBox("An idea in a few sentences, or the path of a brief")
-        self._problem, self._player = Static(id="problem"), Static("\n", classes="hint")
-        self._other_ways, self._has_code = Static(_IMPORTS, classes="hint"), False
+        self._box = TextBox("An idea in a few sentences, or the path of a brief")
+        self._problem = Static(id="problem")
+        self._other_ways = Static(_IMPORTS, classes="hint")
+        self._backend_note = Static("\n", classes="hint")
+        self._has_code = False
 
     def compose(self) -> ComposeResult:
         yield TopBar(self._project.name)
         with Vertical(classes="card"):
             about = "A short interview follows; then requirements, a design and a QA strategy, each for you to sign."
             yield Static(content(("What do you want to build?\n", "bold"), about))
-            yield from (self._words, self._problem, self._other_ways, self._player)
+            yield from (self._box, self._problem, self._other_ways, self._backend_note)
         yield KeyBar()
 
     def show_backend(self, name: str) -> None:
-        self._player.update(content(_PLAYERS[name]))
+        self._backend_note.update(content(_BACKEND_NOTES[name]))
 
     def offer_adoption(self) -> None:
         self._has_code = True
@@ -89,7 +91,7 @@ class StartScreen(Explaining, Screen[None]):
         await self.app.run_action("adopt")
 
     async def action_quick(self) -> None:
-        if text := self._words.text.strip():
+        if text := self._box.text.strip():
             self.post_message(QuickWanted(text))
         else:
             await self.app.run_action("quick")
@@ -105,15 +107,17 @@ class StartScreen(Explaining, Screen[None]):
         from ..core.workspace.editor import edited
         from .editing import outside
 
-        if (saved := outside(self, lambda: edited(self._words.text, "brief.md"))) is not None:
-            self._words.text = saved
+        if (saved := outside(self, lambda: edited(self._box.text, "brief.md"))) is not None:
+            self._box.text = saved
 
 
 def _as_file(typed: str, project: Path) -> Path | None:
     """A mistyped file name must be reported, not taken for an idea. A dropped file arrives quoted or escaped."""
     name = os.path.expanduser(typed.strip("'\"").replace("\\ ", " "))  # noqa: PTH111 (Path's raises on ~nobody)
-    existing = (path for path in (Path(name), project / name) if os.path.exists(path))  # noqa: PTH110 (and on a long name)
+    for path in (Path(name), project / name):
+        if os.path.exists(path):  # noqa: PTH110 (Path's raises on a long name)
+            return path
     is_named_like_one = len(name.split()) == 1 and (
         name.endswith((".md", ".txt", ".csv")) or name.startswith(("/", "./", "../"))
     )
-    return next(existing, Path(name) if is_named_like_one else None)
+    return Path(name) if is_named_like_one else None

@@ -12,6 +12,7 @@ from textual.keys import key_to_character
 from gatework.tui.app import GateworkApp
 
 PATIENCE_SECONDS = 40
+HOSTILE = "[b]x[/] [/y \x1b[2J"
 
 
 class Driver:

@@ -6,9 +6,7 @@ from gatework.core.cards import building
 from gatework.core.cards.progress import Ledger
 from gatework.core.workspace import consent
 from tests.support.crew import Act, Crew, finding, wrong
-from tests.tui.driving import workbench
-
-HOSTILE = "[b]x[/] [/y \x1b[2J"
+from tests.tui.driving import HOSTILE, workbench
 
 
 def doubting(question):
@@ -36,7 +34,8 @@ async def test_the_plan_is_changed_and_only_an_explicit_yes_accepts_it(sums, api
         await ui.press("e", then="XS, low risk")
         await ui.press("j", "x", then=("1 card in 1 wave", "x restore"))
         await ui.press("x", then="you sign it off")
-        await ui.press("home", "enter", "A", "enter", "enter", then="y accept")
+        await ui.press("home", "enter", then="Press A, then y, to accept the plan")
+        await ui.press("A", "enter", "enter", then="press y to accept")
         assert (await Workbench(sums).cards()).cards == []
 
         crew.cards = {"negate": {}}
@@ -71,7 +70,8 @@ async def test_a_capped_build_goes_on_shows_its_evidence_and_lands_on_a_yes(sums
         await ui.press("enter", "end", then="tests/test_double.py")
         assert not (sums / "double.py").exists()
         await ui.press("y", then="Landed 1 card on main")
-    assert ("2 * number" in (sums / "double.py").read_text(), ui.app.return_value) == (True, None)
+    assert "2 * number" in (sums / "double.py").read_text()
+    assert ui.app.return_value is None
 
 
 async def test_questions_wait_their_turn_and_never_take_keys(sums):

@@ -65,6 +65,17 @@ async def test_a_wide_diff_is_side_by_side_even_in_wide_characters_and_a_resize_
         await ui.resize(110, 30, then=("line 40 of a", "line 50 of a"))
 
 
+async def test_a_list_that_repaints_in_part_looks_as_if_it_had_been_painted_whole(project):
+    question = sign_off(*(item(f"FR-{number}", None, "a\n") for number in range(40)))
+    async with asked(project, question, (120, 20)) as ui:
+        await ui.sees("Overview")
+        for keys in ("jj", "j" * 12, "k", ["end"], "k" * 14, "jj", ["home"]):
+            await ui.press(*keys)
+            in_part = ui.app.export_screenshot(simplify=True)
+            ui.app.screen.sign_off.rows.refresh()
+            assert ui.app.export_screenshot(simplify=True) == in_part
+
+
 async def test_a_question_gets_the_room_and_takes_a_second_click(project):
     facts = [(f"Fact {number}", "A long thing to confirm. " * 6) for number in range(8)]
     options = [Option(label=f"Option {number}", consequence="What follows from it") for number in range(4)]
@@ -85,7 +96,8 @@ async def test_a_terminal_that_is_too_small_says_so_and_takes_no_answer(project)
         await ui.resize(50, 12, then=("The terminal is too small: 50x12.", "needs 60x16"))
         await ui.press("A", "y")
         await ui.resize(60, 16, then=("Overview", "A sign off"))
-        assert ("too small" in ui.screen, ui.answer.done()) == (False, False)
+        assert "too small" not in ui.screen
+        assert not ui.answer.done()
 
 
 def test_the_words_that_changed_are_found_and_kept_in_sight():

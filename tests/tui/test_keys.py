@@ -24,13 +24,22 @@ def test_every_action_is_checked_for_clashes():
         ({"set.search": "j"}, "j is also list.next"),
         ({"board.stop": "/"}, "/ is also diff.search"),
         ({"question.why": "w"}, "would be typed into the box"),
-        ({"sign_off.edit": "c", "sign_off.correct": "e"}, ""),
-        ({"sign_off.sign": "S, f5, ctrl+s, comma", "set.search": "slash"}, ""),
     ],
 )
-def test_a_keymap_is_checked(keymap, fault):
-    found = [said for _, said in faults(keymap)]
-    assert (len(found), fault in "".join(found)) == (bool(fault), True)
+def test_a_fault_in_a_keymap_is_explained(keymap, fault):
+    ((_, message),) = faults(keymap)
+    assert fault in message
+
+
+@pytest.mark.parametrize(
+    "keymap",
+    [
+        {"sign_off.edit": "c", "sign_off.correct": "e"},
+        {"sign_off.sign": "S, f5, ctrl+s, comma", "set.search": "slash"},
+    ],
+)
+def test_a_sound_keymap_is_taken(keymap):
+    assert list(faults(keymap)) == []
 
 
 async def test_the_footer_the_help_and_the_hints_follow_a_keymap(signed, settings):
@@ -42,6 +51,14 @@ async def test_the_footer_the_help_and_the_hints_follow_a_keymap(signed, setting
         await ui.press("slash", "question_mark", then="s f3                Show only the files")
         await ui.press("escape", "f3", *"cents", then="Search ─ ")
         await ui.press("f2", *"contrast", then="Theme: high-contrast")
+
+
+async def test_keys_that_spell_markup_are_shown_in_hints(signed, settings):
+    settings("""workbench:
+  keys: {list.next: "[", list.previous: "]", diff.next_hunk: f3, diff.previous_hunk: f4}""")
+    async with workbench(signed) as ui:
+        await ui.sees("[/] item")
+        await ui.press("question_mark", then="[/] scroll")
 
 
 async def test_a_broken_keymap_names_its_line_and_a_disabled_key_says_why(signed, settings):

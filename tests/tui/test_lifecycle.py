@@ -1,8 +1,7 @@
 from gatework.core import Workbench
 from tests.support.crew import Act, Crew, finding, merged
 from tests.support.runs import git
-from tests.tui.driving import workbench
-from tests.tui.test_cards import HOSTILE
+from tests.tui.driving import HOSTILE, workbench
 
 
 async def test_decisions_are_added_resolved_and_waived_and_the_definition_of_ready_follows(sums):
@@ -34,7 +33,7 @@ async def test_approvals_and_grants_need_an_explicit_yes(sums):
     path.write_text(path.read_text().replace("shall square", "shall cube"))
 
     async def states():
-        return {one.artifact: one.state for one in await core.approvals()}
+        return {approval.artifact: approval.state for approval in await core.approvals()}
 
     async with workbench(sums) as ui:
         await ui.sees("1 Board")
@@ -42,17 +41,15 @@ async def test_approvals_and_grants_need_an_explicit_yes(sums):
         await ui.press("A", then="Approve the requirements?")
         await ui.press("enter", "escape", "d", then="the whole run")
         await ui.press("j", "enter", then="Lift the guard for C1?")
-        await ui.press("enter", "enter", then="y grant")
+        await ui.press("enter", "enter", then="press y to grant")
         assert set((await states()).values()) == {"stale", "unattended"}
         await ui.press("y", then="! granted")
         assert (await states())["destructive-action:C1"] == "approved"
         await ui.press("A", then="y approve")
         await ui.press("y", then="✓ approved")
         await ui.press("end", "x", then="· revoked")
-    assert [(await states())[one] for one in ("requirements.json", "destructive-action:C1")] == [
-        "approved",
-        "revoked",
-    ]
+    assert (await states())["requirements.json"] == "approved"
+    assert (await states())["destructive-action:C1"] == "revoked"
 
 
 async def test_a_rollback_is_previewed_confirmed_undone_and_gone_on_from(sums, api):
@@ -67,7 +64,7 @@ async def test_a_rollback_is_previewed_confirmed_undone_and_gone_on_from(sums, a
         await ui.press("G", then=("✓ done", "the current run", "By role"))
         await ui.press("enter", then=("[4 Timeline]", "◆ C2 merged"))
         await ui.press("j", "r", then=("Roll back to “C1 merged”?", "Cards reopened (1): C2"))
-        await ui.press("enter", "enter", then="y go back")
+        await ui.press("enter", "enter", then="press y to go back")
         assert has_square()
         await ui.press("y", then=("Gone back", "u undo"))
         assert not has_square()
@@ -86,7 +83,7 @@ async def test_a_rollback_is_previewed_confirmed_undone_and_gone_on_from(sums, a
 
 async def test_a_release_is_watched_signed_beside_its_readiness_and_offers_learnings(sums, api):
     review = Act(
-        reply={"findings": [finding(one, "should-fix") for one in ("Add a docstring", "Name it [better")]}
+        reply={"findings": [finding(text, "should-fix") for text in ("Add a docstring", "Name it [better")]}
     )
     api.play = Crew(sums, acts={"C1 reviewer": [review]}).on_api
     core = Workbench(sums)
@@ -105,12 +102,13 @@ async def test_a_release_is_watched_signed_beside_its_readiness_and_offers_learn
     async with workbench(sums, size=(80, 24)) as ui:
         await ui.sees("it waits for you to sign")
         await ui.press("enter", "A", then="Sign the release of 2 cards?")
-        await ui.press("enter", then="y sign")
+        await ui.press("enter", then="press y to sign")
         assert (await core.approvals())[-1].state == "waiting"
         await ui.press("y", then="Keep 2 learnings")
         await ui.press("a", then=("2. should-fix", "Name it [better", "To keep only some"))
         await ui.say("2", then=("✓ Released.", "✓ Release "))
-    assert ((await core.approvals())[-1].state, (await core.status()).run.phase) == ("approved", "DONE")
+    assert (await core.approvals())[-1].state == "approved"
+    assert (await core.status()).run.phase == "DONE"
     (kept,) = await core.learnings()
     assert "Name it [better" in kept.learning
 

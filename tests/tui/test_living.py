@@ -23,12 +23,12 @@ async def test_a_link_is_cleared_beside_the_diff_and_enter_signs_nothing(signed)
         )
         await ui.press("enter", "A", "enter", "w", then="A note for the record")
         await ui.say("Wording only.", then="with “Wording only.”")
-        await ui.press("enter")
+        await ui.press("enter", then="press y to clear the link")
         assert doubted(signed) == before
         await ui.press("y", then="On record: CMP-001")
         await ui.press("escape", then=f"{len(before) - 1} in doubt")
     assert before - doubted(signed) == {("suspect-link", "CMP-001")}
-    (record,) = (one for one in SignOffRecord.all_in(spec_of(signed)) if one.stage == "review")
+    (record,) = (record for record in SignOffRecord.all_in(spec_of(signed)) if record.stage == "review")
     assert record.cleared[0].why == "Wording only."
 
 

@@ -9,7 +9,7 @@ from textual.color import Color
 from gatework.core import GateworkError, Workbench
 from gatework.core.settings import Settings
 from gatework.themes.palettes import PALETTES
-from gatework.tui import attention
+from gatework.tui import attention, theming
 from gatework.tui.app import GateworkApp
 from gatework.tui.theme_file import read_palette
 from gatework.tui.theming import themes_folder
@@ -41,8 +41,8 @@ def test_text_stands_out_from_its_background(name, least):
     ("text", "fault"),
     [
         (b"base: light\nprimary: #ff0000", "mine.yaml:2: primary is not a colour; write it in quotes"),
-        (b"\nprimry: red", "mine.yaml:2: 'primry' is not one of base, background"),
-        (b"base: sepia", "mine.yaml:1: base: 'sepia' is not one of dark, light"),
+        (b"\nprimry: red", "mine.yaml:2: 'primry' is not segment of base, background"),
+        (b"base: sepia", "mine.yaml:1: base: 'sepia' is not segment of dark, light"),
         (b"error: red\n  panel: [", "mine.yaml:2"),
         (b"error: red\n# caf\xe9", "mine.yaml:2: it is not UTF-8"),
     ],
@@ -59,7 +59,8 @@ def test_a_broken_setting_names_its_line(settings):
         Settings.load()
 
 
-async def test_a_theme_of_ones_own_is_remembered_and_read_again_when_it_is_saved(project):
+async def test_a_theme_of_ones_own_is_remembered_and_read_again_when_it_is_saved(project, monkeypatch):
+    monkeypatch.setattr(theming, "_WATCH_SECONDS", 0.05)
     themes_folder().mkdir(parents=True)
     (path := themes_folder() / "my paper.yaml").write_text('base: light\nbackground: "#fff0e0"')
 
@@ -74,7 +75,7 @@ async def test_a_theme_of_ones_own_is_remembered_and_read_again_when_it_is_saved
         await ui.sees("my paper.yaml:1: background is not a colour")
         save("background: navy", 2)
         while ui.app.screen.styles.background.hex != "#000080":
-            await ui.pilot.pause(0.1)
+            await ui.press()
     assert GateworkApp(project).theme == "my-paper"
 
 
@@ -83,10 +84,17 @@ async def test_with_no_color_nothing_has_one_and_the_row_in_hand_still_shows(pro
     async with workbench(project, BRIEF) as ui:
         await ui.reach_sign_off()
         await ui.press("j", then=("┏━ 4 Sign-off", "? FR-001", "1 + ---"))
-        drawn = [one for strip in ui.app.screen._compositor.render_strips() for one in strip if one.style]
-        colours = {colour for one in drawn for colour in (one.style.color, one.style.bgcolor) if colour}
+        drawn = [
+            segment
+            for strip in ui.app.screen._compositor.render_strips()
+            for segment in strip
+            if segment.style
+        ]
+        colours = {
+            colour for segment in drawn for colour in (segment.style.color, segment.style.bgcolor) if colour
+        }
         assert all(colour.is_default for colour in colours)
-        assert "? FR-001" in "".join(one.text for one in drawn if one.style.reverse)
+        assert "? FR-001" in "".join(segment.text for segment in drawn if segment.style.reverse)
 
 
 @pytest.mark.parametrize("is_wanted", [True, False])
@@ -102,8 +110,12 @@ async def test_the_title_and_the_bell_tell_that_the_run_needs_someone(
         monkeypatch.setattr(attention, "AWAY_AFTER_SECONDS", 600)
         await ui.press("enter", then="anything wrong")
     calm, needy = (f"\x1b]2;{words}Gatework · loans\x1b\\" for words in ("", "● Needs you · "))
-    assert written[:5] == [f"\x1b[22;2t{calm}", needy, "\a", calm, needy] * is_wanted
-    assert (written.count("\a"), written[-1:]) == (is_wanted, ["\x1b[23;2t"] * is_wanted)
+    if is_wanted:
+        assert written[:5] == [f"\x1b[22;2t{calm}", needy, "\a", calm, needy]
+        assert written.count("\a") == 1
+        assert written[-1] == "\x1b[23;2t"
+    else:
+        assert written == []
 
 
 async def test_a_fault_of_our_own_keeps_the_run_and_logs_no_secret(project, monkeypatch, capsys):
@@ -121,11 +133,9 @@ async def test_a_fault_of_our_own_keeps_the_run_and_logs_no_secret(project, monk
             await ui.press("escape", then="How will you know")
             await ui.pilot.press("ctrl+y")
     log = user_log_path("gatework") / "errors.log"
-    told = log.read_text() + ui.app.return_value + "".join(capsys.readouterr())
-    assert [secret for secret in secrets if secret in told] == []
-    assert ("in fail" in log.read_text(), str(log) in ui.app.return_value, ui.app.return_code) == (
-        True,
-        True,
-        2,
-    )
+    output = log.read_text() + ui.app.return_value + "".join(capsys.readouterr())
+    assert [secret for secret in secrets if secret in output] == []
+    assert "in fail" in log.read_text()
+    assert str(log) in ui.app.return_value
+    assert ui.app.return_code == 2
     assert (await Workbench(project).resume(yes=True)).status == "done"

@@ -7,7 +7,7 @@ from gatework.core import Workbench
 from gatework.tui.app import GateworkApp
 from tests.support.api import Reply
 from tests.support.runs import BRIEF, remark, run, spec_of
-from tests.tui.driving import workbench
+from tests.tui.driving import HOSTILE, workbench
 
 
 async def test_a_whole_run_by_keys(project):
@@ -51,18 +51,18 @@ async def test_decisions_survive_a_quit_and_a_stray_enter_signs_nothing(project,
         await ui.press("c", then="Correct FR-002")
         await ui.say("It shall stamp the date.", then="FR-002 Stamp the date")
         await ui.press("e", then="priority: could")
-        await ui.press("enter", "A", "enter", "enter", then="y approve")
+        await ui.press("enter", then="Enter signs nothing. Press A, then y")
+        await ui.press("A", "enter", "enter", then="Enter does not agree: press y to approve")
         await ui.press("escape", "ctrl+q")
-    assert ("The run is kept" in ui.app.return_value, spec_of(project).files) == (True, {})
+    assert "The run is kept" in ui.app.return_value
+    assert spec_of(project).files == {}
 
     async with workbench(project) as ui:
         await ui.sees("is unfinished")
         await ui.press("enter", then=("✓ FR-001", "✗ FR-005", "FR-002 Stamp the date"))
         await ui.press("A", "y", then="▸ Design")
-    assert (spec_of(project).by_id["FR-002"].meta.priority, "FR-005" in spec_of(project).ids) == (
-        "could",
-        False,
-    )
+    assert spec_of(project).by_id["FR-002"].meta.priority == "could"
+    assert "FR-005" not in spec_of(project).ids
 
 
 async def test_a_finding_leads_to_its_item_and_a_narrow_screen_shows_one_pane(project, recast):
@@ -79,12 +79,14 @@ async def test_a_finding_leads_to_its_item_and_a_narrow_screen_shows_one_pane(pr
 
 async def test_markup_and_escape_codes_are_shown_not_obeyed(project):
     async with workbench(project) as ui:
-        await ui.say("[b]x[/] [/y \x1b[2J shall print [1, 2]", then=("Gatework · [b]x[/] [/y ␛[2J", "1 of"))
+        await ui.say(f"{HOSTILE} shall print [1, 2]", then=("Gatework · [b]x[/] [/y ␛[2J", "1 of"))
         await ui.say("[@click=app.quit]me[/", then="2 of")
         await ui.press("ctrl+r", then="[@click=app.quit]me[/")
         await ui.press("enter", then="FR-001 Print [1, 2]")
         await ui.press("j", then="❝ [b]x[/] [/y ␛[2J")
         await ui.press("d", "c", then="Correct FR-001 Print [1, 2]")
+        ui.app.screen.notify(f"A toast of {HOSTILE}")
+        await ui.sees("A toast of [b]x[/] [/y ␛[2J")
 
 
 async def test_a_brief_that_cannot_be_read_is_explained_and_the_words_are_kept(project):

@@ -10,7 +10,7 @@ AgentEvent = run.AgentStarted | run.AgentWaiting | run.AgentRejected | run.Agent
 
 
 @dataclass
-class Shift:
+class Assignment:
     """One role's work on one step."""
 
     role: str
@@ -45,7 +45,7 @@ class Shift:
                 self.tools[event.step] = event
 
 
-Entry = Shift | CardMoved | CardJudged | run.Answered | run.Notice
+Entry = Assignment | CardMoved | CardJudged | run.Answered | run.Notice
 
 
 def card_of(step: str) -> str:
@@ -70,21 +70,27 @@ class Activity:
             case run.Answered() if "/preview-" not in event.step:
                 self._entries[event.step] = event
             case _ if isinstance(event, AgentEvent):
+                # Turns and tool calls are steps beneath the role's own, such as `C1/3-build/builder`.
                 key = "/".join([*event.step.split("/")[:3], event.role])
-                if isinstance(shift := self._entries.setdefault(key, Shift(event.role)), Shift):
-                    shift.take(event)
+                assignment = self._entries.setdefault(key, Assignment(event.role))
+                if isinstance(assignment, Assignment):
+                    assignment.take(event)
             case _:
                 return False
         return True
 
     def halt(self, card: str = "") -> None:
-        for _, shift in self.at_work(card):
-            shift.state = "stopped"
+        for _, assignment in self.at_work(card):
+            assignment.state = "stopped"
 
     def of(self, card: str = "") -> list[tuple[str, Entry]]:
         """Each entry with its card. No card means all."""
         entries = ((card_of(step), entry) for step, entry in self._entries.items())
         return [(owner, entry) for owner, entry in entries if card in ("", owner)]
 
-    def at_work(self, card: str = "") -> list[tuple[str, Shift]]:
-        return [(owner, one) for owner, one in self.of(card) if isinstance(one, Shift) and one.is_open]
+    def at_work(self, card: str = "") -> list[tuple[str, Assignment]]:
+        return [
+            (owner, entry)
+            for owner, entry in self.of(card)
+            if isinstance(entry, Assignment) and entry.is_open
+        ]

@@ -12,7 +12,6 @@ from ...core.cards.reports import CardReport
 from ...core.errors import GateworkError
 from ...core.workbench import Workbench
 from ...core.workspace.editor import edit_file
-from ...validators.text import visible
 from ..dialogs import PickDialog, TextDialog
 from ..editing import outside_meanwhile, shell_in
 from ..keys.keymap import key
@@ -40,7 +39,7 @@ class CardKeys(Explaining, Vertical):
     BINDINGS = [*CARD]
 
     class Ordered(Message):
-        pass
+        """The card has been steered, parked or sent back."""
 
     def __init__(self, workbench: Workbench, board: BoardPane) -> None:
         super().__init__()
@@ -51,32 +50,34 @@ class CardKeys(Explaining, Vertical):
             return no_card()
         if card.status == "done":
             return f"{card.id} is done. {key('go.change')} changes what it was built from."
+        if action in ("shell", "edit", "copy_path"):
+            return unless(card.worktree, f"{card.id} has no worktree until it is begun.")
         reasons = {
-            "steer": "",
-            "rerun": "",
             "park": unless(not card.parked, f"{card.id} is parked."),
             "unpark": unless(card.parked, f"{card.id} is not parked."),
         }
-        return reasons.get(action, unless(card.worktree, f"{card.id} has no worktree until it is begun."))
+        return reasons.get(action, "")
 
     def action_steer(self) -> None:
-        card, how = self._card, "Your note binds its agents, and its current step starts again with it."
+        card = self._card
 
         async def steer(note: str | None) -> None:
             if note:
                 await self._order(self._workbench.steer(card.id, note))
 
         title = f"Steer {card.id} {card.title}"
+        how = "Your note binds its agents, and its current step starts again with it."
         self.app.push_screen(TextDialog(title, how, "What should they do differently?"), steer)
 
     def action_rerun(self) -> None:
         card = self._card
 
-        async def rerun(way: int | None) -> None:
-            if way is not None:
-                await self._order(self._workbench.rerun(card.id, list(_RERUNS)[way]))
+        async def rerun(label: str | None) -> None:
+            if label:
+                await self._order(self._workbench.rerun(card.id, stages[label]))
 
-        ways = {stage or "here": what for stage, what in _RERUNS.items()}
+        stages: dict[str, Rerun | None] = {stage or "here": stage for stage in _RERUNS}
+        ways = {label: _RERUNS[stage] for label, stage in stages.items()}
         self.app.push_screen(PickDialog(f"Rerun {card.id} from", ways, "rerun"), rerun)
 
     async def action_park(self) -> None:
@@ -93,7 +94,7 @@ class CardKeys(Explaining, Vertical):
 
     def action_copy_path(self) -> None:
         self.app.copy_to_clipboard(self._card.worktree)
-        self.notify(visible(f"Copied {self._card.worktree}"), markup=False)
+        self.notify(f"Copied {self._card.worktree}")
 
     @property
     def _card(self) -> CardReport:
@@ -104,6 +105,6 @@ class CardKeys(Explaining, Vertical):
         try:
             await order
         except GateworkError as error:
-            self.notify(visible(str(error)), severity="warning", markup=False)
+            self.notify(str(error), severity="warning")
         else:
             self.post_message(self.Ordered())

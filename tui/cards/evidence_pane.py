@@ -1,62 +1,61 @@
 """Pane 3: the card in hand, a tab at a time; or, for all cards, the hand-back."""
 
-from textual.app import ComposeResult
+from collections.abc import Iterable, Iterator
+
+from rich.console import RenderableType
 
 from ...core.cards.reports import CardReport, HandBack
-from ..blocks import Blocks
+from ..blocks import hint
 from ..keys.keymap import key
-from ..text import Part, content, styled
-from ..widgets.panes import Pane
-from ..widgets.reader import Reader
+from ..text import Part
+from ..widgets.panes import ReadingPane
 from . import evidence_view
 
 TABS = ("Evidence", "Findings", "Diff", "Hand-back")
 
 
-class EvidencePane(Pane):
+class EvidencePane(ReadingPane):
     def __init__(self) -> None:
         super().__init__()
-        self.reader, self.tab = Reader(), TABS[0]
-        self.reader.can_focus = True
-        self._subject, self._source, self._summary = ("", ""), object(), "the hand-back"
-
-    def compose(self) -> ComposeResult:
-        yield self.reader
+        self.tab = TABS[0]
+        self._status = "the hand-back"
+        self._subject = ""
+        self._source: object = object()
 
     @property
     def status(self) -> str:
-        return self._summary
+        return self._status
 
-    def show_all(self, handed: HandBack | None) -> None:
-        self.border_title, self.border_subtitle, self._summary = "3 Hand-back", "", "the hand-back"
-        if handed and handed.cards:
-            self._show(("", ""), handed, evidence_view.hand_back(handed))
+    def show_all(self, hand_back: HandBack | None) -> None:
+        self._status = "the hand-back"
+        self.label("3 Hand-back")
+        if hand_back and hand_back.cards:
+            self._show("", hand_back, evidence_view.all_cards(hand_back))
         else:
-            self._show(("", ""), None, iter([styled(("Each card's evidence shows here.", "dim"))]))
+            self._show("", None, [hint("Each card's evidence shows here.")])
 
     def show_card(self, card: CardReport, diff: str | None) -> None:
-        open_findings = len(card.blockers) + len(card.open_should_fix)
-        title: list[Part] = ["3"]
-        for tab in TABS:
-            name = f"{tab} {open_findings}" if tab == "Findings" and open_findings else tab
-            click = f"@click=screen.tab({TABS.index(tab) - TABS.index(self.tab)})"
-            title.append(
-                (f" [{name}]", "bold $primary") if tab == self.tab else (f"  {name} ", f"not bold {click}")
-            )
-        self.border_title, self.border_subtitle = (
-            content(*title),
-            f"{key('board.previous_tab', 'board.next_tab')} tab",
-        )
-        self._summary = evidence_view.lines_met(card)
-        views = (
-            evidence_view.evidence(card),
-            evidence_view.findings(card),
-            evidence_view.code(card, diff),
-            evidence_view.as_handed_back(card),
-        )
-        self._show((card.id, self.tab), (card, diff), views[TABS.index(self.tab)])
+        self._status = evidence_view.lines_met(card)
+        self.label("3", *self._tabs(card), footnote=f"{key('board.previous_tab', 'board.next_tab')} tab")
+        views = {
+            "Evidence": evidence_view.evidence(card),
+            "Findings": evidence_view.findings(card),
+            "Diff": evidence_view.code(card, diff),
+            "Hand-back": evidence_view.as_handed_back(card),
+        }
+        self._show(f"{card.id} {self.tab}", (card, diff), views[self.tab])
 
-    def _show(self, subject: tuple[str, str], source: object, blocks: Blocks) -> None:
+    def _tabs(self, card: CardReport) -> Iterator[Part]:
+        open_findings = len(card.blockers) + len(card.open_should_fix)
+        for index, tab in enumerate(TABS):
+            name = f"{tab} {open_findings}" if tab == "Findings" and open_findings else tab
+            if tab == self.tab:
+                yield f" [{name}]", "bold $primary"
+            else:
+                yield f"  {name} ", f"not bold @click=screen.tab({index - TABS.index(self.tab)})"
+
+    def _show(self, subject: str, source: object, blocks: Iterable[RenderableType]) -> None:
+        """A new `subject` opens at its top. The same one is drawn again only if its `source` has changed."""
         if subject != self._subject:
             self.reader.show(*blocks)
         elif source != self._source:

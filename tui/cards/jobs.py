@@ -1,108 +1,133 @@
 """The long jobs that the board starts: a run, a verification, a landing. One goes on at a time."""
 
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
-from typing import Protocol
+from collections.abc import Awaitable, Callable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING
 
-from textual.widget import Widget
+from textual.worker import Worker
 
-from ...core.engine.events import Listener
-from ...core.engine.questions import Answer, Question
 from ...core.reports import Outcome
 from ...core.workbench import Workbench
 from ...validators.text import count
+from ..attention import JobEnded
+from ..crash import explained
 from ..dialogs import ReadingDialog
-from ..pauses import higher_cap, in_words, is_capped
+from ..launcher import Launcher
+from ..pauses import higher_cap, is_capped
 from ..text import styled
+from ..widgets.status_line import Line, failure
 from . import evidence_view
-from .standing import Line
 
+if TYPE_CHECKING:
+    from .screen import CardsScreen
+
+_Launch = Callable[[Workbench], Awaitable[Outcome]]
 _MOST_FINDINGS_SHOWN = 3
+RELEASING, RESUMING = "Preparing the release", "Going on with the run"
 
 
-class Door(Protocol):
-    """The way to the core, with the flags that the workbench was opened with."""
-
-    budget: float | None
-    has_run_open: bool
-    is_at_work: bool
-
-    def workbench(self, listener: Listener | None = None) -> Workbench: ...
-
-
-@dataclass
 class Jobs:
-    """`ending` is how the last job ended, if that needs saying."""
+    """`doing` names the job in hand. `ending` is how the last one ended, if that needs saying."""
 
-    screen: Widget
-    door: Door
-    listener: Listener
-    ask: Callable[[Question], Awaitable[Answer]]
-    ending: list[Line] = field(default_factory=list[Line])
-    has_run: bool = False
+    def __init__(self, screen: "CardsScreen", launcher: Launcher) -> None:
+        self._screen, self._launcher, self._ask = screen, launcher, screen.ask
+        self.doing = ""
+        self.ending: list[Line] = []
+        self.has_run = False
+        self.worker: Worker[None] | None = None
 
-    async def attempt(self, job: Callable[[], Awaitable[None]]) -> None:
-        self.ending, self.door.is_at_work = [], True
-        try:
-            await job()
-        except Exception as error:
-            self.ending = [[(f"✗ {in_words(error)}", "$error")]]
-        finally:
-            self.door.is_at_work = False
+    def plan(self) -> None:
+        self._start_run("Planning", lambda workbench: workbench.plan(answer=self._ask, wait=True))
 
-    async def plan(self) -> None:
-        await self._see_through(self._workbench.plan(answer=self.ask, wait=True))
+    def build(self, *cards: str) -> None:
+        doing = " ".join(("Building", *cards))
+        self._start_run(doing, lambda workbench: workbench.build(*cards, answer=self._ask, wait=True))
 
-    async def build(self, *cards: str) -> None:
-        await self._see_through(self._workbench.build(*cards, answer=self.ask, wait=True))
+    def quick(self, request: str) -> None:
+        self._start_run(
+            "On a quick job", lambda workbench: workbench.quick(request, answer=self._ask, wait=True)
+        )
 
-    async def quick(self, request: str) -> None:
-        await self._see_through(self._workbench.quick(request, answer=self.ask, wait=True))
+    def release(self) -> None:
+        self._start_run(RELEASING, lambda workbench: workbench.release(answer=self._ask, wait=True))
 
-    async def release(self) -> None:
-        await self._see_through(self._workbench.release(answer=self.ask, wait=True))
+    def resume(self, doing: str = RESUMING) -> None:
+        self._start_run(doing, self._resume)
 
-    async def resume(self) -> None:
-        await self._see_through(self._workbench.resume(answer=self.ask, yes=False, wait=True))
+    def verify(self) -> None:
+        self._start("Running the evidence again", self._verify)
 
-    async def verify(self) -> None:
-        found = await self._workbench.verify()
-        self.screen.app.push_screen(ReadingDialog(f"Verify ─ {found.verdict}", evidence_view.verdict(found)))
+    def land(self) -> None:
+        self._start("Verifying the finished cards on top of your branch", self._land)
 
-    async def land(self) -> None:
-        landing = await self._workbench.landing()
-        what = f"{count(len(landing.cards), 'card')} on {landing.branch}"
-        title, yes = ("Cannot land", "") if landing.objections else (f"Land {what}?", "land")
-        if await self.screen.app.push_screen_wait(ReadingDialog(title, evidence_view.landing(landing), yes)):
-            await self._workbench.land(landing)
-            self.ending = [[(f"✓ Landed {what}. Nothing was pushed.", "$success")]]
+    def stop(self) -> None:
+        if self.worker:
+            self.worker.cancel()
 
     @property
     def _workbench(self) -> Workbench:
-        return self.door.workbench(self.listener)
+        return self._launcher.workbench(self._screen.take)
 
-    async def _see_through(self, run: Awaitable[Outcome]) -> None:
+    def _start(self, doing: str, job: Callable[[], Awaitable[None]]) -> None:
+        async def work() -> None:
+            self._launcher.is_at_work = True
+            try:
+                await job()
+            except Exception as error:
+                self.ending = [failure(explained(error))]
+            finally:
+                self.doing, self._launcher.is_at_work = "", False
+                self._screen.see_job_stop()
+            self._screen.app.post_message(JobEnded())
+
+        self.doing, self.ending = doing, []
+        self.worker = self._screen.run_worker(work)
+        self._screen.redraw_soon()
+
+    def _start_run(self, doing: str, launch: _Launch) -> None:
+        self._start(doing, partial(self._see_through, launch))
+
+    def _resume(self, workbench: Workbench) -> Awaitable[Outcome]:
+        return workbench.resume(answer=self._ask, yes=False, wait=True)
+
+    async def _verify(self) -> None:
+        self._screen.app.push_screen(evidence_view.verdict_dialog(await self._workbench.verify()))
+
+    async def _land(self) -> None:
+        landing = await self._workbench.preview_landing()
+        what = f"{count(len(landing.cards), 'card')} on {landing.branch}"
+        title, verb = ("Cannot land", "") if landing.objections else (f"Land {what}?", "land")
+        if await self._screen.app.push_screen_wait(
+            ReadingDialog(title, evidence_view.landing(landing), verb)
+        ):
+            await self._workbench.land(landing)
+            self.ending = [[(f"✓ Landed {what}. Nothing was pushed.", "$success")]]
+
+    async def _see_through(self, launch: _Launch) -> None:
         self.has_run = True
         try:
-            outcome = await run
+            outcome = await launch(self._workbench)
         finally:
             self.has_run = False
-        self.door.has_run_open = outcome.status != "done"
+        self._launcher.has_run_open = outcome.status != "done"
         if outcome.report:
-            self.screen.app.push_screen(
+            self._screen.app.push_screen(
                 ReadingDialog("The stage's report", [styled(outcome.report.markdown())])
             )
+        is_at_cap = outcome.status != "done" and is_capped(outcome.reason)
+        if is_at_cap and (cap := await higher_cap(self._ask, outcome.reason)) is not None:
+            self._launcher.budget = cap
+            await self._see_through(self._resume)
+        else:
+            self.ending = list(_ending(outcome))
+
+
+def _ending(outcome: Outcome) -> Iterator[Line]:
+    if outcome.status == "done":
         if outcome.declined:
-            self.ending = [[(f"■ {outcome.declined}", "$warning")]]
-        if outcome.status == "done":
-            return
-        if is_capped(outcome.reason) and (cap := await higher_cap(self.ask, outcome.reason)) is not None:
-            self.door.budget = cap
-            await self.resume()
-            return
-        word, colour = ("✗ Stopped", "$error") if outcome.status == "failed" else ("■ Paused", "$warning")
-        self.ending = [[(f"{word}: {outcome.reason.removesuffix('.') or 'it waits for a reply'}.", colour)]]
-        self.ending += (
-            [(f"  {one.path}:{one.line} ", "bold"), one.message]
-            for one in outcome.findings[:_MOST_FINDINGS_SHOWN]
-        )
+            yield [(f"■ {outcome.declined}", "$warning")]
+        return
+    word, colour = ("✗ Stopped", "$error") if outcome.status == "failed" else ("■ Paused", "$warning")
+    yield [(f"{word}: {outcome.reason.removesuffix('.') or 'it waits for a reply'}.", colour)]
+    for finding in outcome.findings[:_MOST_FINDINGS_SHOWN]:
+        yield [(f"  {finding.path}:{finding.line} ", "bold"), finding.message]

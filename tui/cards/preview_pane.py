@@ -9,7 +9,6 @@ from textual.message import Message
 from ...core.cards.preview import WHOLE_PLAN, Preview, Row
 from ...core.engine.questions import Answer, Correct, Drop, Edit, Sign
 from ...core.workspace.editor import edited
-from ...validators.text import visible
 from ..demo_cues import recorded_correction
 from ..dialogs import ReadingDialog, TextDialog
 from ..editing import outside
@@ -18,6 +17,7 @@ from ..keys.reasons import Explaining, unless
 from ..keys.table import PREVIEW
 from ..text import content
 from ..widgets.panes import Listing
+from ..widgets.rows import position_under_overview
 from . import preview_view
 
 
@@ -39,16 +39,15 @@ class PreviewPane(Explaining, Listing):
 
     @property
     def row(self) -> Row | None:
-        return (
-            self.preview.rows[self.rows.highlighted - 1] if self.preview and self.rows.highlighted else None
-        )
+        return self.rows.under_overview(self.preview.rows) if self.preview else None
 
     async def ask(self, preview: Preview) -> Answer:
         self._show(preview)
         self.is_asking = True
         try:
-            while not self._allows(answer := await self._decisions.get()):
-                pass
+            answer = await self._decisions.get()
+            while not self._allows(answer):
+                answer = await self._decisions.get()
         except asyncio.CancelledError:
             self.close()
             raise
@@ -56,7 +55,7 @@ class PreviewPane(Explaining, Listing):
             self.is_asking = False
         if isinstance(answer, Sign):
             self.close()
-        self.border_subtitle = "working…"
+        self.label(_title(preview), footnote="working…")
         return answer
 
     def close(self) -> None:
@@ -80,10 +79,13 @@ class PreviewPane(Explaining, Listing):
 
     def on_option_list_option_highlighted(self, event: Message) -> None:
         event.stop()
-        self._read()
+        self._show_row()
 
     def on_option_list_option_selected(self, event: Message) -> None:
         event.stop()
+
+    def key_enter(self) -> None:
+        self.notify(f"Enter accepts nothing. Press {key('preview.accept')}, then y, to accept the plan.")
 
     def action_drop(self) -> None:
         if self.row:
@@ -95,13 +97,16 @@ class PreviewPane(Explaining, Listing):
     def action_correct(self) -> None:
         card = self.row.card if self.row else None
         item = card.id if card else WHOLE_PLAN
+
+        def correct(words: str | None) -> None:
+            if words:
+                self._decide(Correct(item=item, text=words))
+
         if self._allows(Correct(item=item, text="…")):
             title = f"Correct {card.id} {card.title}" if card else "Correct the whole plan"
             how = "Only this card is drafted again." if card else "Every card here is drafted again."
-            self.app.push_screen(
-                TextDialog(title, how, "What should change?", filled=recorded_correction(self.preview, item)),
-                lambda words: self._decide(Correct(item=item, text=words)) if words else None,
-            )
+            filled = recorded_correction(self.preview, item)
+            self.app.push_screen(TextDialog(title, how, "What should change?", filled=filled), correct)
 
     def action_edit(self) -> None:
         if row := self.row:
@@ -117,10 +122,13 @@ class PreviewPane(Explaining, Listing):
 
     def action_accept(self) -> None:
         if preview := self.preview:
-            self.app.push_screen(
-                ReadingDialog(preview.prompt, preview_view.summary(preview), "accept", is_long=False),
-                lambda agrees: self._decide(Sign(digest=preview.digest)) if agrees else None,
-            )
+
+            def accept(agrees: bool | None) -> None:
+                if agrees:
+                    self._decide(Sign(digest=preview.digest))
+
+            dialog = ReadingDialog(preview.prompt, preview_view.summary(preview), "accept", is_long=False)
+            self.app.push_screen(dialog, accept)
 
     def _decide(self, answer: Answer) -> None:
         if self.preview:
@@ -128,22 +136,27 @@ class PreviewPane(Explaining, Listing):
 
     def _allows(self, answer: Answer, advice: str = "") -> bool:
         if objection := self.preview and self.preview.objection(answer):
-            self.notify(visible(f"{objection}.{advice}"), severity="warning", markup=False, timeout=10)
+            self.notify(f"{objection}.{advice}", severity="warning", timeout=10)
         return not objection
 
     def _show(self, preview: Preview) -> None:
-        in_hand, self.preview = self.row.card.id if self.row else "", preview
-        place = next((number for number, row in enumerate(preview.rows, 1) if row.card.id == in_hand), 0)
-        self.rows.replace_rows([content(("  The whole plan", "bold")), *map(_row, preview.rows)], place)
-        self.border_title, self.border_subtitle = content(f"Preview ─ {preview.prompt}"), ""
-        self._read()
+        in_hand = self.row.card.id if self.row else ""
+        self.preview = preview
+        position = position_under_overview((row.card.id for row in preview.rows), in_hand)
+        self.rows.replace_rows([content(("  The whole plan", "bold")), *map(_row, preview.rows)], position)
+        self.label(_title(preview))
+        self._show_row()
 
-    def _read(self) -> None:
-        if self.preview:
-            self.reader.show(
-                *preview_view.one_card(self.row) if self.row else preview_view.whole_plan(self.preview)
-            )
+    def _show_row(self) -> None:
+        if self.row:
+            self.reader.show(*preview_view.one_card(self.row))
+        elif self.preview:
+            self.reader.show(*preview_view.whole_plan(self.preview))
         self.refresh_bindings()
+
+
+def _title(preview: Preview) -> str:
+    return f"Preview ─ {preview.prompt}"
 
 
 def _row(row: Row) -> Content:

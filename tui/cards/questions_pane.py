@@ -4,7 +4,6 @@ from textual.message import Message
 
 from ...core.engine.questions import Answer, Choice
 from ..keys.keymap import key
-from ..text import content
 from ..widgets.choice_view import ChoiceView
 from ..widgets.panes import Pane
 from .activity import card_of
@@ -77,13 +76,19 @@ class QuestionsPane(Pane):
             if not view.display and view not in self._waiting:
                 view.remove()
         self.set_class(self._shown is None, "-absent")
+        self._label_border(is_in_use=is_in_use)
+
+    def _label_border(self, *, is_in_use: bool) -> None:
         back = f"{key('board.back')} back to the board"
-        more = len(self._waiting) - 1
-        if question := self._shown and self._waiting.get(self._shown):
-            self.border_title = content("4 Question" + f" ─ {more} more after it" * (more > 0))
-            shell, edit, copy = (key(f"card.{name}") for name in ("shell", "edit", "copy_path"))
-            by_hand = f"worktree: {shell} shell · {edit} editor · {copy} copy path"
-            keys = by_hand if question.topic == "by-hand" else back
-            self.border_subtitle = keys if is_in_use else f"{key('board.answer')} to answer"
+        if self._shown not in self._waiting:
+            self.label("4 Question ─ no longer asked", footnote=back)
+            return
+        if not is_in_use:
+            keys = f"{key('board.answer')} to answer"
+        elif self._waiting[self._shown].topic == "by-hand":
+            shell, edit, copy = key("card.shell"), key("card.edit"), key("card.copy_path")
+            keys = f"worktree: {shell} shell · {edit} editor · {copy} copy path"
         else:
-            self.border_title, self.border_subtitle = "4 Question ─ no longer asked", back
+            keys = back
+        more = len(self._waiting) - 1
+        self.label("4 Question", f" ─ {more} more after it" if more else "", footnote=keys)

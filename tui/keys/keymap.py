@@ -9,11 +9,14 @@ from textual.app import App
 from textual.binding import Binding
 from textual.keys import REPLACED_KEYS, Keys, format_key, key_to_character
 
-from .table import APP, BY_ID, PLACES, SECTIONS
+from .table import BY_ID, PLACES, SECTIONS
 
 _MODIFIERS = re.compile(r"(?:(?:ctrl|alt|shift|super)\+)*")
 _NAMED = {key.value for key in Keys}
-_NEVER_LETTERS = {APP["commands"].id} | {key.id for one in SECTIONS if one.over_text for key in one}
+_NEVER_LETTERS = {
+    "app.commands",
+    *(action for section in SECTIONS if section.over_text for action in section.by_id),
+}
 # A process has one workbench, and its prose names keys in places that know of no app.
 _chosen: dict[str, str] = {}
 
@@ -26,7 +29,8 @@ def use(app: App[Any], keymap: Mapping[str, str]) -> None:
 
 def keys_of(action: str, keymap: Mapping[str, str] = _chosen) -> list[str]:
     """By Textual's names for them."""
-    return [one.key for one in Binding.make_bindings([(keymap.get(action, BY_ID[action].key), "")])]
+    keys = keymap.get(action, BY_ID[action].key)
+    return [binding.key for binding in Binding.make_bindings([(keys, "")])]
 
 
 def spelled(name: str) -> str:
@@ -51,7 +55,7 @@ def faults(keymap: Mapping[str, str]) -> Iterator[tuple[str, str]]:
             sound[action] = keys
     for action in sound:
         gained = set(keys_of(action, sound)) - set(keys_of(action, {}))
-        rivals = (str(one.id) for place in PLACES if BY_ID[action] in place for one in place)
+        rivals = (str(binding.id) for place in PLACES if BY_ID[action] in place for binding in place)
         for rival in dict.fromkeys(rivals):
             if rival != action and (shared := gained & set(keys_of(rival, sound))):
                 yield action, f"{action}: {spelled(min(shared))} is also {rival}; give that another key"
@@ -59,7 +63,7 @@ def faults(keymap: Mapping[str, str]) -> Iterator[tuple[str, str]]:
 
 def _fault_in(action: str, keys: str) -> str:
     if action not in BY_ID:
-        guess = "".join(f"; did you mean {one}?" for one in get_close_matches(action, BY_ID, 1))
+        guess = "".join(f"; did you mean {close}?" for close in get_close_matches(action, BY_ID, 1))
         return f"'{action}' is not an action{guess}"
     for name in map(str.strip, keys.split(",")):
         bare = _MODIFIERS.sub("", name, count=1)

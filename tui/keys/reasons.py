@@ -31,7 +31,9 @@ class KeyHere(NamedTuple):
 def keys_here(screen: Screen[Any], only: str = "") -> Iterator[KeyHere]:
     """From the focus outwards. Unlike `active_bindings`, it has those that are disabled or shadowed too."""
     for node, bindings in screen._modal_binding_chain:  # pyright: ignore[reportPrivateUsage]
-        for binding in (one for key, one in bindings if only in ("", key)):
+        for key, binding in bindings:
+            if only and key != only:
+                continue
             namespace, action, _ = actions.parse(binding.action)
             # The last of any node's ancestors is the app.
             target = node.ancestors_with_self[-1] if namespace == "app" else node
@@ -39,5 +41,5 @@ def keys_here(screen: Screen[Any], only: str = "") -> Iterator[KeyHere]:
 
 
 def why_disabled(screen: Screen[Any], key: str) -> str:
-    reasons = [one.why_not for one in keys_here(screen, only=key)]
+    reasons = [here.why_not for here in keys_here(screen, only=key)]
     return reasons[0] if reasons and all(reasons) else ""

@@ -34,9 +34,9 @@ def reference() -> str:
     lines += (f"| `{name}` | {does} |" for name, does in FIXED.items())
     for section in SECTIONS:
         lines += (f"\n## {section.title}\n", "| Key | Action | Does |", "|---|---|---|")
-        for one in section.listed:
-            keys = " ".join(f"`{spelled(name)}`" for name in keys_of(str(one.id), {})).replace("|", r"\|")
-            lines.append(f"| {keys} | `{one.id}` | {one.tooltip} |")
+        for action, binding in section.by_id.items():
+            keys = " ".join(f"`{spelled(name)}`" for name in keys_of(action, {})).replace("|", r"\|")
+            lines.append(f"| {keys} | `{action}` | {binding.tooltip} |")
     return "\n".join(lines)
 
 

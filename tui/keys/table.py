@@ -15,17 +15,16 @@ class Section:
     def __init__(self, name: str, title: str, *keys: Binding, over_text: bool = False) -> None:
         self.name, self.title, self.over_text = name, title, over_text
         self._keys = [replace(key, id=f"{name}.{key.id}") for key in keys]
+        # Two actions that take turns on one key share its ID, and the first speaks for both.
+        self.by_id: dict[str, Binding] = {}
+        for key in self._keys:
+            self.by_id.setdefault(str(key.id), key)
 
     def __iter__(self) -> Iterator[Binding]:
         return iter(self._keys)
 
     def __getitem__(self, name: str) -> Binding:
-        return next(key for key in self if key.id == f"{self.name}.{name}")
-
-    @property
-    def listed(self) -> list[Binding]:
-        """Two actions that take turns on one key share its ID, and the first speaks for both."""
-        return [key for key in self if key is self[str(key.id).partition(".")[2]]]
+        return self.by_id[f"{self.name}.{name}"]
 
 
 def _key(
@@ -238,7 +237,7 @@ SECTIONS = (
     *(APP, LIST, TEXT, PANE, START, QUESTION, SIGN_OFF, DIFF, SET, GO),
     *(PREVIEW, BOARD, CARD, DOUBTS, TRACE, GOVERN, *_RECORD),
 )
-BY_ID = {str(key.id): key for section in SECTIONS for key in section.listed}
+BY_ID = {action: key for section in SECTIONS for action, key in section.by_id.items()}
 
 # The keys that are live together, and so must differ.
 _EVERYWHERE = (*APP, *LIST, *TEXT)

@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 from functools import partial
+from itertools import filterfalse
+from typing import NamedTuple
 
 from textual.content import Content
 
@@ -10,8 +12,7 @@ from ...core.lifecycle.approvals import ALIASES, GRANT, RELEASE, STAGE_FILES, Ap
 from ...core.living.doubts import Doubt
 from ...core.reports import RunStatus
 from ...core.workbench import Workbench
-from ...validators.kinds import StageName
-from ..blocks import Blocks, fact
+from ..blocks import Blocks, facts, hint
 from ..dialogs import PickDialog
 from ..keys.keymap import key
 from ..keys.reasons import unless
@@ -20,15 +21,23 @@ from ..living.doubt_view import with_its_diff
 from ..text import content, styled
 from .pane import RecordPane, local_time
 
+
+class _Look(NamedTuple):
+    sign: str
+    colour: str
+    meaning: str
+
+
 _NAMES = {theirs: ours for ours, theirs in ALIASES.items()}
 _STATES = {
-    "approved": ("✓", "$success", "A person signed this content."),
-    "waiting": ("?", "$warning", "The run waits for it to be signed."),
-    "stale": ("✗", "$error", "It was signed, and has changed since."),
-    "unattended": ("!", "$warning", "It was passed with nobody there to read it."),
-    "unsigned": ("·", "$warning", "Nobody has signed it."),
+    "approved": _Look("✓", "$success", "A person signed this content."),
+    "waiting": _Look("?", "$warning", "The run waits for it to be signed."),
+    "stale": _Look("✗", "$error", "It was signed, and has changed since."),
+    "unattended": _Look("!", "$warning", "It was passed with nobody there to read it."),
+    "unsigned": _Look("·", "$warning", "Nobody has signed it."),
 }
 _GRANTED = "Agents may run what the guard would block, such as a recursive delete or a push."
+_WHOLE_RUN = "the whole run"
 _GUARDED = "The guard blocks destructive commands."
 
 
@@ -42,29 +51,33 @@ class ApprovalsPane(RecordPane):
 
     @property
     def approval(self) -> Approval | None:
-        return None if self.rows.highlighted is None else self._approvals[self.rows.highlighted]
+        return self.rows.among(self._approvals)
 
     @property
     def status(self) -> str:
-        return str(sum(one.state != "approved" and not _is_grant(one) for one in self._approvals) or "")
+        due = [
+            approval
+            for approval in self._approvals
+            if approval.state != "approved" and not _is_grant(approval)
+        ]
+        return str(len(due) or "")
 
     async def read(self, run: RunStatus | None) -> None:
-        found = await self.workbench.approvals()
-        if run and not any(one.artifact == GRANT for one in found):
-            found.append(Approval(artifact=GRANT, state="unsigned"))
-        self._run, self._approvals = run, sorted(found, key=lambda one: one.artifact * _is_grant(one))
+        approvals = await self.workbench.approvals()
+        if run and all(approval.artifact != GRANT for approval in approvals):
+            approvals.append(Approval(artifact=GRANT, state="unsigned"))
+        grants = sorted(filter(_is_grant, approvals), key=lambda grant: grant.artifact)
+        self._run, self._approvals = run, [*filterfalse(_is_grant, approvals), *grants]
         self.rows.replace_rows([*map(_row, self._approvals)])
         self.entitle(f"Approvals ─ {self.status or 'none'} to look at")
 
     def view(self) -> Blocks:
         if (approval := self.approval) is None:
-            yield styled(("There is nothing to approve yet.", "dim"))
+            yield hint("There is nothing to approve yet.")
             return
-        is_grant = _is_grant(approval)
         guard = _GRANTED if approval.state == "approved" else _GUARDED
-        yield styled((f"{guard if is_grant else _STATES[approval.state][2]}\n", "bold"))
-        facts = {"Why": approval.why, "By": approval.by, "On": local_time(approval.date)}
-        yield from (fact(label, text) for label, text in facts.items() if text)
+        yield styled((f"{guard if _is_grant(approval) else _STATES[approval.state].meaning}\n", "bold"))
+        yield from facts({"Why": approval.why, "By": approval.by, "On": local_time(approval.date)})
         if approval.state == "waiting" and approval.artifact != RELEASE:
             is_open = self._run and self._run.state == "running"
             how = (
@@ -72,24 +85,27 @@ class ApprovalsPane(RecordPane):
                 if is_open
                 else f"Press {key('govern.go_on')} to go on, and read it there."
             )
-            yield styled((f"\n{how}", "dim"))
+            yield hint(f"\n{how}")
 
     def why_not(self, action: str) -> str:
         if action == "grant":
             return unless(self.is_read and self._run, "A grant belongs to a run, and there is none yet.")
-        if (one := self.approval) is None:
+        if (approval := self.approval) is None:
             return unless(action == "page", "There is no approval here.")
-        is_given, is_release = one.state == "approved", one.artifact == RELEASE
-        reasons = {
-            "approve": unless(not _is_grant(one), f"A grant is given with {key('approvals.grant')}.")
-            or unless(not is_given, "It is approved.")
-            or unless(
-                not is_release and one.state != "waiting", "It is signed where it can be read: in its run."
-            ),
-            "revoke": unless(_is_grant(one) and is_given, "Only a grant that stands can be revoked."),
-            "readiness": unless(is_release and not is_given, "That is for a release that is not signed."),
-        }
-        return reasons.get(action, "")
+        is_given, is_release = approval.state == "approved", approval.artifact == RELEASE
+        match action:
+            case "approve" if _is_grant(approval):
+                return f"A grant is given with {key('approvals.grant')}."
+            case "approve" if is_given:
+                return "It is approved."
+            case "approve" if is_release or approval.state == "waiting":
+                return "It is signed where it can be read: in its run."
+            case "revoke":
+                return unless(_is_grant(approval) and is_given, "Only a grant that stands can be revoked.")
+            case "readiness":
+                return unless(is_release and not is_given, "That is for a release that is not signed.")
+            case _:
+                return ""
 
     async def action_readiness(self) -> None:
         await self.screen.run_action("show('Readiness')")
@@ -106,39 +122,43 @@ class ApprovalsPane(RecordPane):
             self.act(partial(self.workbench.approve, self.approval.artifact, revoke=True))
 
     async def _approve(self, approval: Approval) -> None:
-        said = ["This signs the files as they stand on disk, in your name."]
-        said += [f"It is {approval.state}: {approval.why}."] * bool(approval.why)
+        blocks = [styled("This signs the files as they stand on disk, in your name.")]
+        if approval.why:
+            blocks.append(styled(f"It is {approval.state}: {approval.why}."))
         diffs = [block for edit in await self._edits(approval) for block in with_its_diff(edit)]
-        title = f"Approve the {_NAMES[approval.artifact]}?"
-        if await self.agrees(title, [*map(styled, said), *diffs], "approve", is_long=bool(diffs)):
+        if await self.agrees(
+            f"Approve the {_name(approval)}?", [*blocks, *diffs], "approve", is_long=bool(diffs)
+        ):
             await self.workbench.approve(approval.artifact)
 
     async def _edits(self, approval: Approval) -> list[Doubt]:
-        stages: list[StageName] = [stage for stage, name in STAGE_FILES.items() if name == approval.artifact]
-        edits = [one for one in await self.workbench.doubts() if one.kind == "edit"] if stages else []
-        return [one for one in edits if of_stage(stages[0], [one.subject])]
+        for stage, artifact in STAGE_FILES.items():
+            if artifact == approval.artifact:
+                doubts = await self.workbench.doubts()
+                return [
+                    doubt for doubt in doubts if doubt.kind == "edit" and of_stage(stage, [doubt.subject])
+                ]
+        return []
 
     async def _grant(self) -> None:
-        cards: dict[str, str] = {}
+        scopes = {_WHOLE_RUN: ""}
         with suppress(GateworkError):
-            cards = {
-                one.id: one.title for one in (await self.workbench.cards()).cards if one.status != "done"
-            }
-        scopes, place = {"the whole run": "", **cards}, 0
-        if (
-            cards
-            and (place := await self.app.push_screen_wait(PickDialog("Lift the guard for", scopes, "next")))
-            is None
-        ):
-            return
-        scope = list(scopes)[place]
+            cards = (await self.workbench.cards()).cards
+            scopes |= {card.id: card.title for card in cards if card.status != "done"}
+        scope = _WHOLE_RUN
+        if len(scopes) > 1:
+            scope = await self.app.push_screen_wait(PickDialog("Lift the guard for", scopes, "next"))
         warning = styled(f"{_GRANTED} The grant holds until you revoke it, and a release records it.")
-        if await self.agrees(f"Lift the guard for {scope}?", [warning], "grant"):
-            await self.workbench.approve(f"{GRANT}:{scope}" if place else GRANT)
+        if scope and await self.agrees(f"Lift the guard for {scope}?", [warning], "grant"):
+            await self.workbench.approve(GRANT if scope == _WHOLE_RUN else f"{GRANT}:{scope}")
 
 
 def _is_grant(approval: Approval) -> bool:
     return approval.artifact.partition(":")[0] == GRANT
+
+
+def _name(approval: Approval) -> str:
+    return _NAMES.get(approval.artifact, approval.artifact)
 
 
 def _row(approval: Approval) -> Content:
@@ -148,4 +168,4 @@ def _row(approval: Approval) -> Content:
     else:
         sign, colour, _ = _STATES[approval.state]
         state = f"{sign} {approval.state}"
-    return content((f"{state:<15}", colour), _NAMES.get(approval.artifact, approval.artifact))
+    return content((f"{state:<15}", colour), _name(approval))

@@ -1,7 +1,7 @@
 """Pane 2: the definition of ready, and the queue of decisions behind it."""
 
 from functools import partial
-from typing import get_args
+from typing import cast, get_args
 
 from textual.content import Content
 
@@ -9,11 +9,12 @@ from ...core.lifecycle.decisions import OUR_STAGES, Decision, Impact
 from ...core.lifecycle.definition_of_ready import Ready
 from ...core.reports import RunStatus
 from ...core.workbench import Workbench
-from ..blocks import Blocks, fact
+from ..blocks import Blocks, fact, facts, hint
 from ..dialogs import PickDialog, TextDialog
 from ..keys.reasons import unless
 from ..keys.table import DECISIONS
 from ..text import content, styled
+from ..widgets.rows import position_under_overview
 from .pane import RecordPane, local_time
 
 _MARKS = {"pending": ("? ", "$warning"), "resolved": ("✓ ", "$success"), "waived": ("– ", "dim")}
@@ -33,28 +34,29 @@ class DecisionsPane(RecordPane):
         super().__init__(workbench)
         self._decisions: list[Decision] = []
         self._ready: dict[str, Ready] = {}
-        self._added = ""
+        self._just_added = ""
 
     @property
     def decision(self) -> Decision | None:
-        return self._decisions[self.rows.highlighted - 1] if self.rows.highlighted else None
+        return self.rows.under_overview(self._decisions)
 
     @property
     def status(self) -> str:
-        return str(sum(one.status == "pending" for one in self._decisions) or "")
+        return str(sum(decision.status == "pending" for decision in self._decisions) or "")
 
     async def read(self, run: RunStatus | None) -> None:
         self._decisions = await self.workbench.decisions() if run else []
-        self._ready = {stage: await self.workbench.ready(stage) for stage in OUR_STAGES if run}
-        place = next((n for n, one in enumerate(self._decisions, 1) if one.decision_id == self._added), None)
-        self.rows.replace_rows(
-            [content(("  Definition of ready", "bold")), *map(_row, self._decisions)], place
+        self._ready = (
+            {stage: await self.workbench.definition_of_ready(stage) for stage in OUR_STAGES} if run else {}
         )
+        self.rows.replace_rows([content(("  Definition of ready", "bold")), *map(_row, self._decisions)])
+        names = (decision.decision_id for decision in self._decisions)
+        if position := position_under_overview(names, self._just_added):
+            self.rows.highlighted, self._just_added = position, ""
         self.entitle(f"Decisions ─ {self.status or 'none'} pending")
-        self._added = ""
 
     def view(self) -> Blocks:
-        return _one(self.decision) if self.decision else self._definition_of_ready()
+        return _details(self.decision) if self.decision else self._definition_of_ready()
 
     def why_not(self, action: str) -> str:
         reasons = {
@@ -73,15 +75,15 @@ class DecisionsPane(RecordPane):
             self.act(partial(self._decide, self.decision, waive))
 
     async def _add(self) -> None:
-        ask, stages, impacts = self.app.push_screen_wait, list(OUR_STAGES), get_args(Impact)
-        words = TextDialog("A new decision", "It stands until someone resolves or waives it.", "The question")
-        if not (question := await ask(words)):
+        ask = self.app.push_screen_wait
+        how = "It stands until someone resolves or waives it."
+        if not (question := await ask(TextDialog("A new decision", how, "The question"))):
             return
-        if (stage := await ask(PickDialog("It is due before", dict.fromkeys(stages, ""), "next"))) is None:
+        if not (stage := await ask(PickDialog("It is due before", dict.fromkeys(OUR_STAGES, ""), "next"))):
             return
-        if (impact := await ask(PickDialog("It bears on", dict.fromkeys(impacts, ""), "add"))) is not None:
-            added = await self.workbench.add_decision(question, impact=impacts[impact], before=stages[stage])
-            self._added = added.decision_id
+        if impact := await ask(PickDialog("It bears on", dict.fromkeys(get_args(Impact), ""), "add")):
+            added = await self.workbench.add_decision(question, impact=cast(Impact, impact), before=stage)
+            self._just_added = added.decision_id
 
     async def _decide(self, decision: Decision, waive: bool) -> None:
         verb, prompt = ("Waive", "Why can it go undecided?") if waive else ("Resolve", "What is decided?")
@@ -91,7 +93,7 @@ class DecisionsPane(RecordPane):
 
     def _definition_of_ready(self) -> Blocks:
         if not self._ready:
-            yield styled(("Decisions belong to a run, and there is none yet.", "dim"))
+            yield hint("Decisions belong to a run, and there is none yet.")
             return
         for stage, ready in self._ready.items():
             pending = ", ".join(ready.pending_required) or "nothing pending is due"
@@ -110,17 +112,18 @@ def _row(decision: Decision) -> Content:
     return content(_MARKS[decision.status], (f"{decision.decision_id} ", "dim"), decision.question)
 
 
-def _one(decision: Decision) -> Blocks:
+def _details(decision: Decision) -> Blocks:
     stage = decision.required_before_stage
     settled = decision.resolved_by and f" by {decision.resolved_by}, {local_time(decision.resolved_at)}"
-    facts = {
-        "State": decision.status + settled,
-        "Reason" if decision.status == "waived" else "Resolution": decision.resolution,
-        "Recommended": decision.recommendation,
-        "Options": "; ".join(decision.options),
-        "Due before": _STAGE_NAMES.get(stage, stage),
-        "Bears on": decision.impact,
-        "In the spec": decision.open_question,
-    }
     yield styled((f"{decision.question}\n", "bold"))
-    yield from (fact(label, text) for label, text in facts.items() if text)
+    yield from facts(
+        {
+            "State": decision.status + settled,
+            "Reason" if decision.status == "waived" else "Resolution": decision.resolution,
+            "Recommended": decision.recommendation,
+            "Options": "; ".join(decision.options),
+            "Due before": _STAGE_NAMES.get(stage, stage),
+            "Bears on": decision.impact,
+            "In the spec": decision.open_question,
+        }
+    )

@@ -1,7 +1,6 @@
 """What the five panes share: each reads its own part of the record, and changes it through the core."""
 
 from collections.abc import Awaitable, Callable, Iterable
-from dataclasses import dataclass
 from datetime import datetime
 
 from rich.console import RenderableType
@@ -10,18 +9,15 @@ from textual.message import Message
 from ...core.engine.lock import Busy
 from ...core.reports import RunStatus
 from ...core.workbench import Workbench
-from ...validators.text import visible
+from ..crash import explained
 from ..dialogs import ReadingDialog
 from ..keys.keymap import key
 from ..keys.reasons import Explaining
-from ..pauses import in_words
-from ..text import content, styled
+from ..text import styled
 from ..widgets.panes import Listing
-from ..widgets.rows import Rows
 
 
 class RecordPane(Explaining, Listing):
-    @dataclass
     class Changed(Message):
         """The record is no longer as it was read."""
 
@@ -29,7 +25,7 @@ class RecordPane(Explaining, Listing):
         super().__init__()
         self.workbench, self.is_read = workbench, False
         self._shown: object = None
-        self.border_subtitle = f"{key('text.page_down', 'text.page_up')} scroll"
+        self.entitle("")
 
     async def read(self, run: RunStatus | None) -> None:
         raise NotImplementedError
@@ -54,7 +50,7 @@ class RecordPane(Explaining, Listing):
         except Exception as error:
             self.is_read = False
             self.rows.clear_options()
-            self.reader.show(styled((f"✗ {in_words(error)}", "red")))
+            self.reader.show(styled((f"✗ {explained(error)}", "red")))
             self.refresh_bindings()
         else:
             self.is_read = True
@@ -69,10 +65,7 @@ class RecordPane(Explaining, Listing):
             self._shown = self.subject
             self.refresh_bindings()
 
-    def entitle(self, title: str) -> None:
-        self.border_title = content(title)
-
-    def on_option_list_option_highlighted(self, event: Rows.OptionHighlighted) -> None:
+    def on_option_list_option_highlighted(self) -> None:
         self.draw()
 
     def act(self, change: Callable[[], Awaitable[object]]) -> None:
@@ -87,15 +80,15 @@ class RecordPane(Explaining, Listing):
                     severity="warning",
                 )
             except Exception as error:
-                self.notify(visible(in_words(error)), severity="error", markup=False, timeout=10)
+                self.notify(explained(error), severity="error", timeout=10)
             self.post_message(self.Changed())
 
         self.run_worker(attempt)
 
     async def agrees(
-        self, title: str, blocks: Iterable[RenderableType], yes: str, *, is_long: bool = False
+        self, title: str, blocks: Iterable[RenderableType], verb: str, *, is_long: bool = False
     ) -> bool:
-        return await self.app.push_screen_wait(ReadingDialog(title, blocks, yes, is_long=is_long))
+        return await self.app.push_screen_wait(ReadingDialog(title, blocks, verb, is_long=is_long))
 
 
 def local_time(timestamp: str, form: str = "%b %d %H:%M") -> str:

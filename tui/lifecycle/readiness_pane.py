@@ -11,15 +11,15 @@ from ...core.lifecycle.release.records import GateLine, Readiness, SecurityRevie
 from ...core.reports import RunStatus
 from ...core.workbench import Workbench
 from ...validators.text import count
-from ..blocks import Blocks, Hanging, fact, heading, section
+from ..blocks import FAILURE, QUERY, WARNING, Blocks, bullet, fact, heading, hint, section
 from ..cards.evidence_view import MARKS, checks
 from ..keys.keymap import key
 from ..keys.table import READINESS
-from ..project import is_signed, release_approval
+from ..project import awaits_signature, is_signed, release_approval
 from ..text import content, styled
 from .pane import RecordPane, local_time
 
-_STANDINGS = {
+_LINE_MARKS = {
     "proved": ("✓", "green"),
     "inspected": ("○", "blue"),
     "ticked": ("○", "blue"),
@@ -46,8 +46,8 @@ class ReadinessPane(RecordPane):
 
     @property
     def can_sign(self) -> bool:
-        waits = self._approval and self._approval.state == "waiting"
-        return bool(self.is_read and waits and self._readiness and not self._readiness.is_stale)
+        is_current = self._readiness is not None and not self._readiness.is_stale
+        return self.is_read and is_current and awaits_signature(self._approval)
 
     @property
     def is_released(self) -> bool:
@@ -55,24 +55,25 @@ class ReadinessPane(RecordPane):
 
     @property
     def status(self) -> str:
-        return "sign" * self.can_sign
+        return "sign" if self.can_sign else ""
 
     async def read(self, run: RunStatus | None) -> None:
         # In this order, a release that is assessed anew in between has another digest, and is not signed unseen.
         self._approval = await release_approval(self.workbench)
-        self._readiness = found = await self.workbench.readiness()
-        self.rows.replace_rows([content(("  Overview", "bold")), *(_rows(found) if found else ())])
-        self.entitle(f"Readiness ─ {self._headline(found)[0]}" if found else "Readiness")
+        self._readiness = readiness = await self.workbench.release_readiness()
+        self.rows.replace_rows([content(("  Overview", "bold")), *(_rows(readiness) if readiness else ())])
+        self.entitle(f"Readiness ─ {self._headline(readiness)[0]}" if readiness else "Readiness")
 
     def view(self) -> Blocks:
-        if (found := self._readiness) is None:
-            yield styled(_NOT_YET)
-        elif not (place := self.rows.highlighted):
-            yield from self._overview(found)
-        elif place == 1:
-            yield from _lines(found.lines)
-        else:
-            yield from _security(found.security) if place == 2 else checks(found.checks)
+        if (readiness := self._readiness) is None:
+            return iter([styled(_NOT_YET)])
+        views_by_row = (
+            self._overview(readiness),
+            _lines(readiness.lines),
+            _security(readiness.security),
+            checks(readiness.checks),
+        )
+        return views_by_row[self.rows.position]
 
     def why_not(self, action: str) -> str:
         if action != "sign" or self.can_sign:
@@ -85,27 +86,21 @@ class ReadinessPane(RecordPane):
         if self._readiness and self._approval:
             self.act(partial(self._sign, self._readiness, self._approval))
 
-    async def _sign(self, found: Readiness, approval: Approval) -> None:
+    async def _sign(self, readiness: Readiness, approval: Approval) -> None:
+        caveats = count(len(readiness.caveats), "caveat")
         blocks = [
-            styled(found.summary),
-            styled(
-                (
-                    f"{count(len(found.caveats), 'caveat')}, and what is unverified, go on record with it.",
-                    "yellow",
-                )
-            ),
-            styled(
-                ("\nYou sign this code and this spec. If either changes, the sign-off goes stale.", "dim")
-            ),
+            styled(readiness.summary),
+            styled((f"{caveats}, and what is unverified, go on record with it.", "yellow")),
+            hint("\nYou sign this code and this spec. If either changes, the sign-off goes stale."),
         ]
         if await self.agrees(approval.why, blocks, "sign"):
             await self.workbench.approve(RELEASE, digest=approval.digest)
             self.post_message(self.Signed())
 
-    def _headline(self, found: Readiness) -> tuple[str, str]:
-        if found.is_stale:
+    def _headline(self, readiness: Readiness) -> tuple[str, str]:
+        if readiness.is_stale:
             return "stale: the code or the spec has changed since", "red"
-        if found.blockers:
+        if readiness.blockers:
             return "not ready", "red"
         match self._approval:
             case Approval(state="approved", by=by, date=date):
@@ -117,46 +112,44 @@ class ReadinessPane(RecordPane):
             case _:
                 return "not signed", "yellow"
 
-    def _overview(self, found: Readiness) -> Blocks:
-        words, colour = self._headline(found)
+    def _overview(self, readiness: Readiness) -> Blocks:
+        words, colour = self._headline(readiness)
         yield fact("Release", (words, f"bold {colour}"))
-        yield fact("Cards", ", ".join(found.cards))
-        yield fact("Evidence", found.summary)
-        yield from section("In the way", MARKS["fail"], found.blockers)
-        yield from section("Caveats", ("! ", "yellow"), found.caveats)
+        yield fact("Cards", ", ".join(readiness.cards))
+        yield fact("Evidence", readiness.summary)
+        yield from section("In the way", FAILURE, readiness.blockers)
+        yield from section("Caveats", WARNING, readiness.caveats)
         for standing in ("failed", "unverified"):
-            sign, colour = _STANDINGS[standing]
-            lines = [one.text for one in found.lines if one.standing == standing]
+            sign, colour = _LINE_MARKS[standing]
+            lines = [line.text for line in readiness.lines if line.standing == standing]
             yield from section(standing.capitalize(), (f"{sign} ", colour), lines)
 
 
-def _rows(found: Readiness) -> list[Content]:
-    def row(title: str, note: str, is_sound: bool) -> Content:
-        return content(("✓ ", "$success") if is_sound else ("? ", "$warning"), title, (f"  {note}", "dim"))
-
-    review, proved = found.security, sum(one.standing == "proved" for one in found.lines)
-    passed = sum(one.status == "pass" for one in found.checks)
-    is_secure = not review.findings and all(one.result == "met" for one in review.checked)
+def _rows(readiness: Readiness) -> list[Content]:
+    lines, review, gate = readiness.lines, readiness.security, readiness.checks
+    proved = sum(line.standing == "proved" for line in lines)
+    passed = sum(check.status == "pass" for check in gate)
+    is_secure = (
+        bool(review.by) and not review.findings and all(item.result == "met" for item in review.checked)
+    )
+    security = count(len(review.findings), "finding") if review.by else "not reviewed"
     return [
-        row("Definition of Done", f"{proved} of {len(found.lines)} proved", proved == len(found.lines)),
-        row(
-            "Security",
-            count(len(review.findings), "finding") if review.by else "not reviewed",
-            bool(review.by) and is_secure,
-        ),
-        row("Checks", f"{passed} of {len(found.checks)} pass", passed == len(found.checks)),
+        _row("Definition of Done", f"{proved} of {len(lines)} proved", is_sound=proved == len(lines)),
+        _row("Security", security, is_sound=is_secure),
+        _row("Checks", f"{passed} of {len(gate)} pass", is_sound=passed == len(gate)),
     ]
+
+
+def _row(title: str, note: str, *, is_sound: bool) -> Content:
+    return content(("✓ ", "$success") if is_sound else ("? ", "$warning"), title, (f"  {note}", "dim"))
 
 
 def _lines(lines: list[GateLine]) -> Blocks:
     for number, (title, group) in enumerate(groupby(lines, lambda line: line.section)):
         yield heading(title) if number else styled((title, "bold blue"))
         for line in group:
-            sign, colour = _STANDINGS[line.standing]
-            yield Hanging(
-                styled((f"{sign} {line.standing:<11}", colour)),
-                styled(line.text, (f"  {line.evidence}", "dim")),
-            )
+            sign, colour = _LINE_MARKS[line.standing]
+            yield bullet((f"{sign} {line.standing:<11}", colour), line.text, (f"  {line.evidence}", "dim"))
 
 
 def _security(review: SecurityReview) -> Blocks:
@@ -166,14 +159,12 @@ def _security(review: SecurityReview) -> Blocks:
     yield fact("Reviewed by", review.by)
     if review.cards:
         yield fact("Its cards", ", ".join(review.cards))
-    asked = {one.id: one.text for one in review.asked}
+    asked = {item.id: item.text for item in review.asked}
     yield heading("What was checked")
-    for one in review.checked:
-        mark = MARKS["pass" if one.result == "met" else "needs-review"]
-        said = styled(
-            (f"{one.id}: {one.result}. ", "bold"), asked.get(one.id, ""), (f"\n{one.evidence}", "dim")
-        )
-        yield Hanging(styled(mark), said)
-    yield from section("Risks that a person accepted", MARKS["fail"], [*map(str, review.blockers)])
-    others = [str(one) for one in review.findings if one not in review.blockers]
-    yield from section("Findings", ("! ", "yellow"), others)
+    for item in review.checked:
+        mark = MARKS["pass"] if item.result == "met" else QUERY
+        result = (f"{item.id}: {item.result}. ", "bold")
+        yield bullet(mark, result, asked.get(item.id, ""), (f"\n{item.evidence}", "dim"))
+    yield from section("Risks that a person accepted", FAILURE, [*map(str, review.blockers)])
+    others = [str(finding) for finding in review.findings if finding not in review.blockers]
+    yield from section("Findings", WARNING, others)

@@ -8,10 +8,10 @@ from textual.message import Message
 from ...core.reports import RunStatus
 from ...core.workbench import Workbench
 from ...validators.text import dollars
-from ..aside import aside
-from ..blocks import Blocks, fact, heading, section
+from ..blocks import QUERY, Blocks, fact, heading, hint, section
 from ..keys.reasons import unless
 from ..keys.table import RUNS
+from ..reloading import in_thread
 from ..text import content, styled, tokens
 from .pane import RecordPane, local_time
 
@@ -32,28 +32,30 @@ class RunsPane(RecordPane):
 
     @property
     def run(self) -> RunStatus | None:
-        return None if self.rows.highlighted is None else self._runs[self.rows.highlighted]
+        return self.rows.among(self._runs)
 
     async def read(self, run: RunStatus | None) -> None:
-        self._runs, self._current = await aside(self.workbench.runs), run.run_id if run else ""
+        self._runs = await in_thread(self.workbench.runs)
+        self._current = run.run_id if run else ""
         self.rows.replace_rows([*map(_row, self._runs)])
         self.entitle(f"Runs ─ {len(self._runs) or 'none'}")
 
     def view(self) -> Blocks:
         if (run := self.run) is None:
-            yield styled(("No run has been made in this checkout yet.", "dim"))
+            yield hint("No run has been made in this checkout yet.")
             return
-        yield styled((run.goal, "bold"), ("  the current run" * (run.run_id == self._current), "dim"))
+        yield styled((run.goal, "bold"), ("  the current run" if run.run_id == self._current else "", "dim"))
         yield fact("State", f"{run.job} is {run.state}", run.reason and f": {run.reason}")
         yield fact("Started", local_time(run.started, "%Y-%m-%d %H:%M"), (f"  on {run.backend}", "dim"))
         yield fact(
             "Spent", f"{run.spend.cost} of {dollars(run.budget)}", (f"  {tokens(run.spend.tokens)}", "dim")
         )
         yield fact("ID", run.run_id)
-        yield from section("It waits for", ("? ", "yellow"), [one.summary for one in run.waiting])
+        yield from section("It waits for", QUERY, [step.summary for step in run.waiting])
         if run.spend.tokens:
             yield heading("By role")
-            for role, spend in (pair for pair in run.spend_by_role.items() if pair[1].tokens):
+        for role, spend in run.spend_by_role.items():
+            if spend.tokens:
                 yield styled(f"{role:<28}", (f"{tokens(spend.tokens):>9}  {spend.cost}", "dim"))
 
     def why_not(self, action: str) -> str:

@@ -4,13 +4,14 @@ import re
 from functools import partial
 
 from rich.console import RenderableType
+from textual.content import Content
 
 from ...core.lifecycle.rollback import UNDO, Restorable, Rollback
 from ...core.lifecycle.trace import Happening
 from ...core.reports import RunStatus
 from ...core.workbench import Workbench
 from ...validators.kinds import STAGES
-from ..blocks import Blocks, Hanging, section
+from ..blocks import Blocks, Hanging, bullet, hint, section
 from ..item_view import diff_view
 from ..keys.keymap import key
 from ..keys.reasons import unless
@@ -18,10 +19,10 @@ from ..keys.table import TIMELINE
 from ..text import content, styled
 from .pane import RecordPane, local_time
 
-MOST_SHOWN = 1000
+_MOST_SHOWN = 1000
 _LONG_DIGEST = re.compile(r"\b([0-9a-f]{8})[0-9a-f]{56}\b")
-_DETAIL = ("agent_finished", "agent_rejected", "tool_call", "stage_started", "notice")
-_KINDS = {
+_DETAILED_KINDS = ("agent_finished", "agent_rejected", "tool_call", "stage_started", "notice")
+_LABELS = {
     "run_started": "started",
     "run_stopped": "stopped",
     "stage_started": "stage",
@@ -54,7 +55,7 @@ class TimelinePane(RecordPane):
 
     @property
     def point(self) -> Restorable | None:
-        return self._points[self.rows.highlighted - 1] if self.rows.highlighted else None
+        return self.rows.under_overview(self._points)
 
     @property
     def subject(self) -> object:
@@ -65,31 +66,32 @@ class TimelinePane(RecordPane):
         return self.point is None
 
     async def read(self, run: RunStatus | None) -> None:
-        shown, points = self.picked or run, await self.workbench.checkpoints()
-        self._happenings = await self.workbench.trace(shown.run_id) if shown else []
-        place = None if shown and shown.run_id == self._run_id else 0
-        self._run_id = shown.run_id if shown else ""
-        self._points = [one for one in points if one.run_id == self._run_id]
-        self._can_undo = any(one.name.startswith(UNDO) for one in points)
-        rows = (
-            content(("◆ ", "$primary"), (f"{local_time(one.at)}  ", "dim"), _named(one))
-            for one in self._points
-        )
-        self.rows.replace_rows([content(("  The whole run", "bold")), *rows], place)
-        self.entitle("Timeline" + (f" ─ {shown.goal}, {local_time(shown.started)}" if shown else ""))
+        run = self.picked or run
+        points = await self.workbench.checkpoints()
+        self._happenings = await self.workbench.trace(run.run_id) if run else []
+        is_same_run = run is not None and run.run_id == self._run_id
+        self._run_id = run.run_id if run else ""
+        self._points = [point for point in points if point.run_id == self._run_id]
+        self._can_undo = any(point.name.startswith(UNDO) for point in points)
+        rows = [content(("  The whole run", "bold")), *map(_row, self._points)]
+        self.rows.replace_rows(rows, None if is_same_run else 0)
+        self.entitle(f"Timeline ─ {run.goal}, {local_time(run.started)}" if run else "Timeline")
 
     def view(self) -> Blocks:
         since = self.point.at if self.point else ""
         entries = [
-            (one.at, _line(one)) for one in self._happenings if self._is_detailed or one.kind not in _DETAIL
+            (happening.at, _line(happening))
+            for happening in self._happenings
+            if self._is_detailed or happening.kind not in _DETAILED_KINDS
         ]
-        entries += ((one.at, _marker(one)) for one in self._points)
+        entries += ((point.at, _marker(point)) for point in self._points)
         lines = [line for at, line in sorted(entries, key=lambda entry: entry[0]) if at > since]
         if self.point:
-            yield styled((f"Since “{_named(self.point)}”", "bold"), ("  r previews going back to it", "dim"))
-        if len(lines) > MOST_SHOWN:
-            yield styled((f"{len(lines) - MOST_SHOWN} earlier lines are in `gatework trace`.", "dim"))
-        yield from lines[-MOST_SHOWN:] or [styled(("Nothing has happened yet.", "dim"))]
+            how = f"  {key('timeline.roll_back')} previews going back to it"
+            yield styled((f"Since “{_name(self.point)}”", "bold"), (how, "dim"))
+        if len(lines) > _MOST_SHOWN:
+            yield hint(f"{len(lines) - _MOST_SHOWN} earlier lines are in `gatework trace`.")
+        yield from lines[-_MOST_SHOWN:] or [hint("Nothing has happened yet.")]
 
     def why_not(self, action: str) -> str:
         reasons = {
@@ -104,28 +106,30 @@ class TimelinePane(RecordPane):
 
     def action_roll_back(self) -> None:
         if point := self.point:
-            self.act(partial(self._go_back, point.name, f"Roll back to “{_named(point)}”?"))
+            self.act(partial(self._go_back, point.name, f"Roll back to “{_name(point)}”?"))
 
     def action_undo(self) -> None:
         self.act(partial(self._go_back, UNDO, "Undo the last rollback?"))
 
     async def _go_back(self, target: str, title: str) -> None:
-        preview = await self.workbench.rollback_preview(target)
+        preview = await self.workbench.preview_rollback(target)
         if await self.agrees(title, _changes(preview), "go back", is_long=True):
             await self.workbench.rollback(preview)
             self.picked, self.rows.highlighted = None, 0
             go_on, undo = key("govern.go_on"), key("timeline.undo")
-            self.notify(f"Gone back. Press {go_on} to go on from here, or {undo} to undo it.", markup=False)
+            self.notify(f"Gone back. Press {go_on} to go on from here, or {undo} to undo it.")
 
 
-def _named(point: Restorable) -> str:
+def _name(point: Restorable) -> str:
     if point.name.startswith(UNDO):
         return f"before rollback {point.name.removeprefix(f'{UNDO}-')}"
-    return (
-        point.name
-        if point.name == "landed"
-        else f"{point.name} {'signed' if point.name in STAGES else 'merged'}"
-    )
+    if point.name in STAGES:
+        return f"{point.name} signed"
+    return point.name if point.name == "landed" else f"{point.name} merged"
+
+
+def _row(point: Restorable) -> Content:
+    return content(("◆ ", "$primary"), (f"{local_time(point.at)}  ", "dim"), _name(point))
 
 
 def _clock(at: str) -> tuple[str, str]:
@@ -133,7 +137,7 @@ def _clock(at: str) -> tuple[str, str]:
 
 
 def _line(happening: Happening) -> RenderableType:
-    kind = _KINDS.get(happening.kind, happening.kind)
+    kind = _LABELS.get(happening.kind, happening.kind)
     colour = "yellow" if kind in ("blocked", "rollback", "rejected") else "blue"
     return Hanging(
         styled(_clock(happening.at), (f"{kind:<9}", colour)), styled(_LONG_DIGEST.sub(r"\1", happening.text))
@@ -141,13 +145,14 @@ def _line(happening: Happening) -> RenderableType:
 
 
 def _marker(point: Restorable) -> RenderableType:
-    return styled(_clock(point.at), (f"◆ {_named(point)}", "bold"))
+    return styled(_clock(point.at), (f"◆ {_name(point)}", "bold"))
 
 
 def _changes(preview: Rollback) -> Blocks:
-    yield from (Hanging(styled(("· ", "yellow")), styled(line)) for line in preview.lines())
-    yield styled(("\nThe state that you leave is saved first. Your own branch does not move.", "dim"))
-    yield from section("Every file", "  ", [*preview.source, *(one.path for one in preview.spec)])
+    yield from (bullet(("· ", "yellow"), line) for line in preview.lines())
+    yield hint("\nThe state that you leave is saved first. Your own branch does not move.")
+    yield from section("Every file", "  ", [*preview.source, *(change.path for change in preview.spec)])
     for change in preview.spec:
         # The whole text of a file that comes or goes would bury the rest.
-        yield from diff_view(change) if change.before and change.after else ()
+        if change.before and change.after:
+            yield from diff_view(change)

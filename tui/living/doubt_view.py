@@ -1,12 +1,11 @@
 """How a doubt reads: as a row, as the change that caused it, and as the text that it bears on."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from rich.console import RenderableType
 from textual.content import Content
 
 from ...core.living.doubts import Doubt
+from ..blocks import Blocks, heading, hint
 from ..changed_words import abridged
 from ..diff import hunks
 from ..item_view import rendered
@@ -46,26 +45,28 @@ def row(doubt: Doubt, *, is_marked: bool) -> Content:
     return content(mark, (f"{WORDINGS[doubt.kind].label:<9} ", "dim"), (subject, "bold"), doubt.message)
 
 
-def cause(doubt: Doubt, *, is_terse: bool = False) -> Iterator[RenderableType]:
+def cause(doubt: Doubt, *, is_terse: bool = False) -> Blocks:
     """A terse diff has only the words that changed, and a few around them."""
     if doubt.kind in _NO_DIFF:
         yield styled(_NO_DIFF[doubt.kind])
     elif doubt.diff is None:
         yield styled(("Its earlier text is neither on this machine nor in git.", "yellow"))
-        yield styled((f"Read {doubt.cause} as it is now before you sign; the trace shows it.", "dim"))
+        yield hint(f"Read {doubt.cause} as it is now before you sign; the trace shows it.")
     else:
         yield from hunks(
             abridged(doubt.diff) if is_terse else doubt.diff, is_new=not doubt.was, has_context=not is_terse
         )
 
 
-def subject(doubt: Doubt) -> Iterator[RenderableType]:
-    if doubt.kind in ("edit", "link"):
-        yield from rendered(doubt.text, has_title=True) if doubt.text else [styled("It has been deleted.")]
-    else:
+def subject(doubt: Doubt) -> Blocks:
+    if doubt.kind not in ("edit", "link"):
         yield styled(doubt.text)
+    elif doubt.text:
+        yield from rendered(doubt.text, has_title=True)
+    else:
+        yield styled("It has been deleted.")
 
 
-def with_its_diff(doubt: Doubt) -> Iterator[RenderableType]:
-    yield styled((f"\n{doubt.message}", "bold blue"))
+def with_its_diff(doubt: Doubt) -> Blocks:
+    yield heading(doubt.message)
     yield from cause(doubt)

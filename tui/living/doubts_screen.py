@@ -7,32 +7,31 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.screen import Screen
-from textual.widgets import Static
 
 from ...core.living.doubts import Doubt
 from ...core.workbench import Workbench
 from ...validators.text import count, shorten
-from ..cards.evidence_view import verdict
-from ..cards.standing import Line, press
+from ..blocks import hint
+from ..cards.evidence_view import verdict_dialog
+from ..crash import explained
 from ..dialogs import ReadingDialog
 from ..keys.keymap import key
 from ..keys.reasons import unless
 from ..keys.table import DIFF, DOUBTS, GO, PANE, TEXT
-from ..pauses import in_words
 from ..requests import ChangeWanted, DoubtsWanted, TraceWanted
 from ..text import content, styled
 from ..widgets.diff_keys import DiffKeys
 from ..widgets.key_bar import KeyBar
-from ..widgets.panes import Pane
+from ..widgets.panes import Pane, ReadingPane
 from ..widgets.reader import Reader
 from ..widgets.rows import Rows
+from ..widgets.status_line import Line, StatusLine, failure, press
 from ..widgets.top_bar import NARROW_BELOW, TopBar
 from . import doubt_view
-from .reading_pane import ReadingPane
-from .request_dialogs import revision_dialog
-from .sign_dialog import SignDoubtsDialog
+from .doubt_dialogs import SignDoubtsDialog, revision_dialog
 
 _OF_THE_SPEC = ("edit", "link")
+_ALL_IS_WELL = "Every artifact says what was signed, and all evidence is of the files as they are."
 
 
 class DoubtsScreen(DiffKeys, Screen[None]):
@@ -50,21 +49,23 @@ class DoubtsScreen(DiffKeys, Screen[None]):
         super().__init__()
         self._workbench, self._has_model = workbench, has_model
         self._wanted: DoubtsWanted | None = wanted
-        self._listing, self.rows, self._standing = Pane(), Rows(), Static(id="standing")
+        self._listing, self.rows, self._status_line = Pane(), Rows(), StatusLine()
         self._cause, self._subject = ReadingPane(), ReadingPane()
         self._doubts: list[Doubt] = []
         self._marked: set[tuple[str, ...]] = set()
-        self._is_read, self._doing, self._ending = False, "", Line()
+        self._is_read = False
+        self._doing = ""
+        self._ending: list[Line] = []
 
     @property
     def doubt(self) -> Doubt | None:
-        return self._doubts[self.rows.highlighted or 0] if self._doubts else None
+        return self.rows.among(self._doubts)
 
     def compose(self) -> ComposeResult:
         yield TopBar(self._workbench.project.name)
         with self._listing.add_class("-doubts"):
             yield self.rows
-        yield from (Horizontal(self._cause, self._subject, id="beside"), self._standing, KeyBar())
+        yield from (Horizontal(self._cause, self._subject, id="beside"), self._status_line, KeyBar())
 
     def on_mount(self) -> None:
         self.action_reload()
@@ -86,11 +87,12 @@ class DoubtsScreen(DiffKeys, Screen[None]):
             return f"{self._doing} is not finished yet."
         if (doubt := self.doubt) is None:
             return unless(action == "reload", "Nothing is in doubt.")
-        code = f"Changed code cannot be signed. {key('doubts.verify')} runs its evidence again."
-        is_any_of_the_spec = any(one.kind in _OF_THE_SPEC for one in self._doubts)
+        unsignable = f"Changed code cannot be signed. {key('doubts.verify')} runs its evidence again."
+        is_any_of_the_spec = any(other.kind in _OF_THE_SPEC for other in self._doubts)
         reasons = {
-            "sign": unless(self._chosen(), code),
-            "mark": unless(doubt.kind != "code", code) or unless(self._doubts[1:], "It is the only one."),
+            "sign": unless(self._chosen(), unsignable),
+            "mark": unless(doubt.kind != "code", unsignable)
+            or unless(len(self._doubts) > 1, "It is the only one."),
             "revise": unless(
                 doubt.kind in _OF_THE_SPEC and doubt.text, "Only an item of the spec has an author."
             ),
@@ -104,7 +106,7 @@ class DoubtsScreen(DiffKeys, Screen[None]):
     def action_mark(self) -> None:
         if doubt := self.doubt:
             self._marked ^= {doubt.key}
-            self._list(min((self.rows.highlighted or 0) + 1, len(self._doubts) - 1))
+            self._list(self.rows.position + 1)
 
     def action_sign(self) -> None:
         chosen = self._chosen()
@@ -135,8 +137,8 @@ class DoubtsScreen(DiffKeys, Screen[None]):
             if self._has_model
             else "With no model to judge them, the items in doubt are taken to hold, and marked for you to read."
         )
-        said = styled(f"{how} Nothing is written until you sign the diff.")
-        self.app.push_screen(ReadingDialog("Follow every edit through?", [said], "go", is_long=False), follow)
+        text = styled(f"{how} Nothing is written until you sign the diff.")
+        self.app.push_screen(ReadingDialog("Follow every edit through?", [text], "go", is_long=False), follow)
 
     def action_verify(self) -> None:
         self._work("Running the evidence again", self._verify)
@@ -157,17 +159,15 @@ class DoubtsScreen(DiffKeys, Screen[None]):
 
     def _chosen(self) -> list[Doubt]:
         in_hand = [self.doubt] if self.doubt and self.doubt.kind != "code" else []
-        return [one for one in self._doubts if one.key in self._marked] or in_hand
+        return [doubt for doubt in self._doubts if doubt.key in self._marked] or in_hand
 
     async def _sign(self, chosen: list[Doubt], note: str) -> None:
         await self._workbench.sign(chosen, note=note)
-        self._ending = [
-            (f"✓ On record: {shorten(', '.join(one.subject for one in chosen), 60)}\n", "$success")
-        ]
+        subjects = shorten(", ".join(doubt.subject for doubt in chosen), 60)
+        self._ending = [[(f"✓ On record: {subjects}", "$success")]]
 
     async def _verify(self) -> None:
-        found = await self._workbench.verify()
-        self.app.push_screen(ReadingDialog(f"Verify ─ {found.verdict}", verdict(found)))
+        self.app.push_screen(verdict_dialog(await self._workbench.verify()))
 
     def _work(self, doing: str, job: Callable[[], Awaitable[None]] | None) -> None:
         """Does the job, then shows what is in doubt afterwards, whether or not it failed."""
@@ -177,7 +177,7 @@ class DoubtsScreen(DiffKeys, Screen[None]):
                 try:
                     await step()
                 except Exception as error:
-                    self._ending = [(f"✗ {in_words(error)}\n", "$error")]
+                    self._ending = [failure(explained(error))]
             self._doing = ""
             self._draw()
 
@@ -187,35 +187,43 @@ class DoubtsScreen(DiffKeys, Screen[None]):
 
     async def _read(self) -> None:
         self._doubts, self._is_read = await self._workbench.doubts(), True
-        self._marked &= {one.key for one in self._doubts}
+        self._marked &= {doubt.key for doubt in self._doubts}
         wanted, self._wanted = self._wanted, None
-        self._list(_place_of(wanted, self._doubts) if wanted else None)
+        self._list(_position_of(wanted, self._doubts) if wanted else None)
 
-    def _list(self, highlighted: int | None) -> None:
-        rows = [doubt_view.row(one, is_marked=one.key in self._marked) for one in self._doubts]
-        self.rows.replace_rows(rows or [content(("✓ Nothing is in doubt.", "$success"))], highlighted)
+    def _list(self, position: int | None) -> None:
+        rows = [doubt_view.row(doubt, is_marked=doubt.key in self._marked) for doubt in self._doubts]
+        self.rows.replace_rows(rows or [content(("✓ Nothing is in doubt.", "$success"))], position)
         self._draw()
 
     def _draw(self) -> None:
-        doubt, place = self.doubt, f" ─ {(self.rows.highlighted or 0) + 1} of {len(self._doubts)}"
-        self._listing.border_title = "In doubt" + place * bool(doubt)
-        self._listing.border_subtitle = f"{len(self._marked)} marked" * bool(self._marked)
         self._cause.display = self._is_read
-        is_narrow = self.size.width < NARROW_BELOW
-        # An edit's diff is of the item itself, and so needs the room more than its text does.
-        is_alone = doubt is None or doubt.kind == "baseline" or (doubt.kind == "edit" and doubt.diff)
-        self._subject.display = not is_alone
-        if doubt:
-            title = "No baseline" if doubt.kind == "baseline" else f"What changed in {doubt.cause}"
-            self._cause.show(title, doubt_view.cause(doubt, is_terse=not is_alone and is_narrow))
-            says = "says" if doubt.kind in _OF_THE_SPEC else "proved"
-            self._subject.show(f"What {doubt.subject} {says}", doubt_view.subject(doubt))
+        if doubt := self.doubt:
+            marked = f"{len(self._marked)} marked" if self._marked else ""
+            self._listing.label(
+                f"In doubt ─ {self.rows.position + 1} of {len(self._doubts)}", footnote=marked
+            )
+            self._draw_doubt(doubt)
         else:
-            said = "Every artifact says what was signed, and all evidence is of the files as they are."
-            self._cause.show("", [styled((said, "dim"))])
-        now = [(f"▸ {self._doing}…", "$primary")] if self._doing else [*self._ending, *self._way_on()]
-        self._standing.update(content(*now))
+            self._listing.label("In doubt")
+            self._subject.display = False
+            self._cause.label("")
+            self._cause.reader.show(hint(_ALL_IS_WELL))
+        if self._doing:
+            self._status_line.show([(f"▸ {self._doing}…", "$primary")])
+        else:
+            self._status_line.show(*self._ending, self._way_on())
         self.refresh_bindings()
+
+    def _draw_doubt(self, doubt: Doubt) -> None:
+        # An edit's diff is of the item itself, and so needs the room more than its text does.
+        has_subject = not (doubt.kind == "baseline" or (doubt.kind == "edit" and doubt.diff))
+        self._subject.display = has_subject
+        is_terse = has_subject and self.size.width < NARROW_BELOW
+        self._cause.label("No baseline" if doubt.kind == "baseline" else f"What changed in {doubt.cause}")
+        self._cause.reader.show(*doubt_view.cause(doubt, is_terse=is_terse))
+        self._subject.label(f"What {doubt.subject} {'says' if doubt.kind in _OF_THE_SPEC else 'proved'}")
+        self._subject.reader.show(*doubt_view.subject(doubt))
 
     def _way_on(self) -> Line:
         if (doubt := self.doubt) is None:
@@ -236,6 +244,6 @@ class DoubtsScreen(DiffKeys, Screen[None]):
         ]
 
 
-def _place_of(wanted: DoubtsWanted, doubts: list[Doubt]) -> int:
-    ranks = [(one.subject == wanted.subject, one.cause == wanted.cause) for one in doubts]
+def _position_of(wanted: DoubtsWanted, doubts: list[Doubt]) -> int:
+    ranks = [(doubt.subject == wanted.subject, doubt.cause == wanted.cause) for doubt in doubts]
     return ranks.index(max(ranks)) if ranks else 0

@@ -1,12 +1,9 @@
 """Another tool's spec, or a spreadsheet, from its path to a signed diff."""
 
-from collections import Counter
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-from rich.console import RenderableType
 from textual.app import App
 
 from ...core.errors import GateworkError
@@ -16,10 +13,13 @@ from ...core.sdlc.records import OURS
 from ...core.workbench import Workbench
 from ...validators.specset import is_artifact
 from ...validators.text import count
-from ..aside import aside
-from ..blocks import fact, section
+from ..blocks import DOT, WARNING, Blocks, fact, section
 from ..dialogs import PickDialog, ReadingDialog
 from ..item_view import diff_view
+from ..reloading import in_thread
+from ..text import tally
+
+_WAYS = {"Import it": "in its own words, with no model", "Read it as a brief": "interview, and draft anew"}
 
 
 async def import_of(app: App[Any], workbench: Workbench, path: Path) -> Import | None:
@@ -27,49 +27,50 @@ async def import_of(app: App[Any], workbench: Workbench, path: Path) -> Import |
     columns: dict[str, str] = {}
     while True:
         try:
-            return await aside(partial(workbench.import_preview, path, columns=columns))
-        except AmbiguousColumn as doubt:
-            dialog = PickDialog(doubt.question, dict.fromkeys(doubt.candidates, ""), "pick")
-            if (place := await app.push_screen_wait(dialog)) is None:
+            return await in_thread(partial(workbench.preview_import, path, columns=columns))
+        except AmbiguousColumn as ambiguity:
+            dialog = PickDialog(ambiguity.question, dict.fromkeys(ambiguity.candidates, ""), "pick")
+            if (column := await app.push_screen_wait(dialog)) is None:
                 raise GateworkError("nothing was imported") from None
-            columns[doubt.role] = doubt.candidates[place]
+            columns[ambiguity.role] = column
         except GateworkError:
             if _is_no_brief(path):
                 raise
             return None
 
 
-async def wants_import(app: App[Any], path: Path, found: Import) -> bool | None:
-    """False if the file is to be read as a brief, and None if the person would do neither."""
+async def way_to_read(app: App[Any], path: Path, proposal: Import) -> Literal["import", "brief"] | None:
+    """None if the person would do neither."""
     if _is_no_brief(path):
-        return True
-    ways = {"Import it": "in its own words, with no model", "Read it as a brief": "interview, and draft anew"}
-    title = f"{path.name} is a spec from {', '.join(found.files.values())}."
-    way = await app.push_screen_wait(PickDialog(title, ways, "pick"))
-    return None if way is None else way == 0
+        return "import"
+    title = f"{path.name} is a spec from {', '.join(proposal.files.values())}."
+    if (way := await app.push_screen_wait(PickDialog(title, _WAYS, "pick"))) is None:
+        return None
+    return "import" if way == "Import it" else "brief"
+
+
+async def agrees_to_import(app: App[Any], proposal: Import) -> bool:
+    if not proposal.changes:
+        raise GateworkError("there is nothing new to import")
+    title = f"Import ─ {count(len(proposal.changes), 'file')} ─ diff {proposal.digest[:8]}"
+    return await app.push_screen_wait(ReadingDialog(title, _account(proposal), "sign"))
 
 
 def _is_no_brief(path: Path) -> bool:
     return path.suffix.lower() in (".csv", ".tsv") or path.is_dir()
 
 
-def import_dialog(found: Import) -> ReadingDialog:
-    title = f"Import ─ {count(len(found.changes), 'file')} ─ diff {found.digest[:8]}"
-    return ReadingDialog(title, _account(found), "sign")
-
-
-def _account(found: Import) -> Iterator[RenderableType]:
-    actions = Counter(one.action for one in found.requirements)
-    gaps = Counter(gap for one in found.requirements if one.action != "retired" for gap in one.gaps)
-    yield from (fact(tool, file) for file, tool in found.files.items())
-    yield fact("Items", ", ".join(f"{number} {action}" for action, number in actions.items()))
+def _account(proposal: Import) -> Blocks:
+    items = proposal.requirements
+    gaps = [f"with no {gap}" for item in items if item.action != "retired" for gap in item.gaps]
+    clashes = [f"{item.id}: {', '.join(item.clashes)}" for item in items if item.clashes]
+    skipped = [f"{part.place}: {part.what}: {part.why}" for part in proposal.skipped]
+    yield from (fact(tool, file) for file, tool in proposal.files.items())
+    yield fact("Items", tally((item.action for item in items), ", "))
     if gaps:
-        yield fact("Gaps", (", ".join(f"{number} with no {gap}" for gap, number in gaps.items()), "yellow"))
-    clashes = [f"{one.id}: {', '.join(one.clashes)}" for one in found.requirements if one.clashes]
-    yield from section("Your own edits stay", ("! ", "yellow"), clashes)
-    yield from section(
-        "Not imported", ("· ", "dim"), [f"{one.place}: {one.what}: {one.why}" for one in found.skipped]
-    )
-    theirs = (one for one in found.changes if not one.path.startswith(OURS))
-    for change in sorted(theirs, key=lambda one: not is_artifact(one.path)):
+        yield fact("Gaps", (tally(gaps, ", "), "yellow"))
+    yield from section("Your own edits stay", WARNING, clashes)
+    yield from section("Not imported", DOT, skipped)
+    changes = (change for change in proposal.changes if not change.path.startswith(OURS))
+    for change in sorted(changes, key=lambda change: not is_artifact(change.path)):
         yield from diff_view(change)

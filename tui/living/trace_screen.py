@@ -1,31 +1,33 @@
 """Walks the chain, from a brief's words down to tests and files. It lies over the screen that opened it."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from textual.app import ComposeResult
 from textual.screen import Screen
-from textual.widgets import Static
 
 from ...core.errors import GateworkError
 from ...core.living.chain import Chain, Node
 from ...core.spec.review import ReviewItem
 from ...core.workbench import Workbench
-from ...validators.text import count, shorten, visible
-from ..aside import aside
+from ...validators.text import count, shorten
+from ..blocks import hint
+from ..crash import explained
 from ..dialogs import TextDialog
 from ..keys.keymap import key
 from ..keys.reasons import Explaining, unless
 from ..keys.table import GO, TRACE
-from ..pauses import in_words
+from ..reloading import in_thread
 from ..requests import DoubtsWanted
-from ..text import Part, content, styled
 from ..widgets.key_bar import KeyBar
 from ..widgets.panes import Listing
+from ..widgets.status_line import Line, StatusLine, failure
 from ..widgets.top_bar import TopBar
 from . import trace_view
 from .trace_view import Place
 
 _STEPS_NAMED = 4
+_LONGEST_NAME = 24
 
 
 class TraceScreen(Explaining, Screen[None]):
@@ -34,8 +36,10 @@ class TraceScreen(Explaining, Screen[None]):
 
     def __init__(self, workbench: Workbench, start: str) -> None:
         super().__init__()
-        self._workbench, self.listing, self._standing = workbench, Listing(), Static(id="standing")
-        self._chain, self._items = Chain((), ()), dict[str, ReviewItem]()
+        self._workbench = workbench
+        self.listing, self._status_line = Listing(), StatusLine()
+        self._chain = Chain((), ())
+        self._items: dict[str, ReviewItem] = {}
         # The items walked to, the last being the one on show. A name that the chain lacks stands for them all.
         self._trail = [start]
         self._places: list[Place] = []
@@ -46,20 +50,17 @@ class TraceScreen(Explaining, Screen[None]):
 
     @property
     def place(self) -> Place | None:
-        return self._places[self.listing.rows.highlighted or 0] if self._places else None
+        return self.listing.rows.among(self._places)
 
     def compose(self) -> ComposeResult:
-        yield from (TopBar(self._workbench.project.name), self.listing, self._standing, KeyBar())
+        yield from (TopBar(self._workbench.project.name), self.listing, self._status_line, KeyBar())
 
     def on_mount(self) -> None:
-        self.listing.border_title, self.listing.border_subtitle = (
-            "Trace",
-            f"{key('text.page_down', 'text.page_up')} scroll",
-        )
+        self.listing.entitle("Trace")
         self.action_reload()
 
     def on_option_list_option_highlighted(self) -> None:
-        self._read()
+        self._show_place()
 
     def on_option_list_option_selected(self) -> None:
         self.action_walk()
@@ -68,7 +69,7 @@ class TraceScreen(Explaining, Screen[None]):
         place = self.place
         reasons = {
             "walk": unless(place and place.node != self.centre, "The chain is already shown from here."),
-            "step_back": unless(self._trail[1:], "You have not walked anywhere yet."),
+            "step_back": unless(len(self._trail) > 1, "You have not walked anywhere yet."),
             "everything": unless(self.centre, "Every item is listed."),
             "doubts": unless(place and place.is_in_doubt, "This row is not in doubt.")
             or unless(self.app.check_action("change", ()), "The run on the board must be stopped first."),
@@ -92,7 +93,7 @@ class TraceScreen(Explaining, Screen[None]):
                 if typed:
                     self._go_to(self._chain.find(typed).id)
             except GateworkError as error:
-                self.notify(visible(str(error)), severity="warning", markup=False)
+                self.notify(str(error), severity="warning")
 
         self.app.push_screen(
             TextDialog("Trace from", "An artifact, a card, a test or a file.", "FR-001"), find
@@ -109,12 +110,12 @@ class TraceScreen(Explaining, Screen[None]):
         self.run_worker(partial(self._load, self.place.node.id if self.place else ""), exclusive=True)
 
     async def _load(self, in_hand: str) -> None:
-        self._standing.update(content(("▸ Reading…", "$primary")))
+        self._status_line.show([("▸ Reading…", "$primary")])
         try:
-            self._chain = await aside(self._workbench.chain)
-            self._items = {item.id: item for item in await aside(self._workbench.items)}
+            self._chain = await in_thread(self._workbench.chain)
+            self._items = {item.id: item for item in await in_thread(self._workbench.items)}
         except Exception as error:
-            self._standing.update(content((f"✗ {in_words(error)}", "$error")))
+            self._status_line.show(failure(explained(error)))
         else:
             self._show(in_hand)
 
@@ -126,46 +127,47 @@ class TraceScreen(Explaining, Screen[None]):
         if centre := self.centre:
             above, below = trace_view.around(self._chain, centre)
             self._places = [*above, Place(centre), *below]
-            title = f"{_short(centre)} ─ ↑ rests on {len(above)} ─ ↓ {len(below)} rest on it"
+            title = f"{_short_name(centre)} ─ ↑ rests on {len(above)} ─ ↓ {len(below)} rest on it"
         else:
             self._places = [*map(Place, self._chain.nodes.values())]
             title = count(len(self._places), "item")
-        doubted = sum(one.is_in_doubt for one in self._places)
-        self.listing.border_title = content(f"Trace ─ {title}" + f" ─ ? {doubted} in doubt" * bool(doubted))
-        names = [one.node.id for one in self._places]
-        position = next((names.index(one) for one in (in_hand, self._trail[-1]) if one in names), 0)
-        rows = [trace_view.row(one, is_centre=one.node == centre) for one in self._places]
+        if in_doubt := sum(place.is_in_doubt for place in self._places):
+            title += f" ─ ? {in_doubt} in doubt"
+        self.listing.entitle(f"Trace ─ {title}")
+        names = [place.node.id for place in self._places]
+        position = next((names.index(name) for name in (in_hand, self._trail[-1]) if name in names), 0)
+        rows = [trace_view.row(place, is_centre=place.node == centre) for place in self._places]
         self.listing.rows.replace_rows(rows, position)
         self.call_after_refresh(self._centre_the_row)
-        self._standing.update(content(*self._whereabouts()))
-        self._read()
+        self._status_line.show(*self._status())
+        self._show_place()
 
     def _centre_the_row(self) -> None:
         rows = self.listing.rows
-        rows.scroll_to(y=(rows.highlighted or 0) - rows.size.height // 2, animate=False)
+        rows.scroll_to(y=rows.position - rows.size.height // 2, animate=False)
 
-    def _read(self) -> None:
+    def _show_place(self) -> None:
         if place := self.place:
             self.listing.reader.show(*trace_view.details(self._chain, place, self._items.get(place.node.id)))
         else:
-            self.listing.reader.show(styled(("There is nothing to trace yet.", "dim")))
+            self.listing.reader.show(hint("There is nothing to trace yet."))
         self.refresh_bindings()
 
-    def _whereabouts(self) -> list[Part]:
-        nodes = map(self._chain.nodes.get, self._trail[-_STEPS_NAMED:])
-        trail = " ▸ ".join(_short(node) if node else "all" for node in nodes)
-        hint = (
-            f"Above ● is what it rests on; below, what rests on it. {key('trace.walk')} walks to a row."
-            if self.centre
-            else "Pick where to start."
-        )
-        parts: list[Part] = [(trail if self._trail[1:] else hint, "dim")]
+    def _status(self) -> Iterator[Line]:
+        if len(self._trail) > 1:
+            nodes = map(self._chain.nodes.get, self._trail[-_STEPS_NAMED:])
+            text = " ▸ ".join(_short_name(node) if node else "all" for node in nodes)
+        elif self.centre:
+            text = (
+                f"Above ● is what it rests on; below, what rests on it. {key('trace.walk')} walks to a row."
+            )
+        else:
+            text = "Pick where to start."
+        yield [(text, "dim")]
         if unreadable := self._chain.unreadable:
-            parts.append((f"\n! Links are missing: {', '.join(unreadable)} cannot be read.", "$warning"))
-        return parts
+            yield [(f"! Links are missing: {', '.join(unreadable)} cannot be read.", "$warning")]
 
 
-def _short(node: Node) -> str:
-    return shorten(
-        trace_view.name_of(node).rpartition("/")[2] if node.kind != "source" else trace_view.name_of(node), 24
-    )
+def _short_name(node: Node) -> str:
+    name = trace_view.name_of(node)
+    return shorten(name if node.kind == "source" else name.rpartition("/")[2], _LONGEST_NAME)

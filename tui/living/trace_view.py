@@ -4,12 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from rich.console import RenderableType
 from textual.content import Content
 
 from ...core.living.chain import Chain, Link, Node, Step
 from ...core.spec.review import ReviewItem
-from ..blocks import Hanging
+from ..blocks import QUERY, Blocks, bullet, hint
 from ..item_view import item_view
 from ..text import content, styled
 
@@ -37,32 +36,27 @@ def name_of(node: Node) -> str:
 
 
 def row(place: Place, *, is_centre: bool) -> Content:
-    node, is_retired = place.node, place.node.status == "obsolete"
-    title = "" if node.kind == "source" else f" {node.title}"
-    return content(
-        ("? ", "$warning") if place.is_in_doubt else "  ",
-        (f"{'quote' if node.kind == 'source' else node.kind:<12}", "dim"),
-        ("● ", "$primary") if is_centre else (place.branch, "dim"),
-        (name_of(node) + title, "bold $primary" if is_centre else "dim strike" * is_retired),
-    )
+    node = place.node
+    kind, name = ("quote", name_of(node)) if node.kind == "source" else (node.kind, f"{node.id} {node.title}")
+    margin = (("? ", "$warning") if place.is_in_doubt else "  ", (f"{kind:<12}", "dim"))
+    if is_centre:
+        return content(*margin, ("● ", "$primary"), (name, "bold $primary"))
+    return content(*margin, (place.branch, "dim"), (name, "dim strike" if node.status == "obsolete" else ""))
 
 
-def details(chain: Chain, place: Place, item: ReviewItem | None) -> Iterator[RenderableType]:
+def details(chain: Chain, place: Place, item: ReviewItem | None) -> Blocks:
     node, link = place.node, place.link
     if link:
-        child, parent = chain.nodes[link.child], chain.nodes[link.parent]
-        said = f"{child.id} {link.relation} {'these words' if parent.kind == 'source' else parent.id}"
-        yield styled((said, "blue"), ("; that link is in doubt" * link.is_suspect, "yellow"))
-    yield from (Hanging(styled(("? ", "yellow")), styled((doubt, "yellow"))) for doubt in node.doubts)
+        parent = "these words" if chain.nodes[link.parent].kind == "source" else link.parent
+        caution = "; that link is in doubt" if link.is_suspect else ""
+        yield styled((f"{link.child} {link.relation} {parent}", "blue"), (caution, "yellow"))
+    yield from (bullet(QUERY, (doubt, "yellow")) for doubt in node.doubts)
     if item:
         yield from item_view(item.model_copy(update={"doubts": []}), as_diff=False)
-    else:
-        yield styled(
-            (name_of(node), "italic") if node.kind == "source" else (f"{node.id} {node.title}", "bold")
-        )
-        yield styled(
-            (" · ".join(filter(None, (node.status, (node.path != node.id and node.path) or ""))), "dim")
-        )
+        return
+    yield styled((name_of(node), "italic") if node.kind == "source" else (f"{node.id} {node.title}", "bold"))
+    path = "" if node.path == node.id else node.path
+    yield hint(" · ".join(filter(None, (node.status, path))))
 
 
 def _tree(steps: Sequence[Step], root: str, corner: str) -> Iterator[Place]:

@@ -88,7 +88,7 @@ class AgentsPane(Pane):
         self._posts: list[Post] = []
         self._calls = defaultdict[str, _Calls](_Calls)
         self._next_position: int | None = None
-        self._on_show: object = None
+        self._shown: object = None
         self._is_stale = True
         self._ticks = count()
 
@@ -159,7 +159,7 @@ class AgentsPane(Pane):
 
     def _show_stream(self, calls: _Calls) -> None:
         prose, note = calls.prose, _PACKET_IS_OUT if calls.waiting else calls.note
-        if (prose, note) != self._on_show:
-            self._on_show = prose, note
+        if (prose, note) != self._shown:
+            self._shown = prose, note
             lines = [bullet(DOT, (text, "dim")) for text in prose[-self.size.height :]]
             self.reader.show(*lines, *([styled(note)] if note else []), follow=True)

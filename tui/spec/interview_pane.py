@@ -1,33 +1,36 @@
 """Pane 1: the question in hand, and what has been answered so far."""
 
-from collections.abc import Iterator
+from collections.abc import Collection
 
-from rich.console import RenderableType
 from textual.app import ComposeResult
 
 from ...core.engine.events import Answered, Notice
 from ...core.engine.questions import Answer, Choice
-from ..blocks import Hanging
-from ..text import content, styled
+from ..blocks import DOT, Blocks, bullet, hint
 from ..widgets.choice_view import ChoiceView
 from ..widgets.panes import Pane
 from ..widgets.reader import Reader
+
+_TITLE = "1 Interview"
+
+_MOST_DOTS = 12
 
 
 class InterviewPane(Pane):
     def __init__(self) -> None:
         super().__init__()
-        self.border_title = "1 Interview"
-        self.choice, self._transcript = ChoiceView(), Reader(styled(("Reading…", "dim")))
-        self.choice.display, self._transcript.can_focus = False, True
-        self._answers: dict[str, Answered | Notice] = {}
+        self.label(_TITLE)
+        self.choice = ChoiceView()
+        self.choice.display = False
+        self._transcript = Reader(hint("Reading…"), can_focus=True)
+        self._entries: dict[str, Answered | Notice] = {}
 
     def compose(self) -> ComposeResult:
         yield from (self.choice, self._transcript)
 
     @property
     def status(self) -> str:
-        answered = sum(isinstance(one, Answered) for one in self._answers.values())
+        answered = sum(isinstance(entry, Answered) for entry in self._entries.values())
         return "asks you" if self.choice.question else f"{answered} answered"
 
     def take_focus(self) -> None:
@@ -37,43 +40,46 @@ class InterviewPane(Pane):
             self.screen.set_focus(self._transcript)
 
     async def ask(self, question: Choice) -> Answer:
-        self.choice.display = True
-        self.add_class("-with-question")
-        self._tell()
-        if question.progress:
-            number, total = question.progress
-            dots = "●" * number + "○" * (total - number) + " " if total <= 12 else ""
-            self.border_subtitle = content(f"{question.topic} · {dots}{number} of {total}")
+        self._show(has_question=True)
+        self.label(_TITLE, footnote=_progress(question))
         try:
             return await self.choice.ask(question)
         finally:
-            self.border_subtitle = ""
+            self.label(_TITLE)
 
     def rest(self) -> None:
-        self.choice.display = False
-        self.remove_class("-with-question")
-        self._tell()
-
-    def _tell(self) -> None:
-        said = (block for entry in self._answers.values() for block in _told(entry))
-        self._transcript.show(
-            *said if self._answers else [styled(("Your answers show here.", "dim"))], follow=True
-        )
+        self._show(has_question=False)
 
     def record(self, answered: Answered) -> None:
         if "/interview/question-" in answered.step or "/impact-" in answered.step:
-            self._answers[answered.step] = answered
+            self._entries[answered.step] = answered
 
     def note(self, notice: Notice) -> None:
         """What is learnt in place of an interview."""
-        self._answers[notice.step] = notice
+        self._entries[notice.step] = notice
         if not self.choice.question:
             self.rest()
 
+    def _show(self, *, has_question: bool) -> None:
+        self.choice.display = has_question
+        self.set_class(has_question, "-with-question")
+        self._transcript.show(*_transcript(self._entries.values()), follow=True)
 
-def _told(entry: Answered | Notice) -> Iterator[RenderableType]:
-    if isinstance(entry, Notice):
-        yield Hanging(styled(("· ", "dim")), styled(entry.text))
-    else:
-        yield styled((entry.question, "dim"))
-        yield Hanging(styled(("→ ", "green")), styled(entry.answer))
+
+def _progress(question: Choice) -> str:
+    if not question.progress:
+        return ""
+    number, total = question.progress
+    dots = f"{'●' * number:○<{total}} " if total <= _MOST_DOTS else ""
+    return f"{question.topic} · {dots}{number} of {total}"
+
+
+def _transcript(entries: Collection[Answered | Notice]) -> Blocks:
+    if not entries:
+        yield hint("Your answers show here.")
+    for entry in entries:
+        if isinstance(entry, Notice):
+            yield bullet(DOT, entry.text)
+        else:
+            yield hint(entry.question)
+            yield bullet(("→ ", "green"), entry.answer)

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from ...core.engine.questions import Accept, Answer, Correct, Drop, Edit, KeepDraft, Sign
 from ...core.engine.writer import Change
-from ...core.spec.review import SignOff
+from ...core.spec.review import ReviewItem, SignOff
 from ...core.workspace.editor import edited
 from ...validators.kinds import STAGE_TITLES
 from ...validators.text import count
 from ..blocks import DOT, FAILURE, Blocks, bullet, heading, hint
 from ..demo_cues import recorded_correction
-from ..dialogs import SignDialog, correction_dialog
+from ..dialogs import TextDialog, rewording_dialog
 from ..editing import outside
 from ..item_view import open_questions
 from ..keys.keymap import key
@@ -23,6 +23,7 @@ from ..text import styled
 from ..widgets.browser import Browser
 from ..widgets.diff_keys import DiffKeys
 from ..widgets.reader import Reader
+from .sign_dialog import SignDialog, count_unread_doubts
 
 
 class SignOffPane(DiffKeys, Browser):
@@ -85,6 +86,10 @@ class SignOffPane(DiffKeys, Browser):
                 return True
         return False
 
+    def key_enter(self) -> None:
+        if self.question:
+            self.notify(f"Enter signs nothing. Press {key('sign_off.sign')}, then y, to sign.")
+
     def action_accept(self) -> None:
         if self.item and self.item.state != "dropped":
             self._decide(Accept(item=self.item.id))
@@ -101,8 +106,7 @@ class SignOffPane(DiffKeys, Browser):
                 if words:
                     self._decide(Correct(item=item.id, text=words))
 
-            filled = recorded_correction(self.question, item.id)
-            self.app.push_screen(correction_dialog(item, self._is_offline, filled), correct)
+            self.app.push_screen(self._correction_dialog(item), correct)
 
     def action_edit(self) -> None:
         if (item := self.item) and self._allows(Edit(item=item.id, text="")):
@@ -125,13 +129,20 @@ class SignOffPane(DiffKeys, Browser):
             self.question and all(author.startswith("offline") for author in self.question.drafted_by)
         )
 
+    def _correction_dialog(self, item: ReviewItem) -> TextDialog:
+        title = f"Correct {item.id} {item.title}"
+        if self._is_offline:
+            return rewording_dialog(title)
+        how, filled = "Only this item goes back to its author.", recorded_correction(self.question, item.id)
+        return TextDialog(title, how, "What is wrong with it?", filled=filled)
+
     def _decide(self, answer: Answer) -> None:
         """The key is seen to have been taken before the run works out the whole diff again."""
         self.call_after_refresh(self._decisions.put_nowait, answer)
 
     def _allows(self, answer: Answer) -> bool:
         if objection := self.question and self.question.objection(answer):
-            self.notify(objection, severity="warning", markup=False)
+            self.notify(objection, severity="warning")
         return not objection
 
     def _show(self, question: SignOff) -> None:
@@ -144,7 +155,7 @@ class SignOffPane(DiffKeys, Browser):
         self.refresh_bindings()
 
     def _title(self, question: SignOff) -> str:
-        doubtful = sum(1 for item in question.items if item.doubts and item.state == "unread")
+        doubtful = count_unread_doubts(question)
         return f"4 Sign-off ─ {self._size_of_diff}" + (f" ─ {doubtful} to look at" if doubtful else "")
 
 

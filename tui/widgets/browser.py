@@ -31,7 +31,7 @@ class Browser(Listing):
         self._overview: Sequence[RenderableType] = ()
         self._items: Sequence[ReviewItem] = ()
         self._mark: _Mark | None = None
-        self._on_show: object = None
+        self._shown: object = None
 
     @property
     def item(self) -> ReviewItem | None:
@@ -75,9 +75,9 @@ class Browser(Listing):
     def _show_item(self) -> None:
         item, line = self.item, self.marked_line
         # A newer list must not send whoever is reading back to the top.
-        if (wanted := (item or self._overview, self._as_diff, line)) == self._on_show:
+        if (wanted := (item or self._overview, self._as_diff, line)) == self._shown:
             return
-        self._on_show = wanted
+        self._shown = wanted
         if item is None:
             self.reader.show(*self._overview)
         elif self._as_diff and item.path and not item.changes:

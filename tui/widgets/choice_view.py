@@ -3,20 +3,21 @@
 import asyncio
 from dataclasses import replace
 
-from rich.console import RenderableType
 from textual.actions import SkipAction
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
 
-from ...core.engine.questions import Answer, Back, Choice, Defer, Pick, Say
-from ..blocks import Hanging
+from ...core.engine.questions import Answer, Back, Choice, Defer, Option, Pick, Say
+from ..blocks import DOT, Blocks, Hanging, bullet
 from ..keys.reasons import Explaining, unless
 from ..keys.table import LIST, QUESTION
 from ..text import styled
 from .reader import Reader
 from .rows import Rows
 from .text_box import TextBox
+
+_LATER = Option(label="Decide later")
 
 
 class _Options(Rows):
@@ -28,30 +29,25 @@ class ChoiceView(Explaining, Vertical):
 
     def __init__(self) -> None:
         super().__init__()
-        self.reader, self.rows, self.words = (
-            Reader(shrinks=True),
-            _Options(),
-            TextBox("Or answer in your own words"),
-        )
+        self.reader, self.rows = Reader(shrinks=True), _Options()
+        self.box = TextBox("Or answer in your own words")
         self.question: Choice | None = None
         self._answer: asyncio.Future[Answer] | None = None
         self._shows_why = False
 
     def compose(self) -> ComposeResult:
-        yield from (self.reader, self.rows, self.words)
+        yield from (self.reader, self.rows, self.box)
 
     async def ask(self, question: Choice, *, takes_focus: bool = True) -> Answer:
         self.question, self._shows_why = question, _numbers_its_facts(question)
         self._answer = asyncio.get_running_loop().create_future()
-        earlier = question.earlier_answer
-        start = earlier if isinstance(earlier, Pick | Defer) else question.recommended
-        self.rows.replace_rows(
-            _rows(question), start.option - 1 if isinstance(start, Pick) else len(question.options)
-        )
-        self.words.display, self.rows.can_focus = question.takes_words, not question.takes_words
-        self.words.clear()
-        self.words.insert(earlier.text if isinstance(earlier, Say) else "")
-        self._read()
+        self.rows.replace_rows(_rows(question), _first_position(question))
+        self.rows.can_focus = not question.takes_words
+        self.box.display = question.takes_words
+        self.box.clear()
+        if isinstance(question.earlier_answer, Say):
+            self.box.insert(question.earlier_answer.text)
+        self._show_question()
         if takes_focus:
             self.take_focus()
         self.refresh_bindings()
@@ -61,7 +57,7 @@ class ChoiceView(Explaining, Vertical):
             self.question = None
 
     def take_focus(self) -> None:
-        self.screen.set_focus(self.words if self.words.display else self.rows)
+        self.screen.set_focus(self.box if self.box.display else self.rows)
 
     def why_not(self, action: str) -> str:
         if (question := self.question) is None:
@@ -85,23 +81,26 @@ class ChoiceView(Explaining, Vertical):
         elif sent.text:
             self._give(Say(text=sent.text))
         else:
-            self._pick((self.rows.highlighted or 0) + 1)
+            self._pick(self.rows.position + 1)
 
     def on_option_list_option_selected(self, selected: Rows.OptionSelected) -> None:
         selected.stop()
         self._pick(selected.option_index + 1)
 
     def action_move(self, step: int) -> None:
-        if self.words.wrapped_document.height > 1:
+        if self.box.wrapped_document.height > 1:
             raise SkipAction
-        (self.rows.action_cursor_down if step > 0 else self.rows.action_cursor_up)()
+        if step > 0:
+            self.rows.action_cursor_down()
+        else:
+            self.rows.action_cursor_up()
 
     def action_page(self, direction: int) -> None:
         self.reader.page(direction)
 
     def action_why(self) -> None:
         self._shows_why = not self._shows_why
-        self._read()
+        self._show_question()
 
     def action_defer(self, rest: bool = False) -> None:
         self._give(Defer(rest=rest))
@@ -116,19 +115,13 @@ class ChoiceView(Explaining, Vertical):
     def _give(self, answer: Answer) -> None:
         if self.question and self._answer and not self._answer.done():
             if objection := self.question.objection(answer):
-                self.notify(objection, severity="warning", markup=False)
+                self.notify(objection, severity="warning")
             else:
                 self._answer.set_result(answer)
 
-    def _read(self) -> None:
-        if question := self.question:
-            blocks: list[RenderableType] = [styled((question.prompt, "bold"))]
-            blocks += [styled((question.why, "italic blue"))] * self._shows_why
-            blocks += [""] * bool(question.facts)
-            for label, text in question.facts:
-                label = label if label.endswith(("?", ".")) else f"{label}:"
-                blocks.append(Hanging(styled(("· ", "dim")), styled((f"{label} ", "blue"), text)))
-            self.reader.show(*blocks)
+    def _show_question(self) -> None:
+        if self.question:
+            self.reader.show(*_blocks(self.question, shows_why=self._shows_why))
             # Only once it is laid out is it known whether there is more to read.
             self.call_after_refresh(self.refresh_bindings)
 
@@ -138,16 +131,32 @@ def _numbers_its_facts(question: Choice) -> bool:
     return question.topic == "memory"
 
 
+def _first_position(question: Choice) -> int:
+    earlier = question.earlier_answer
+    answer = earlier if isinstance(earlier, Pick | Defer) else question.recommended
+    return answer.option - 1 if isinstance(answer, Pick) else len(question.options)
+
+
+def _blocks(question: Choice, *, shows_why: bool) -> Blocks:
+    yield styled((question.prompt, "bold"))
+    if shows_why:
+        yield styled((question.why, "italic blue"))
+    if question.facts:
+        yield ""
+    for label, text in question.facts:
+        colon = "" if label.endswith(("?", ".")) else ":"
+        yield bullet(DOT, (f"{label}{colon} ", "blue"), text)
+
+
 def _rows(question: Choice) -> list[Hanging]:
-    options = [(option.label, option.consequence) for option in question.options]
-    options += [("Decide later", "")] * question.can_defer
+    options = [*question.options, _LATER] if question.can_defer else question.options
     recommended = (question.recommended_option or len(options)) if len(options) > 1 else None
     return [
-        Hanging(
-            styled(("" if _numbers_its_facts(question) else f"{number} ", "dim")),
-            styled(
-                label, (" (recommended)" * (number == recommended), "green"), (cost and f"\n{cost}", "dim")
-            ),
+        bullet(
+            ("" if _numbers_its_facts(question) else f"{number} ", "dim"),
+            option.label,
+            (" (recommended)" if number == recommended else "", "green"),
+            (option.consequence and f"\n{option.consequence}", "dim"),
         )
-        for number, (label, cost) in enumerate(options, 1)
+        for number, option in enumerate(options, 1)
     ]

@@ -1,17 +1,16 @@
-"""The keys of a diff, for any pane or screen that shows one: search, hunks, and side by side."""
+"""The keys of a diff, for any pane or screen that shows binding: search, hunks, and side by side."""
 
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.screen import ModalScreen
 from textual.widgets import Input
 
-from ...validators.text import visible
 from ..keys.keymap import key
 from ..keys.reasons import Explaining, unless
 from ..keys.table import DIFF
 from .reader import Reader, Stop
 
-DIFF_ACTIONS = {one.action.partition("(")[0] for one in DIFF}
+DIFF_ACTIONS = {binding.action.partition("(")[0] for binding in DIFF}
 
 
 class SearchLine(ModalScreen[str]):
@@ -37,7 +36,7 @@ class DiffKeys(Explaining):
         raise NotImplementedError
 
     def turn_to_diff(self, direction: int, words: str) -> bool:
-        """Where diffs show one at a time: shows the next that holds `words`, if there is one."""
+        """Where diffs show binding at a time: shows the next that holds `words`, if there is binding."""
         return False
 
     def why_not(self, action: str) -> str:
@@ -48,7 +47,7 @@ class DiffKeys(Explaining):
             )
         if action in DIFF_ACTIONS and not reader.has_diff:
             return "No diff is on show."
-        return unless(action != "split" or reader.can_split, "This diff has only one side.")
+        return unless(action != "split" or reader.can_split, "This diff has only binding side.")
 
     def action_search(self) -> None:
         def search(words: str | None) -> None:
@@ -56,17 +55,17 @@ class DiffKeys(Explaining):
                 self.diff_reader.seek(words)
                 self.diff_reader.refresh_bindings()
             if words and not (self._move("match", 1, from_the_edge=True) or self._move("match", -1)):
-                self._say(f"“{words}” is not in the diff.")
+                self._notify(f"“{words}” is not in the diff.")
 
         self.diff_reader.app.push_screen(SearchLine(), search)
 
     def action_match(self, direction: int) -> None:
         if not self._move("match", direction):
-            self._say(f"No {'later' if direction > 0 else 'earlier'} match.")
+            self._notify(f"No {'later' if direction > 0 else 'earlier'} match.")
 
     def action_hunk(self, direction: int) -> None:
         if not self._move("hunk", direction):
-            self._say(f"No {'later' if direction > 0 else 'earlier'} hunk.")
+            self._notify(f"No {'later' if direction > 0 else 'earlier'} hunk.")
 
     def action_split(self) -> None:
         self.diff_reader.toggle_split()
@@ -79,5 +78,5 @@ class DiffKeys(Explaining):
             reader.go_to_next(kind, direction, from_the_edge=True)
         return has_turned
 
-    def _say(self, news: str) -> None:
-        self.diff_reader.app.notify(visible(news), markup=False, timeout=2)
+    def _notify(self, message: str) -> None:
+        self.diff_reader.app.notify(message, timeout=2)

@@ -27,7 +27,7 @@ class KeyBar(Widget):
     _bindings_shown: tuple[Binding, ...] = ()
 
     def on_mount(self) -> None:
-        self.screen.bindings_updated_signal.subscribe(self, lambda _: self._look_for_changes())
+        self.screen.bindings_updated_signal.subscribe(self, self._look_for_changes)
 
     def on_resize(self) -> None:
         self._look_for_changes()
@@ -50,7 +50,7 @@ class KeyBar(Widget):
             left = longer
         return left + " " * (room - left.cell_length) + right
 
-    def _look_for_changes(self) -> None:
+    def _look_for_changes(self, _: object = None) -> None:
         by_action: dict[str, Binding] = {}
         for active in self.screen.active_bindings.values():
             if active.binding.show and active.binding.id != "app.help":

@@ -146,7 +146,8 @@ class Reader(QuickScrollView):
         self._scroll_to_line(top_line)
 
     def _wrap_blocks(self) -> None:
-        self._lines, self._stops, self._opening_line = [], {"hunk": [], "match": []}, 0
+        self._lines, self._opening_line = [], 0
+        self._stops = {"hunk": [], "match": []}
         for index, block in enumerate(self._blocks):
             if index == self._first_block:
                 self._opening_line = len(self._lines)

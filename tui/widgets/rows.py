@@ -17,7 +17,7 @@ from .scrollbar import QuickScrollView
 T = TypeVar("T")
 
 
-class Rows(OptionList, QuickScrollView):
+class Rows(OptionList, QuickScrollView):  # pyright: ignore[reportIncompatibleMethodOverride]
     """This leans on the caches of `OptionList`, which is why Textual's version is pinned."""
 
     BINDINGS = [*LIST]
@@ -30,7 +30,7 @@ class Rows(OptionList, QuickScrollView):
 
     def among(self, items: Sequence[T]) -> T | None:
         """The item in hand, where each has a row."""
-        return items[self.position] if items else None
+        return items[self.position] if items and self.highlighted is not None else None
 
     def under_overview(self, items: Sequence[T]) -> T | None:
         """The item in hand, where the first row stands for them all."""

@@ -22,8 +22,8 @@ class TooSmall(Static):
         """Or uncovers it, if `size` is enough."""
         screen.query_children(cls).remove()
         if is_too_small(size):
-            said = content(
+            notice = content(
                 (f"The terminal is too small: {size.width}x{size.height}.\n", "bold"),
                 f"Gatework needs {SMALLEST.width}x{SMALLEST.height}. A run goes on meanwhile; {key('app.quit')} quits.",
             )
-            screen.mount(cls(said))
+            screen.mount(cls(notice))

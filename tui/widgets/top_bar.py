@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, ClassVar
 from weakref import WeakKeyDictionary
@@ -19,11 +19,13 @@ if TYPE_CHECKING:
 NARROW_BELOW = 100
 # Where there is no room for both, the project's name matters more than ours.
 _ROOM_FOR_BOTH = 28
-_SHORT_BELOW, _SHORT = 130, {"requirements": "Reqs", "qa": "QA"}
+_TITLES = {**STAGE_TITLES, "cards": "Cards", "release": "Release"}
+_SHORT_TITLES = _TITLES | {"requirements": "Reqs", "qa": "QA"}
+_SHORT_TITLES_BELOW = 130
 
 
 @dataclass(frozen=True)
-class _Bearings:
+class _State:
     goal: str = ""
     finished: Collection[str] | None = None
     current: str | None = None
@@ -34,21 +36,21 @@ class _Bearings:
 class TopBar(Widget):
     """All of an app's bars say the same, so a screen that lies over a run follows its meter."""
 
-    _of_app: ClassVar = WeakKeyDictionary[object, _Bearings]()
+    _of_app: ClassVar = WeakKeyDictionary[object, _State]()
 
     def __init__(self, project: str) -> None:
         super().__init__()
         self._project = project
 
     def show_goal(self, goal: str) -> None:
-        self._tell(goal=goal)
+        self._change(goal=goal)
 
     def show_stages(self, finished: Collection[str], current: str | None) -> None:
-        self._tell(finished=tuple(finished), current=current)
+        self._change(finished=tuple(finished), current=current)
 
     def show_meter(self, text: str, style: str = "", detail: str = "") -> None:
         """The `detail` goes before it, where there is room."""
-        self._tell(meter=(text, style), detail=detail)
+        self._change(meter=(text, style), detail=detail)
 
     def show_spend(self, run: RunStatus | None) -> None:
         """For when no run of ours is there to meter."""
@@ -61,33 +63,34 @@ class TopBar(Widget):
             self.show_meter("host: not metered" if run.backend == "host" else "nothing spent", "dim")
 
     def render(self) -> Content:
-        now, width = self._bearings, self.size.width
+        state, width = self._state, self.size.width
         is_narrow = self.outer_size.width < NARROW_BELOW
         gap = " " if is_narrow else "   "
-        right = content(gap, *self._stages(), gap, now.detail * (not is_narrow), now.meter)
-        goal, room = content(now.goal or self._project), max(width - right.cell_length, 1)
+        right = content(gap, *self._stages(), gap, "" if is_narrow else state.detail, state.meter)
+        goal, room = content(state.goal or self._project), max(width - right.cell_length, 1)
         if room >= _ROOM_FOR_BOTH:
             goal = content(("Gatework", "bold $primary"), " · ") + goal
         return goal.truncate(room, ellipsis=True, pad=True) + right
 
     @property
-    def _bearings(self) -> _Bearings:
-        return self._of_app.get(self.app, _Bearings())  # pyright: ignore[reportUnknownArgumentType]
+    def _state(self) -> _State:
+        return self._of_app.get(self.app, _State())  # pyright: ignore[reportUnknownArgumentType]
 
-    def _tell(self, **news: object) -> None:
-        if (told := replace(self._bearings, **news)) != self._bearings:
-            self._of_app[self.app] = told
+    def _change(self, **changes: object) -> None:
+        if (state := replace(self._state, **changes)) != self._state:
+            self._of_app[self.app] = state
             for screen in self.app.screen_stack:
                 screen.query_children(TopBar).refresh()
 
-    def _stages(self) -> list[Part]:
-        now, parts = self._bearings, list[Part]()
-        if now.finished is None:
-            return parts
-        for stage, title in (*STAGE_TITLES.items(), ("cards", "Cards"), ("release", "Release")):
-            title = _SHORT.get(stage, title) if self.outer_size.width < _SHORT_BELOW else title
-            if stage in now.finished:
-                parts.append((f"✓ {title} ", "$success"))
+    def _stages(self) -> Iterator[Part]:
+        state = self._state
+        if state.finished is None:
+            return
+        titles = _SHORT_TITLES if self.outer_size.width < _SHORT_TITLES_BELOW else _TITLES
+        for stage, title in titles.items():
+            if stage in state.finished:
+                yield f"✓ {title} ", "$success"
+            elif stage == state.current:
+                yield f"▸ {title} ", "bold"
             else:
-                parts.append((f"▸ {title} ", "bold") if stage == now.current else (f"· {title} ", "dim"))
-        return parts
+                yield f"· {title} ", "dim"
