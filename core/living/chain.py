@@ -10,7 +10,6 @@ from ...validators.text import one_line, shorten
 from ..errors import GateworkError
 
 NodeKind = Literal["source", "requirement", "design", "strategy", "card", "test", "file"]
-ARTIFACT_KINDS: tuple[NodeKind, ...] = ("requirement", "design", "strategy")
 # How a child stands to its parent: "FR-001 quotes …", "C1 builds CMP-001".
 Lineal = Literal["quotes", "traces from", "proves", "builds", "is written for", "holds"]
 # These join neighbours, and are followed only from the item asked about. Otherwise all would rest on all.

@@ -50,16 +50,16 @@ class SignedTexts:
     async def of_artifact(self, name: str, version: str) -> str | None:
         if text := self._kept.get(version) or self._from_git.get(version):
             return text
-        async for path, text in self._history(f"{ROOT}/*/{name}-*.md", f"{ROOT}/*/{name}.md"):
-            parsed = parse_artifact(path, text)
+        async for path, content in self._history(f"{ROOT}/*/{name}-*.md", f"{ROOT}/*/{name}.md"):
+            parsed = parse_artifact(path, content.decode(errors="replace"))
             if not isinstance(parsed, Broken) and version_of(parsed) == version:
                 return self._from_git.setdefault(version, parsed.text)
         return None
 
     async def of_file(self, path: str, fingerprint: str) -> str | None:
-        async for _, text in self._history(path):
-            if file_fingerprint(text.encode(errors="surrogateescape")) == fingerprint:
-                return text
+        async for _, content in self._history(path):
+            if file_fingerprint(content) == fingerprint:
+                return content.decode(errors="replace")
         return None
 
     @cached_property
@@ -70,11 +70,11 @@ class SignedTexts:
                 texts |= _Kept.read(path).texts
         return texts
 
-    async def _history(self, *patterns: str) -> AsyncIterator[tuple[str, str]]:
-        """The path and text of each version in git, the latest first."""
+    async def _history(self, *patterns: str) -> AsyncIterator[tuple[str, bytes]]:
+        """The path and content of each version in git, the latest first."""
         with suppress(GateworkError):
             repository = await Repository.of(self._project)
             paths = (repository.prefix + pattern for pattern in patterns)
             log = await repository.git("log", f"-{MOST_COMMITS}", *_EACH_VERSION, "--", *paths)
             for blob, path in _RAW_LINE.findall(log):
-                yield repository.relative(path), await repository.git("cat-file", "blob", blob) + "\n"
+                yield repository.relative(path), await repository.content(blob)

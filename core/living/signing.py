@@ -5,13 +5,15 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Literal
 
+from ...validators.artifact import Artifact
 from ...validators.kinds import StageName
+from ...validators.schemas import Meta
 from ...validators.specset import SpecSet
 from ...validators.text import one_line
 from ..cards.records import Evidence
 from ..checking import existing_set
 from ..engine.files import digest
-from ..engine.writer import Writer, change_to
+from ..engine.writer import Change, Writer, change_to
 from ..errors import GateworkError
 from ..sdlc.derived import rebuilt
 from ..sdlc.records import Cleared, SignOffRecord
@@ -78,10 +80,21 @@ def sign_as_it_stands(
         cleared=list(cleared),
         note=note,
     )
-    written[SignOffRecord.path(f"{date}-{stage}-{record.diff[:8]}")] = record.text()
-    keep(project, signed)
     changes = [change_to(path, spec.files.get(path), text) for path, text in written.items()]
-    Writer(project).write("sign", changes)
+    write_sign_off(project, spec, changes, record, signed)
+
+
+def write_sign_off(
+    project: Path,
+    before: SpecSet,
+    changes: Sequence[Change],
+    record: SignOffRecord,
+    signed: Sequence[Artifact[Meta]],
+) -> None:
+    """The changes and their record go in one transaction."""
+    path = SignOffRecord.path(f"{record.date}-{record.stage}-{record.diff[:8]}")
+    keep(project, signed)
+    Writer(project).write(record.stage, [*changes, change_to(path, before.files.get(path), record.text())])
 
 
 def _refuse_unsignable(project: Path, spec: SpecSet, chosen: Sequence[Doubt]) -> None:

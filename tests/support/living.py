@@ -1,5 +1,6 @@
 """Edits a project as its owner would, and reads what that has put in doubt."""
 
+from gatework.core import Workbench
 from gatework.core.checking import check_project
 from tests.support.runs import spec_of
 
@@ -16,7 +17,12 @@ def doubted(project):
     return {(one.rule, one.artifact_id) for one in check_project(project).findings if one.rule in STALENESS}
 
 
-async def landed(crew):
+async def land(project):
+    workbench = Workbench(project)
+    await workbench.land(await workbench.preview_landing())
+
+
+async def build_and_land(crew):
     outcome = await crew.build()
     assert outcome.status == "done", outcome.reason
-    await crew.workbench().land(await crew.workbench().preview_landing())
+    await land(crew.project)

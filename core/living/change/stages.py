@@ -36,12 +36,11 @@ class RequirementsChange(RequirementsStage):
     def reopen(self, artifact: Artifact[Meta]) -> Draft:
         draft, sidecar = super().reopen(artifact), self.history.sidecars.get(artifact.id) or Sidecar(id="")
         draft.sources = {self.testimony.recall(source): source for source in sidecar.sources}
-        bounded = (
-            requirement
-            for requirement in self.base.live(Requirement)
-            if artifact.id in requirement.meta.traces_from
-        )
-        draft.links = [Link(requirement.id, ("traces_from",), artifact.id) for requirement in bounded]
+        draft.links = [
+            Link(bounded.id, ("traces_from",), artifact.id)
+            for bounded in self.base.live(Requirement)
+            if artifact.id in bounded.meta.traces_from
+        ]
         return draft
 
     def _sent_back(self, analysis: Analysis) -> Iterator[SentBack]:
@@ -50,12 +49,10 @@ class RequirementsChange(RequirementsStage):
                 self.desk.retired[touch.id] = touch.what
                 self._repeated[touch.id] += touch.statements
             else:
-                asked = (
-                    CORRECTION + statement.text for statement in self.testimony.statements(touch.statements)
-                )
-                yield SentBack(
-                    touch.id, [*asked, f"What that means here: {touch.what}"], list(touch.statements)
-                )
+                statements = self.testimony.statements(touch.statements)
+                problems = [CORRECTION + statement.text for statement in statements]
+                problems.append(f"What that means here: {touch.what}")
+                yield SentBack(touch.id, problems, list(touch.statements))
 
 
 class DesignChange(DesignStage):
@@ -103,9 +100,9 @@ class DesignChange(DesignStage):
             )
 
     def _ready_to_generate(self) -> Generators:
-        silence = DesignCritique(findings=[], asr_coverage=[], tradeoffs=[], sensitivity_points=[])
+        no_findings = DesignCritique(findings=[], asr_coverage=[], tradeoffs=[], sensitivity_points=[])
         self._generators = Generators(
-            self, self._diagrams, self._critique or silence, self._in_play(self.spec())
+            self, self._diagrams, self._critique or no_findings, self._in_play(self.spec())
         )
         return self._generators
 

@@ -88,8 +88,8 @@ def matrix_of(spec: SpecSet, chain: Chain) -> list[Row]:
     proofs = defaultdict[str, list[Proof]](list)
     for card, evidence in evidence_in(spec).items():
         results = {proof.line: proof.evidence for proof in evidence.dod if proof.met is not False}
-        for line in (line for line in evidence.card.dod if line.id in results):
-            for trace in line.traces:
+        for line in evidence.card.dod:
+            for trace in line.traces if line.id in results else ():
                 proofs[trace].append(Proof(card, line, results[line.id], evidence.date))
     requirements = sorted(spec.live(Requirement), key=lambda requirement: reading_order(requirement.id))
     return [_row(requirement, chain, proofs) for requirement in requirements]

@@ -17,8 +17,9 @@ def blocks_of(markdown: str, level: int) -> list[SyntaxTreeNode]:
     """Without the top heading, which the caller has its own of. `##` becomes a heading of `level`."""
     tokens = _PARSER.parse(clean(markdown))
     tokens = tokens[3:] if tokens and tokens[0].tag == "h1" else tokens
-    for token in (token for token in tokens if token.type.startswith("heading")):
-        token.tag = f"h{min(max(int(token.tag[1]) - 2, 0) + level, 6)}"
+    for token in tokens:
+        if token.type.startswith("heading"):
+            token.tag = f"h{min(max(int(token.tag[1]) - 2, 0) + level, 6)}"
     return _tree(tokens)
 
 

@@ -21,10 +21,10 @@ class HtmlProse:
 
     def body(self, markdown: str, level: int) -> Markup:
         """Its `##` headings come out at `level`."""
-        return self._all(blocks_of(markdown, level))
+        return self._nodes(blocks_of(markdown, level))
 
     def line(self, markdown: str) -> Markup:
-        return self._all(spans_of(markdown))
+        return self._nodes(spans_of(markdown))
 
     def plain(self, text: str) -> Markup:
         """As it was typed, but for its code spans. It has no links, so it may stand inside one."""
@@ -40,11 +40,11 @@ class HtmlProse:
     def _link(self, name: str) -> str:
         return Markup('<a class="id" href="#{0}">{0}</a>').format(name) if name in self._anchors else name
 
-    def _all(self, nodes: Iterable[SyntaxTreeNode], links: bool = True) -> Markup:
-        return _NOTHING.join(self._one(node, links) for node in nodes)
+    def _nodes(self, nodes: Iterable[SyntaxTreeNode], links: bool = True) -> Markup:
+        return _NOTHING.join(self._node(node, links) for node in nodes)
 
-    def _one(self, node: SyntaxTreeNode, links: bool) -> Markup:
-        inner = self._all(node.children, links and node.type != "link")
+    def _node(self, node: SyntaxTreeNode, links: bool) -> Markup:
+        inner = self._nodes(node.children, links and node.type != "link")
         match node.type:
             case "text" | "text_special":
                 return self.mentions(node.content) if links else escape(clean(node.content))

@@ -12,7 +12,7 @@ from ....validators.companions import DRIVERS, GATED_HEADINGS, GLOSSARY, NOTES, 
 from ....validators.kinds import prefix_of
 from ....validators.schemas import Meta
 from ....validators.specset import SpecSet
-from ....validators.text import comparable
+from ....validators.text import comparable_markdown
 from ...cards.records import Evidence, card_order, evidence_in
 from ...sdlc.c4_model import model_of
 from ...sdlc.records import SignOffRecord
@@ -192,7 +192,7 @@ class Report:
         return row.state if row and row.state in ("stale", "partly proved") else meta.status
 
     def _entry(self, artifact: Artifact[Meta]) -> Entry:
-        meta, body = artifact.meta, _gist(artifact.body)
+        meta, body = artifact.meta, comparable_markdown(artifact.body)
         facts = [form.format(getattr(meta, key)) for key, form in _FACTS.items() if getattr(meta, key, None)]
         facts.append(self._standing(meta))
         if meta.confidence == "low":
@@ -200,9 +200,13 @@ class Report:
         return Entry(
             node=self.chain.nodes[meta.id],
             facts=facts,
-            lead="" if _gist(meta.description) in body else meta.description,
+            lead="" if comparable_markdown(meta.description) in body else meta.description,
             body=artifact.body,
-            extras=[(label, text) for label, text in _repeated_fields(meta) if _gist(text) not in body],
+            extras=[
+                (label, text)
+                for label, text in _repeated_fields(meta)
+                if comparable_markdown(text) not in body
+            ],
             sources=[step.node for step in self.chain.parents(meta.id) if step.node.kind == "source"],
             relatives=self._relatives(meta.id),
         )
@@ -221,7 +225,3 @@ def _repeated_fields(meta: Meta) -> Iterator[tuple[str, str]]:
     for key, label in _REPEATED.items():
         value: str | list[str] = getattr(meta, key, None) or []
         yield from ((label, text) for text in ([value] if isinstance(value, str) else value))
-
-
-def _gist(text: str) -> str:
-    return comparable(text.replace("\\", ""))

@@ -12,7 +12,7 @@ from ....validators.schemas import Requirement
 from ....validators.specset import SpecSet
 from ....validators.text import comparable, one_line, shorten
 from ...engine.files import digest
-from ...engine.writer import Change, Writer, change_to, digest_of
+from ...engine.writer import Change, change_to, digest_of
 from ...errors import GateworkError
 from ...sdlc.definition_of_done import definition_of_done
 from ...sdlc.derived import new_definition
@@ -23,7 +23,7 @@ from ...spec.history import History
 from ...spec.proposal import findings_through
 from ..baseline import version_of
 from ..baseline_update import sealed_into
-from ..signed_texts import keep
+from ..signing import write_sign_off
 from .drafting import Drafts, ImportedRequirement
 from .ledger import Feature
 from .ledger_update import updated
@@ -102,11 +102,7 @@ def sign(project: Path, proposal: Import, signer: str) -> None:
         retired=[requirement.id for requirement in proposal.requirements if requirement.action == "retired"],
         unused=[Unused(place=item.place, text=item.what, fate=item.why) for item in proposal.skipped],
     )
-    path = SignOffRecord.path(f"{date}-import-{record.diff[:8]}")
-    keep(project, signed)
-    Writer(project).write(
-        "import", [*proposal.changes, change_to(path, proposal.before.files.get(path), record.text())]
-    )
+    write_sign_off(project, proposal.before, proposal.changes, record, signed)
 
 
 def _refuse_errors(spec: SpecSet, why: str) -> None:

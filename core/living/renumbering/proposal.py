@@ -8,7 +8,7 @@ from ....validators.companions import DEFINITION_OF_DONE, QA_STRATEGY
 from ....validators.kinds import STAGES, stage_of
 from ....validators.specset import SpecSet, is_artifact
 from ...checking import existing_set
-from ...engine.writer import Change, Writer, digest_of
+from ...engine.writer import Change, digest_of
 from ...errors import GateworkError
 from ...sdlc.derived import new_definition, rebuilt
 from ...sdlc.index import index, index_path, review_reasons
@@ -18,10 +18,10 @@ from ...spec.history import History
 from ...spec.proposal import between
 from ..baseline import SIDECARS, Baseline, version_of
 from ..baseline_update import sealed_into
-from ..signed_texts import keep
+from ..signing import write_sign_off
 from .rewriting import rewritten_artifacts, rewritten_text
 from .sides import has_conflict, sides_of
-from .signatures import Carrier
+from .signatures import Signatures
 from .twins import Attribution, duplicates
 
 # These say what happened at the time, under the IDs of the time.
@@ -75,16 +75,12 @@ async def sign(project: Path, digest: str, signer: str | None) -> None:
         considered=[new for old, new in renumbering.new_ids.items() if old in considered],
         note="; ".join(f"the second {old} is now {new}" for old, new in renumbering.new_ids.items()),
     )
-    path = SignOffRecord.path(f"{date}-renumber-{digest[:8]}")
-    keep(project, changed)
-    Writer(project).write(
-        "renumber", [*renumbering.changes, Change(path=path, before=None, after=record.text())]
-    )
+    write_sign_off(project, history.spec, renumbering.changes, record, changed)
 
 
 def _renumbered(attribution: Attribution) -> dict[str, str]:
     spec, artifacts = attribution.spec, list(rewritten_artifacts(attribution))
-    files, carrier = {path: spec.text(path) for path in spec.files}, Carrier(attribution, artifacts)
+    files, signatures = {path: spec.text(path) for path in spec.files}, Signatures(attribution, artifacts)
     for path, text in files.items():
         is_prose = (stage_of(path) or path == DEFINITION_OF_DONE) and not is_artifact(path)
         # Two cards or settings that conflict cannot both be kept.
@@ -92,13 +88,13 @@ def _renumbered(attribution: Attribution) -> dict[str, str]:
             path.startswith(OURS) and not path.startswith((SIDECARS, *_HISTORY)) and not has_conflict(text)
         )
         if is_prose or is_record:
-            files[path] = carrier.with_new_versions(rewritten_text(attribution, path))
+            files[path] = signatures.with_new_versions(rewritten_text(attribution, path))
     for was, now in artifacts:
         del files[was[0].path]
         files[now.path] = now.text
     for name in attribution.twins:
         files.pop(Sidecar.path(name), None)
-    for sidecar in carrier.sidecars():
+    for sidecar in signatures.sidecars():
         path = Sidecar.path(sidecar.id)
         if path not in files or has_conflict(files[path]) or sidecar != Sidecar.named(spec, sidecar.id):
             files[path] = sidecar.text()

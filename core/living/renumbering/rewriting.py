@@ -36,7 +36,9 @@ def rewritten_artifacts(attribution: Attribution) -> Iterator[Rewritten]:
         path = renumbered(artifact.path, moving.get(artifact.path, {}))
         if now := _parsed(path, _with_shared_links(attribution, artifact)):
             yield Rewritten([artifact], now)
-    for broken in (file for file in attribution.spec.broken if file.id):
+    for broken in attribution.spec.broken:
+        if not broken.id:
+            continue
         parsed = (_parsed(broken.path, half) for half in halves(attribution.spec.text(broken.path)))
         was = [side for side in parsed if side]
         if len(was) == 2 and (now := _joined(was[0], was[1], attribution.new_ids)):

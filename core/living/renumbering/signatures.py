@@ -15,10 +15,12 @@ from .twins import Attribution
 _VERSION = re.compile(r"\b[0-9a-f]{16}(?:-obsolete)?\b")
 
 
-class Carrier:
+class Signatures:
+    """`_successors` gives the artifact that each earlier version has become."""
+
     def __init__(self, attribution: Attribution, artifacts: Sequence[Rewritten]) -> None:
         self._attribution, self._artifacts = attribution, artifacts
-        self._by_old_version = {
+        self._successors = {
             version_of(old): rewritten.now for rewritten in artifacts for old in self._earlier(rewritten)
         }
         self._old_ids = {new: old for old, new in attribution.new_ids.items()}
@@ -43,15 +45,15 @@ class Carrier:
     def _earlier(self, rewritten: Rewritten) -> list[Artifact[Meta]]:
         """Also as each side had it, if the merge has done no more to it than to join their links."""
         first = rewritten.was[0]
-        theirs = [
+        on_sides = [
             old for side in self._attribution.sides.both for old in side.artifacts if old.path == first.path
         ]
-        linked = {parent for old in theirs for parent in old.meta.traces_from}
+        linked = {parent for old in on_sides for parent in old.meta.traces_from}
         is_joined = linked.issuperset(first.meta.traces_from)
-        return [*rewritten.was, *(old for old in theirs if is_joined and says_the_same(old, first))]
+        return [*rewritten.was, *(old for old in on_sides if is_joined and says_the_same(old, first))]
 
     def _version(self, was: str) -> str:
-        return version_of(self._by_old_version[was]) if was in self._by_old_version else was
+        return version_of(self._successors[was]) if was in self._successors else was
 
     def _merged(self, sidecars: Sequence[Sidecar], was: Artifact[Meta], now: Artifact[Meta]) -> Sidecar:
         first, is_twin = sidecars[0], was.id in self._attribution.twins
@@ -89,7 +91,7 @@ class Carrier:
         fitting = (
             version
             for version in versions
-            if version in self._by_old_version and self._by_old_version[version].id == name
+            if version in self._successors and self._successors[version].id == name
         )
-        stale = (version for version in versions if version and version not in self._by_old_version)
+        stale = (version for version in versions if version and version not in self._successors)
         return self._version(next(fitting, "")) or next(stale, "")

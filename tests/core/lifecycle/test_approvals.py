@@ -46,10 +46,8 @@ async def test_what_was_signed_unattended_is_not_approved_by_editing_files(proje
 
     await Workbench(project).approve("requirements")
     assert {one.meta.status for one in spec_of(project).artifacts} == {"approved"}
-    assert ((await Workbench(project).check(strict=True)).passed, await states(project)) == (
-        True,
-        {"requirements.json": "approved"},
-    )
+    assert (await Workbench(project).check(strict=True)).passed
+    assert await states(project) == {"requirements.json": "approved"}
 
 
 async def test_a_waiting_sign_off_is_approved_from_another_terminal_by_its_digest(project):
@@ -77,4 +75,5 @@ def test_grants_and_names_on_the_command_line(cli):
         "release": "no release",
     }.items():
         status, _, said = cli("approve", name)
-        assert (status, problem in said) == (2, True)
+        assert status == 2
+        assert problem in said

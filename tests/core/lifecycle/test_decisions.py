@@ -23,7 +23,8 @@ def test_open_questions_share_the_queue_and_a_resolution_goes_back_into_the_spec
     assert (
         "Pupils. (The owner)" in text_of(project, "requirements/assumptions.md").partition("## Resolved")[2]
     )
-    assert ("Q-1" in cli("status")[1], cli("check")[0]) == (False, 0)
+    assert "Q-1" not in cli("status")[1]
+    assert cli("check")[0] == 0
     assert cli("decisions", "--waive", added["decision_id"].lower())[0] == 0
     assert cli("dor", "--stage", "design", "--mode", "blocking")[0] == 0
     assert "resolved by The owner" in cli("trace", "DEC-001")[1]

@@ -4,10 +4,10 @@ from pathlib import Path
 import pytest
 
 from gatework.core import GateworkError, Workbench
-from gatework.core.lifecycle.delegation import DIGEST_ENTRIES
+from gatework.core.lifecycle.delegation import MOST_SPEC_ENTRIES
 from tests.support.api import Reply
 from tests.support.assets import asset, skill
-from tests.support.crew import Crew, code, team
+from tests.support.crew import code, team
 from tests.support.repos import write
 from tests.support.runs import git
 
@@ -44,9 +44,12 @@ async def test_a_builders_work_is_left_on_a_branch_and_called_unproved(sums):
     packet = await handed_out(sums, "builder", "Add double")
     outcome = await handed_back(sums, packet, code("double") | {".sdlc/requirements/forged.md": "Signed."})
     told = outcome.delegated
-    assert (told.files, told.proved, branches(sums)) == (["double.py"], False, [told.branch])
+    assert told.files == ["double.py"]
+    assert not told.proved
+    assert branches(sums) == [told.branch]
     assert git(sums, "diff", "--name-only", "HEAD", told.branch) == "double.py\n"
-    assert git(sums, "rev-parse", "HEAD") == head and not (sums / "double.py").exists()
+    assert git(sums, "rev-parse", "HEAD") == head
+    assert not (sums / "double.py").exists()
     assert not Path(packet.worktree).exists()
     report = (sums / ".rstack/runs" / outcome.run_id / "report.md").read_text()
     assert f"Unproved: the work is on `{told.branch}`" in report
@@ -63,15 +66,15 @@ async def test_a_builder_that_changes_nothing_leaves_no_branch(sums):
 async def test_the_others_see_uncommitted_work_and_what_they_write_is_thrown_away(sums, role):
     write(sums, code("double"))
     packet = await handed_out(sums, role, "Look at double")
-    assert (Path(packet.worktree) / "double.py").exists() and "Change nothing there" in packet.instructions
+    assert (Path(packet.worktree) / "double.py").exists()
+    assert "Change nothing there" in packet.instructions
     told = (await handed_back(sums, packet, code("double", "0"))).delegated
     assert (told.summary, told.base, told.files, branches(sums)) == ("All well.", "the working tree", [], [])
     assert (sums / "double.py").read_text() == code("double")["double.py"]
 
 
-async def test_cards_that_have_not_landed_are_seen(sums):
-    await Crew(sums).build()
-    packet = await handed_out(sums, "validator", "It doubles")
+async def test_cards_that_have_not_landed_are_seen(one_built):
+    packet = await handed_out(one_built, "validator", "It doubles")
     assert (Path(packet.worktree) / "double.py").read_text() == code("double")["double.py"]
 
 
@@ -81,17 +84,18 @@ async def test_the_context_is_the_task_the_nearest_spec_and_the_routed_specialis
     skill(sums, "squares", "Never use pow.", keywords=["square"])
     packet = await handed_out(sums, "researcher", "How would we negate, given FR-001?")
     assert [one["id"] for one in packet.input["spec"][:2]] == ["FR-001", "FR-003"]
-    assert len(packet.input["spec"]) <= DIGEST_ENTRIES and packet.input["hard_stops"] == ["Add no dependency"]
-    assert "Mind zero." in packet.instructions and "Never use pow." not in packet.instructions
+    assert len(packet.input["spec"]) <= MOST_SPEC_ENTRIES
+    assert packet.input["hard_stops"] == ["Add no dependency"]
+    assert "Mind zero." in packet.instructions
+    assert "Never use pow." not in packet.instructions
     assert (Path(packet.worktree) / "installed").exists()
 
 
 async def test_an_agent_of_the_registry_plays_once_and_may_not_write(sums):
     asset(sums, ".rstack/agents/dba.md", "Count the scans.", always=True)
     packet = await handed_out(sums, "dba", "Is it indexed?")
-    assert (
-        packet.instructions.count("Count the scans.") == 1 and "Change nothing there" in packet.instructions
-    )
+    assert packet.instructions.count("Count the scans.") == 1
+    assert "Change nothing there" in packet.instructions
     assert (await handed_back(sums, packet, code("double"))).delegated.role == "dba"
     assert branches(sums) == []
 
@@ -114,7 +118,9 @@ async def test_the_guard_covers_a_builders_tools(sums, api):
 
 async def test_offline_says_that_there_is_no_model(sums):
     told = (await Workbench(sums, backend="offline").delegate("builder", "Add double")).delegated
-    assert told.result == "not done" and "no model" in told.summary and branches(sums) == []
+    assert told.result == "not done"
+    assert "no model" in told.summary
+    assert branches(sums) == []
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,9 @@ def test_a_learning_is_one_line_in_rstacks_shape_with_no_secret(project):
     (line,) = (project / LEARNINGS).read_text().splitlines()
     kept = json.loads(line)
     assert (kept["format"], kept["type"], kept["ts"][-1]) == (1, "project_fact", "Z")
-    assert kept["learning"].startswith("Deploy with [") and TOKEN not in line and "Zx81kQpw77" not in line
+    assert kept["learning"].startswith("Deploy with [")
+    assert TOKEN not in line
+    assert "Zx81kQpw77" not in line
 
 
 def test_a_secret_written_in_by_hand_is_not_recalled(project):
@@ -88,7 +90,8 @@ def test_bad_lines_are_named_and_no_write_loses_one(project):
     assert [one.line for one in memory.read().problems] == [2, 3, 4]
     assert "newer Gatework" in memory.read().problems[1].message
     memory.forget(first.id)
-    assert texts(project) == ["Second."] and path.read_bytes().startswith(bad[:-1])
+    assert texts(project) == ["Second."]
+    assert path.read_bytes().startswith(bad[:-1])
 
 
 def test_writers_at_once_lose_nothing(project):
@@ -101,7 +104,8 @@ async def test_a_linked_file_is_neither_read_nor_written_and_fails_no_run(projec
     write(tmp_path, {"profile": '{"learning": "Private."}\n'})
     (project / LEARNINGS).parent.mkdir(parents=True)
     (project / LEARNINGS).symlink_to(tmp_path / "profile")
-    assert texts(project) == [] and "plain file" in Memory(project).read().problems[0].message
+    assert texts(project) == []
+    assert "plain file" in Memory(project).read().problems[0].message
     with pytest.raises(GateworkError, match="plain file"):
         Memory(project).append("A note.")
     await propose(project)
@@ -178,7 +182,8 @@ async def test_an_unattended_run_keeps_them_marked_until_a_person_says_so(projec
 async def test_a_resumed_run_asks_once_and_does_not_bring_back_what_was_forgotten(project):
     with pytest.raises(Waiting):
         await propose_learnings(run_in(project), project, spec_with(**RECORD), "memory")
-    assert texts(project) == [] and len(await propose(project)) == 1
+    assert texts(project) == []
+    assert len(await propose(project)) == 1
     Memory(project).forget(Memory(project).read().search("Decimal")[0].id)
     assert await propose(project) == await propose(project, name="second") == []
     assert "Decimal" not in (project / LEARNINGS).read_text()

@@ -6,14 +6,16 @@ import shutil
 import pytest
 
 from tests.support.crew import IDEA
-from tests.support.runs import run_file
+from tests.support.runs import run, run_file
 
 
 @pytest.fixture
-def two_runs(cli, project):
-    for idea in (IDEA, "The system shall halve a number."):
-        assert cli("spec", "--idea", idea, "--yes")[0] == 0
-    return sorted(project.glob(".rstack/runs/*"))
+def two_runs(prepared):
+    async def run_twice(project):
+        for idea in (IDEA, "The system shall halve a number."):
+            assert (await run(project, idea=idea)).status == "done"
+
+    return sorted(prepared(run_twice).glob(".rstack/runs/*"))
 
 
 def test_the_specs_are_projections_and_none_is_a_stub(cli, project):
@@ -26,13 +28,12 @@ def test_the_specs_are_projections_and_none_is_a_stub(cli, project):
         "qa-report.json",
     }
     first = json.loads(run_file(project, "specs/requirements.json"))["requirements"][0]
-    assert (first["description"], first["acceptance_criteria"][0]["id"]) == (
-        "The system shall double a number.",
-        "FR-001/AC-1",
-    )
+    assert first["description"] == "The system shall double a number."
+    assert first["acceptance_criteria"][0]["id"] == "FR-001/AC-1"
     assert "CMP-001" in run_file(project, "specs/architecture.md")
     assert json.loads(run_file(project, "tasks.json"))["tasks"] == []
-    assert (cli("validate")[0], "gatework plan" in cli("status")[1]) == (0, True)
+    assert cli("validate")[0] == 0
+    assert "gatework plan" in cli("status")[1]
 
 
 @pytest.mark.parametrize(
@@ -41,7 +42,8 @@ def test_the_specs_are_projections_and_none_is_a_stub(cli, project):
 def test_a_corrupt_file_is_named_and_the_other_runs_stay_usable(cli, two_runs, name):
     (two_runs[0] / name).write_text("{ rubbish\n")
     status, said, _ = cli("validate")
-    assert (status, f"{two_runs[0].name}/{name}" in said) == (1, True)
+    assert status == 1
+    assert f"{two_runs[0].name}/{name}" in said
     assert [cli(command)[0] for command in ("status", "resume", "trace", "decisions", "rollback")] == [0] * 5
     assert two_runs[1].name in cli("runs")[1]
 

@@ -6,6 +6,13 @@ from tests.support.repos import commit, write
 from tests.support.runs import Person, run_file
 
 SIGNS = {"Sign the release": pick("Sign")}
+FAILING_TEST = """
+    import unittest
+
+    class Test(unittest.TestCase):
+        def test_mine(self):
+            assert False
+"""
 
 
 def weakness(shown_by="It halves"):
@@ -33,11 +40,9 @@ async def test_a_release_is_reviewed_mended_documented_and_signed_for_its_conten
     outcome = await workbench.resume(answer=Person(SIGNS), wait=True)
 
     first, second = crew.tasks["security-reviewer"]
-    assert (
-        "2 * number" in first["diff"],
-        ".sdlc" in second["diff"],
-        "Anyone" in second["earlier_blockers"][0],
-    ) == (True, False, True)
+    assert "2 * number" in first["diff"]
+    assert ".sdlc" not in second["diff"]
+    assert "Anyone" in second["earlier_blockers"][0]
     assert [(one.title, one.status) for one in outcome.hand_back.cards][1:] == [
         ("Security: It halves", "done"),
         ("Documentation and release notes", "done"),
@@ -64,38 +69,31 @@ async def test_a_release_is_reviewed_mended_documented_and_signed_for_its_conten
     ]
 
     await workbench.land(await workbench.preview_landing())
-    assert ((await workbench.approvals())[-1].state, (await workbench.status()).next_reason) == (
-        "approved",
-        "it is released",
-    )
+    assert (await workbench.approvals())[-1].state == "approved"
+    assert (await workbench.status()).next_reason == "it is released"
     commit(sums, code("double", "number + number"))
-    assert ((await workbench.approvals())[-1].state, (await workbench.release_readiness()).is_stale) == (
-        "stale",
-        True,
-    )
+    assert (await workbench.approvals())[-1].state == "stale"
+    assert (await workbench.release_readiness()).is_stale
 
 
-async def test_only_a_person_can_let_a_security_blocker_stand(sums):
-    crew = Crew(sums, acts={"security-reviewer": [weakness()]})
-    await crew.build()
+async def test_only_a_person_can_let_a_security_blocker_stand(one_built):
+    crew = Crew(one_built, acts={"security-reviewer": [weakness()]})
     drops = Person({"Accept": [Drop(item="C2")], "security review still": Pick(option=2), **SIGNS})
     outcome = await crew.workbench().release(answer=drops, wait=True)
     assert drops.choices("security review still")[0].needs_person
     assert any(one.startswith("security, accepted by a person") for one in outcome.released.caveats)
 
 
-async def test_a_stale_approval_or_failing_evidence_stops_a_release_and_unattended_is_said(sums):
-    crew = Crew(sums, runner="pytest")
-    workbench = crew.workbench()
-    await crew.build()
-    (path,) = sums.glob(".sdlc/requirements/functional/FR-002*")
+async def test_a_stale_approval_or_failing_evidence_stops_a_release_and_unattended_is_said(one_built):
+    workbench = Crew(one_built).workbench()
+    (path,) = one_built.glob(".sdlc/requirements/functional/FR-002*")
     path.write_text(path.read_text().replace("shall square", "shall cube"))
     assert "FR-002; `gatework approve`" in (await workbench.release(yes=True, wait=True)).reason
 
     await workbench.approve("requirements")
-    write(sums, {"tests/test_mine.py": "def test(): assert 0\n"})
-    commit(sums)
+    write(one_built, {"tests/test_mine.py": FAILING_TEST})
+    commit(one_built)
     assert "not ready for release: acceptance" in (await workbench.resume(wait=True)).reason
-    commit(sums, {"tests/test_mine.py": None})
+    commit(one_built, {"tests/test_mine.py": None})
     assert (await workbench.resume(wait=True)).released.signed_as == "unattended"
-    assert json.loads(run_file(sums, "approvals.json"))[-1]["approver"] == "unattended"
+    assert json.loads(run_file(one_built, "approvals.json"))[-1]["approver"] == "unattended"

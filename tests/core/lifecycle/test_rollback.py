@@ -18,32 +18,31 @@ def statuses(project):
     return [task["status"] for task in json.loads(run_file(project, "tasks.json"))["tasks"][:2]]
 
 
-async def test_a_rollback_across_a_finished_card_restores_it_can_be_undone_and_the_run_goes_on(sums):
-    acts = {"C2 builder": [Act(), Act(code("square", "number**2"))]}
-    crew = Crew(sums, {"double": {}, "square": {"depends_on": ["double"]}}, acts)
-    workbench, first = crew.workbench(), await crew.build()
-    tip = git(sums, "rev-parse", "gatework/integration")
+async def test_a_rollback_across_a_finished_card_restores_it_can_be_undone_and_the_run_goes_on(two_built):
+    crew = Crew(two_built, acts={"C2 builder": [Act(code("square", "number**2"))]})
+    workbench = crew.workbench()
+    (first,) = await workbench.runs()
+    tip = git(two_built, "rev-parse", "gatework/integration")
 
     preview = await roll_back(workbench, "C1")
     assert (preview.source, preview.reopened) == (["square.py", "tests/test_square.py"], ["C2"])
-    assert ("square.py" in git(sums, "ls-tree", "gatework/integration"), statuses(sums)) == (
-        False,
-        ["PASS", "READY"],
-    )
-    git(sums, "branch", "-D", "gatework/C2")
-    git(sums, "reflog", "expire", "--expire=now", "--all")
-    git(sums, "gc", "--prune=now", "--quiet")
+    assert "square.py" not in git(two_built, "ls-tree", "gatework/integration")
+    assert statuses(two_built) == ["PASS", "READY"]
+    git(two_built, "branch", "-D", "gatework/C2")
+    git(two_built, "reflog", "expire", "--expire=now", "--all")
+    git(two_built, "gc", "--prune=now", "--quiet")
     assert (await roll_back(workbench, "undo")).finished == ["C2"]
-    assert (git(sums, "rev-parse", "gatework/integration"), statuses(sums)) == (tip, ["PASS", "PASS"])
+    assert (git(two_built, "rev-parse", "gatework/integration"), statuses(two_built)) == (
+        tip,
+        ["PASS", "PASS"],
+    )
 
     await roll_back(workbench, "C1")
     again = await workbench.resume(answer=Person(), wait=True)
-    assert (again.run_id, again.status, "number**2" in merged(sums, "square.py")) == (
-        first.run_id,
-        "done",
-        True,
-    )
-    assert [len(crew.tasks[f"{card} builder"]) for card in ("C1", "C2")] == [1, 2]
+    assert again.run_id == first.run_id
+    assert again.status == "done"
+    assert "number**2" in merged(two_built, "square.py")
+    assert [len(crew.tasks[f"{card} builder"]) for card in ("C1", "C2")] == [0, 1]
     await workbench.land(await workbench.preview_landing())
     with pytest.raises(GateworkError, match="C1, C2 landed on your branch"):
         await workbench.preview_rollback("C1")
@@ -56,7 +55,8 @@ async def test_a_rollback_to_a_stage_takes_back_the_later_ones_and_keeps_hand_ed
     workbench, before = Workbench(project), spec_of(project).files
     stale = await workbench.preview_rollback("design")
     await roll_back(workbench, "requirements")
-    assert (spec_of(project).stages, (await workbench.check(strict=True)).passed) == ({"requirements"}, True)
+    assert spec_of(project).stages == {"requirements"}
+    assert (await workbench.check(strict=True)).passed
     with pytest.raises(GateworkError, match="has changed since that preview"):
         await workbench.rollback(stale)
 
@@ -87,8 +87,8 @@ def test_the_command_previews_and_names_what_can_be_restored(cli, project):
     cli("spec", "--idea", IDEA, "--yes")
     assert [line.split()[-1] for line in cli("rollback")[1].splitlines()] == ["requirements", "design", "qa"]
     status, shown, _ = cli("rollback", "design")
-    assert (status, "Spec files removed" in shown, "qa" in spec_of(project).stages) == (3, True, True)
-    assert (
-        cli("rollback", "../x")[0],
-        json.loads(cli("rollback", "design", "--yes", "--json")[1])["rolled_back"],
-    ) == (2, True)
+    assert status == 3
+    assert "Spec files removed" in shown
+    assert "qa" in spec_of(project).stages
+    assert cli("rollback", "../x")[0] == 2
+    assert json.loads(cli("rollback", "design", "--yes", "--json")[1])["rolled_back"]

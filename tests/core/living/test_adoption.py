@@ -141,22 +141,19 @@ async def test_a_critics_finding_goes_back_with_only_the_files_that_it_needs(sho
     assert not any("existing_code" in text for text in spec_of(shop).files.values())
 
 
-@pytest.mark.parametrize(
-    ("sources", "problem"),
-    [
-        ([], "cites no file"),
-        ([Citation(statement="shop/gone.py", quote="def total")], "not the path of one of the files"),
-        ([Citation(statement="shop/basket.py", quote="def subtotal")], "is not in shop/basket.py"),
-    ],
-)
-async def test_a_source_that_the_file_does_not_hold_is_refused(shop, recast, sources, problem):
+async def test_a_source_that_the_file_does_not_hold_is_refused(shop, recast):
     replies = []
     tasks = recast("behaviour-reader", lambda task, reply: replies.append(reply) or reply)
     await Workbench(shop, backend="offline").adopt(answer=Person(SKIPS_THE_TESTS))
 
-    forged = changed(replies[0], functional=[changed(replies[0].functional[0], sources=sources)])
-    with pytest.raises(UnfitReply, match=problem):
-        BEHAVIOUR_READER.accept(tasks[0], forged.model_dump_json())
+    for problem, sources in {
+        "cites no file": [],
+        "not the path of one of the files": [Citation(statement="shop/gone.py", quote="def total")],
+        "is not in shop/basket.py": [Citation(statement="shop/basket.py", quote="def subtotal")],
+    }.items():
+        forged = changed(replies[0], functional=[changed(replies[0].functional[0], sources=sources)])
+        with pytest.raises(UnfitReply, match=problem):
+            BEHAVIOUR_READER.accept(tasks[0], forged.model_dump_json())
 
 
 @pytest.mark.parametrize("place", ["no repository", "no commit", "subfolder"])

@@ -4,8 +4,7 @@ import pytest
 
 from gatework.core import Workbench
 from gatework.core.living.baseline import Baseline
-from tests.support.crew import Crew
-from tests.support.living import edit, landed
+from tests.support.living import edit
 from tests.support.repos import write
 from tests.support.runs import spec_of
 from tests.support.sets import save
@@ -36,9 +35,8 @@ def doubted(chain):
     return {node.id for node in chain.nodes.values() if node.doubts}
 
 
-async def test_it_runs_from_the_brief_to_landed_code_and_marks_what_an_edit_puts_in_doubt(sums):
-    await landed(Crew(sums, ("double", "square"), runner="pytest"))
-    chain = await Workbench(sums).chain()
+async def test_it_runs_from_the_brief_to_landed_code_and_marks_what_an_edit_puts_in_doubt(two_landed):
+    chain = await Workbench(two_landed).chain()
     below = ids(chain.downstream("FR-001"), "card", "test", "file")
     assert below == {"C1", DOUBLING, "double.py", "tests/test_double.py"}
     for name in ("double.py", "tests/test_double.py", DOUBLING, "C1"):
@@ -49,10 +47,10 @@ async def test_it_runs_from_the_brief_to_landed_code_and_marks_what_an_edit_puts
         ]
     assert doubted(chain) == set()
 
-    edit(sums, "FR-001", "shall", "shall always")
-    write(sums, {"square.py": "square = abs\n"})
-    chain = await Workbench(sums).chain()
-    dependants = {one.id for one in spec_of(sums).artifacts if "FR-001" in one.meta.traces_from}
+    edit(two_landed, "FR-001", "shall", "shall always")
+    write(two_landed, {"square.py": "square = abs\n"})
+    chain = await Workbench(two_landed).chain()
+    dependants = {one.id for one in spec_of(two_landed).artifacts if "FR-001" in one.meta.traces_from}
     assert doubted(chain) == {"FR-001", *dependants, "C1", DOUBLING, "C2", "square.py"}
     assert ids(one for one in chain.children("FR-001") if one.link.is_suspect) == {
         *dependants,

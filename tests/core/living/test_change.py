@@ -9,7 +9,7 @@ from gatework.core import Choice, Correct, Drop, Edit, GateworkError, Pick, Sign
 from gatework.core.checking import check_project
 from gatework.core.sdlc.records import Sidecar, SignOffRecord
 from tests.support.crew import Act, Crew, code, draft, merged, pick, pinned_case
-from tests.support.living import doubted, edit, landed
+from tests.support.living import build_and_land, doubted, edit, land
 from tests.support.runs import Person, changed, git, spec_of
 
 LONGER = "When a book is lent, the system shall set its due date 28 days ahead."
@@ -42,8 +42,10 @@ async def test_a_contradiction_is_shown_and_only_what_it_touches_changes(signed,
     result = await change(signed, LONGER, person)
 
     impact, sign_off = person.asked
-    assert impact.facts[0][0] == "Contradicts, and revises FR-002" and "21 days" in impact.facts[0][1]
-    assert "CMP-001" in dict(impact.facts)["Puts in doubt"] and sign_off.prompt == "Sign off this change?"
+    assert impact.facts[0][0] == "Contradicts, and revises FR-002"
+    assert "21 days" in impact.facts[0][1]
+    assert "CMP-001" in dict(impact.facts)["Puts in doubt"]
+    assert sign_off.prompt == "Sign off this change?"
     assert [[one.id for one in task.revise] for task in drafting] == [["FR-002"]]
     assert "It is taken to hold" in sign_off.item("TS-002").doubts[0]
 
@@ -54,23 +56,25 @@ async def test_a_contradiction_is_shown_and_only_what_it_touches_changes(signed,
         == ["FR-002"]
     )
     revised = after.by_id["FR-002"]
-    assert (revised.path, revised.meta.description, revised.meta.status) == (
-        before.by_id["FR-002"].path,
-        LONGER,
-        "approved",
-    )
-    assert "# Agreed with the desk." in revised.text and "Ask first." in revised.body
+    assert revised.path == before.by_id["FR-002"].path
+    assert revised.meta.description == LONGER
+    assert revised.meta.status == "approved"
+    assert "# Agreed with the desk." in revised.text
+    assert "Ask first." in revised.body
     assert Sidecar.named(after, "FR-002").sources[-1].quote == LONGER
-    assert len(SignOffRecord.all_in(after)) == 4 and warnings(signed) == []
+    assert len(SignOffRecord.all_in(after)) == 4
+    signatures = [one.text for one in await Workbench(signed).trace("FR-002") if one.kind == "signed"]
+    assert signatures == ["approved", "approved (change)"]
+    assert warnings(signed) == []
 
 
 async def test_a_new_requirement_gets_a_component_and_a_strategy_in_the_same_diff(signed):
     person = Person()
     result = await change(signed, "The system shall print a receipt.", person)
-    assert {"FR-006", "TS-009"} <= set(result.added) and len(person.sign_offs("requirements")) == 1
-    assert warnings(signed) == [] and all(
-        covered == of for covered, of in check_project(signed).coverage.values()
-    )
+    assert {"FR-006", "TS-009"} <= set(result.added)
+    assert len(person.sign_offs("requirements")) == 1
+    assert warnings(signed) == []
+    assert all(covered == of for covered, of in check_project(signed).coverage.values())
 
 
 @pytest.mark.parametrize("name", ["FR-002", "NFR-001", "CON-001"])
@@ -97,16 +101,16 @@ async def test_dependants_that_no_longer_hold_go_to_their_own_authors(signed, re
     after = spec_of(signed).by_id["CMP-001"].meta
     assert [[item.id for item in task.items] for task in critic] == [["CMP-001"]]
     assert after.responsibility == "Lend for 28 days."
-    assert (after.depends_on, after.traces_to) == (before.depends_on, before.traces_to) and warnings(
-        signed
-    ) == []
+    assert (after.depends_on, after.traces_to) == (before.depends_on, before.traces_to)
+    assert warnings(signed) == []
 
 
 @pytest.mark.parametrize("name", ["IF-001", "ADR-001", "TS-001", "BR-001"])
 async def test_any_kind_of_artifact_can_be_sent_for_revision(signed, name):
     assert (await change(signed, "It must be quick", revise=[name])).revised == [name]
     assert "It must be quick" in spec_of(signed).by_id[name].text
-    assert doubted(signed) == set() and check_project(signed).passed
+    assert doubted(signed) == set()
+    assert check_project(signed).passed
 
 
 async def test_an_artifact_that_only_mentions_what_changed_is_read_too(signed, recast, cli):
@@ -141,7 +145,8 @@ async def test_with_no_request_the_hand_edits_are_followed_through(signed):
     text, person = spec_of(signed).by_id["FR-002"].text, Person()
     assert "CMP-001" in (await change(signed, None, person)).cleared
     assert "edited by hand" in person.asked[0].item("FR-002").doubts[0]
-    assert spec_of(signed).by_id["FR-002"].text == text and warnings(signed) == []
+    assert spec_of(signed).by_id["FR-002"].text == text
+    assert warnings(signed) == []
 
 
 async def test_decisions_at_sign_off_reach_the_stage_that_owns_the_item(signed):
@@ -156,14 +161,16 @@ async def test_decisions_at_sign_off_reach_the_stage_that_owns_the_item(signed):
     result = await change(signed, f"- {LONGER}\n- The system shall print a receipt.", person)
     after = spec_of(signed)
     assert (result.added, result.revised, after.ids) == ([], ["FR-002", "TS-002"], before.ids)
-    assert "30 days" in after.by_id["FR-002"].meta.description and warnings(signed) == []
+    assert "30 days" in after.by_id["FR-002"].meta.description
+    assert warnings(signed) == []
 
 
 @pytest.mark.parametrize("text", [LONGER, "Retire FR-002."])
 async def test_dropping_a_revision_or_a_retirement_leaves_the_signed_file_alone(signed, text):
     before = spec_of(signed).artifacts
     await change(signed, text, Person(requirements=[Drop(item="FR-002")]))
-    assert spec_of(signed).artifacts == before and warnings(signed) == []
+    assert spec_of(signed).artifacts == before
+    assert warnings(signed) == []
 
 
 @pytest.mark.parametrize("name", ["FR-002", "FR-003", "TS-002"])
@@ -175,7 +182,8 @@ async def test_a_file_edited_while_the_change_waits_is_neither_overwritten_nor_s
     person = Person(requirements=[edit_and_sign])
     await change(signed, LONGER, person)
     assert len(person.sign_offs("requirements")) == 2
-    assert "Mine." in spec_of(signed).by_id[name].text and ("unsigned-change", name) in doubted(signed)
+    assert "Mine." in spec_of(signed).by_id[name].text
+    assert ("unsigned-change", name) in doubted(signed)
 
 
 async def test_a_set_with_no_baseline_can_be_changed(signed, recast):
@@ -184,14 +192,17 @@ async def test_a_set_with_no_baseline_can_be_changed(signed, recast):
     asked = recast("link-analyst")
     await change(signed, LONGER)
     assert [[one.id for one in task.dependants] for task in asked] == [["CMP-001"], ["TS-002"]]
-    assert warnings(signed) == [] and check_project(signed).has_baseline
+    assert warnings(signed) == []
+    assert check_project(signed).has_baseline
 
 
 def test_it_waits_resumes_and_repeats_nothing(signed, cli, recast):
     analyses, before = recast("change-analyst"), spec_of(signed).files
     assert cli("change", LONGER, "--backend", "offline")[0] == 3
     assert cli("change", "Retire FR-001.")[0] == 2
-    assert cli("answer", "--pick", 1)[0] == 0 and cli("resume")[0] == 3 and spec_of(signed).files == before
+    assert cli("answer", "--pick", 1)[0] == 0
+    assert cli("resume")[0] == 3
+    assert spec_of(signed).files == before
     assert cli("approve", "requirements")[0] == 0
     status, out, _ = cli("resume", "--json")
     assert (status, json.loads(out)["changed"]["revised"], len(analyses)) == (0, ["FR-002"], 1)
@@ -218,13 +229,13 @@ async def test_requests_that_cannot_work_are_refused(signed, tmp_path):
 
 
 @pytest.mark.parametrize("is_landed", [True, False])
-async def test_only_the_affected_card_reopens_and_the_code_follows(sums, is_landed):
-    crew = Crew(sums, ("double", "square"))
-    await (landed(crew) if is_landed else crew.build())
+async def test_only_the_affected_card_reopens_and_the_code_follows(two_built, is_landed):
+    if is_landed:
+        await land(two_built)
     person = Person()
-    assert (await change(sums, TRIPLE, person)).reopens == ["C1"]
+    assert (await change(two_built, TRIPLE, person)).reopens == ["C1"]
     assert dict(next(one for one in person.asked if isinstance(one, Choice)).facts)["Reopens"] == "C1"
-    assert doubted(sums) == ({("stale-evidence", "FR-001")} if is_landed else set())
+    assert doubted(two_built) == ({("stale-evidence", "FR-001")} if is_landed else set())
 
     named = {"named": [{"line": "DoD-1", "tests": ["tests/test_double.py::test_thrice"]}]}
     tests = {
@@ -235,32 +246,34 @@ async def test_only_the_affected_card_reopens_and_the_code_follows(sums, is_land
         "C3 test-author": [Act(tests, named, alone=True)],
         "C3 builder": [Act(code("double", "3 * number"))],
     }
-    crew = Crew(sums, acts=acts)
-    await landed(crew)
+    crew = Crew(two_built, acts=acts)
+    await build_and_land(crew)
     (task,) = crew.tasks["card-splitter"]
-    assert ([one["id"] for one in task["requirements"]], task["outdated"][0]["id"]) == (
-        ["FR-001"],
-        "C1 DoD-1",
-    )
+    assert [one["id"] for one in task["requirements"]] == ["FR-001"]
+    assert task["outdated"][0]["id"] == "C1 DoD-1"
     assert crew.tasks["C3 test-author"][0]["context"]["reopens"] == ["C1"]
-    assert "3 * number" in (sums / "double.py").read_text() and warnings(sums) == []
-    meta = spec_of(sums).by_id["FR-001"].meta
+    assert "3 * number" in (two_built / "double.py").read_text()
+    assert warnings(two_built) == []
+    meta = spec_of(two_built).by_id["FR-001"].meta
     assert (meta.status, meta.traces_to.tests) == ("verified", ["tests/test_double.py::test_thrice"])
     assert (await crew.workbench().verify()).verdict == "pass"
 
 
-async def test_a_person_may_retire_an_earlier_command_that_spells_out_the_old_behaviour(sums):
+async def test_a_person_may_retire_an_earlier_command_that_spells_out_the_old_behaviour(one_built):
     line = {"proof": "command", "check": "grep -qF '2 * number' double.py && test -e square.py"}
-    await landed(Crew(sums, {"double": {}, "square": {"line": line, "depends_on": ["double"]}}))
-    await change(sums, TRIPLE)
+    crew = Crew(one_built, {"square": {"line": line}})
+    await crew.workbench().plan(answer=Person(), wait=True)
+    await build_and_land(crew)
+    await change(one_built, TRIPLE)
     acts = {
         "C3 test-author": [Act(pinned_case("double", "3 * number"))],
         "C3 builder": [Act(code("double", "3 * number"))],
     }
     person = Person({"C2 DoD-1 no longer holds": pick("retire it")})
-    crew = Crew(sums, acts=acts)
-    assert (await crew.build(person=person)).status == "done" and person.choices("no longer holds")
-    await crew.workbench().land(await crew.workbench().preview_landing())
+    crew = Crew(one_built, acts=acts)
+    assert (await crew.build(person=person)).status == "done"
+    assert person.choices("no longer holds")
+    await land(one_built)
     assert "FR-002/AC-1 is a must, and is not proved" in str((await crew.workbench().verify(ci=True)).checks)
 
 
@@ -282,9 +295,8 @@ async def test_a_build_plans_what_a_change_has_added_while_other_cards_wait(sums
     assert [one["id"] for one in packet.input["requirements"]] == ["FR-004"]
 
 
-async def test_retiring_what_was_built_takes_its_code_and_tests_out(sums):
-    await landed(Crew(sums, ("double", "square", "negate")))
-    await change(sums, "Retire FR-002.")
+async def test_retiring_what_was_built_takes_its_code_and_tests_out(all_landed):
+    await change(all_landed, "Retire FR-002.")
     test = """
         import unittest
         from importlib.util import find_spec
@@ -301,8 +313,9 @@ async def test_retiring_what_was_built_takes_its_code_and_tests_out(sums):
         ],
         "C4 builder": [Act({"square.py": None}, alone=True)],
     }
-    crew = Crew(sums, acts=acts)
-    await landed(crew)
+    crew = Crew(all_landed, acts=acts)
+    await build_and_land(crew)
     assert "retired" in crew.tasks["card-splitter"][0]["requirements"][0]["criteria"][0]["text"]
-    assert "square" not in git(sums, "ls-files", "*.py") and warnings(sums) == []
+    assert "square" not in git(all_landed, "ls-files", "*.py")
+    assert warnings(all_landed) == []
     assert (await crew.workbench().verify(ci=True)).verdict == "pass"

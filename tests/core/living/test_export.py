@@ -11,20 +11,12 @@ from markdown_it import MarkdownIt
 from gatework.core import Workbench
 from gatework.core.living.export import prose_markdown
 from gatework.core.living.hub.live_page import LivePage
-from tests.support.crew import Crew
 from tests.support.hostile import SCRIPT, make_hostile
-from tests.support.living import edit
+from tests.support.living import edit, land
 from tests.support.repos import write
 from tests.support.runs import spec_of
-from tests.support.sets import save
 
 VIEWER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-
-
-@pytest.fixture
-def signed(project, files):
-    save(project, files)
-    return project
 
 
 class Parsed(HTMLParser):
@@ -52,28 +44,29 @@ async def rows(project):
     return {row["id"]: row for row in csv.DictReader(io.StringIO(await exported(project, "csv")))}
 
 
-async def test_the_matrix_tells_proved_from_stale_from_missing(sums):
-    await (crew := Crew(sums, ("double", "square"), runner="pytest")).build()
-    assert (await rows(sums))["FR-001"]["evidence"] == "planned"
-    assert "Cards that have not landed" in LivePage(sums).now().decode()
-    await crew.workbench().land(await crew.workbench().preview_landing())
-    assert "Cards that have not landed" not in LivePage(sums).now().decode()
-    found = await rows(sums)
+async def test_the_matrix_tells_proved_from_stale_from_missing(two_built):
+    assert (await rows(two_built))["FR-001"]["evidence"] == "planned"
+    assert "Cards that have not landed" in LivePage(two_built).now().decode()
+    await land(two_built)
+    assert "Cards that have not landed" not in LivePage(two_built).now().decode()
+    found = await rows(two_built)
     assert [row["evidence"] for row in found.values()] == ["proved", "proved", "no evidence"]
     assert [row["gaps"] for row in found.values()] == ["", "", "no evidence"]
     assert (found["FR-001"]["cards"], found["FR-001"]["tests"]) == ("C1", "tests/test_double.py::test_double")
     for format in ("html", "md"):
-        assert "test_double.py::test_double" in await exported(sums, format)
+        assert "test_double.py::test_double" in await exported(two_built, format)
 
-    edit(sums, "FR-001", "## Fit Criterion", "### AC-2 — Zero\n\nIt doubles zero.\n\n## Fit Criterion")
-    write(sums, {"square.py": "square = abs\n"})
-    found = await rows(sums)
+    edit(two_built, "FR-001", "## Fit Criterion", "### AC-2 — Zero\n\nIt doubles zero.\n\n## Fit Criterion")
+    write(two_built, {"square.py": "square = abs\n"})
+    found = await rows(two_built)
     assert [row["evidence"] for row in found.values()] == ["stale", "stale", "no evidence"]
     assert found["FR-001"]["gaps"] == "no evidence for FR-001/AC-2"
     assert found["FR-002"]["doubts"] == "square.py has changed since C2 was proved"
 
-    await Workbench(sums).sign([one for one in await Workbench(sums).doubts() if one.kind != "code"])
-    assert (await rows(sums))["FR-001"]["evidence"] == "partly proved"
+    await Workbench(two_built).sign(
+        [one for one in await Workbench(two_built).doubts() if one.kind != "code"]
+    )
+    assert (await rows(two_built))["FR-001"]["evidence"] == "partly proved"
 
 
 async def test_what_is_retired_covers_nothing(signed):
@@ -176,7 +169,8 @@ def test_the_format_is_named_or_taken_from_the_suffix(signed, cli, tmp_path, fla
 )
 def test_a_bad_request_writes_nothing(signed, cli, files, format, out, why):
     status, _, err = cli("export", "--format", format, "--out", signed / out)
-    assert (status, why in err) == (2, True)
+    assert status == 2
+    assert why in err
     assert spec_of(signed).files == files
     assert [one.name for one in signed.iterdir()] == [".sdlc"]
 
@@ -185,4 +179,6 @@ def test_what_cannot_be_read_is_left_out_and_said_to_be(signed, cli):
     path = spec_of(signed).by_id["FR-001"].path
     edit(signed, "FR-001", "title: ", "title: [")
     status, out, err = cli("export", "--format", "md", "--out", "-")
-    assert (status, path in out, "Left out 1 file" in err) == (0, True, True)
+    assert status == 0
+    assert path in out
+    assert "Left out 1 file" in err

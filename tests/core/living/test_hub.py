@@ -39,7 +39,8 @@ def contents(project):
 def test_it_gives_one_page_and_only_to_its_own_names(hub):
     assert hub.startswith("http://127.0.0.1:")
     status, page, headers = ask(hub, Host="localhost:1234")
-    assert (status, "FR-001" in page) == (200, True)
+    assert status == 200
+    assert "FR-001" in page
     assert headers["Content-Security-Policy"].startswith("default-src 'none'")
     assert ask(hub, method="HEAD")[:2] == (200, "")
     assert ask(hub, If_None_Match=headers["ETag"])[:2] == (304, "")
@@ -57,7 +58,9 @@ def test_it_outlasts_a_set_that_is_broken_for_a_moment(hub, project, files):
     assert "1 file could not be read" in ask(hub)[1]
     next(project.glob(".sdlc/gatework/sign-offs/*")).write_text("format: [")
     status, page, _ = ask(hub)
-    assert (status, "The spec is not up to date here" in page, 'id="FR-002"' in page) == (200, True, True)
+    assert status == 200
+    assert "The spec is not up to date here" in page
+    assert 'id="FR-002"' in page
     save(project, files)
     assert ask(hub)[1] == sound
 

@@ -60,7 +60,8 @@ async def test_one_approval_takes_a_job_to_landed_code_with_no_spec(bare, cli):
     assert not any((bare / ".sdlc" / stage).exists() for stage in STAGES)
     assert [cli(command)[0] for command in ("verify", "cards", "status", "resume")] == [0, 0, 0, 0]
     status, said, _ = cli("check", "--strict")
-    assert (status, "only the cards' evidence was checked" in said) == (0, True)
+    assert status == 0
+    assert "only the cards' evidence was checked" in said
 
     write(bare, {"tests/test_double.py": "def test_double():\n    pass\n"})
     assert [one.rule for one in (await workbench.check()).findings] == ["stale-evidence"]
@@ -75,11 +76,9 @@ async def test_it_leaves_a_features_cards_and_run_alone(sums):
     outcome = await crew.quick(person)
 
     (preview,) = person.asked
-    assert ([row.card.id for row in preview.rows], preview.rows[0].flags, preview.left_out) == (
-        ["C2"],
-        [],
-        {},
-    )
+    assert [row.card.id for row in preview.rows] == ["C2"]
+    assert preview.rows[0].flags == []
+    assert preview.left_out == {}
     assert len(crew.tasks["card-writer"][0]["requirements"]) == 3
     assert {one.id: one.status for one in outcome.hand_back.cards} == {"C1": "pending", "C2": "done"}
     assert (await Workbench(sums).status()).run.run_id == planned.run_id != outcome.run_id

@@ -28,6 +28,11 @@ async def diverge(project, theirs=(THEIRS,), ours=(OURS,)):
             await Workbench(project, backend="offline").change(request, answer=Person())
 
 
+@pytest.fixture
+def diverged(sums, prepared):
+    return prepared(diverge)
+
+
 def in_conflict(project, *command):
     assert subprocess.run(["git", *command], cwd=project, capture_output=True, check=False).returncode == 1
 
@@ -62,49 +67,49 @@ async def assert_each_keeps_its_own(project, requests=(OURS, THEIRS)):
 
 
 @pytest.mark.parametrize("theirs", [(THEIRS,), (THEIRS, AND_ANOTHER)])
-async def test_in_the_middle_of_a_merge(sums, theirs):
-    await diverge(sums, theirs)
-    in_conflict(sums, "merge", "topic")
-    findings = (await Workbench(sums).check()).findings
+async def test_in_the_middle_of_a_merge(diverged, project, theirs):
+    git(project, "switch", "-q", "topic")
+    for request in theirs[1:]:
+        await Workbench(project, backend="offline").change(request, answer=Person())
+    git(project, "switch", "-q", "main")
+    in_conflict(project, "merge", "topic")
+    findings = (await Workbench(project).check()).findings
     assert all("gatework renumber" in one.fix for one in findings if one.rule == "duplicate-id")
 
-    found = await renumber(sums)
+    found = await renumber(project)
 
-    new_id, spec = f"FR-{4 + len(theirs):03}", spec_of(sums)
+    new_id, spec = f"FR-{4 + len(theirs):03}", spec_of(project)
     assert (found.new_ids["FR-004"], len(found.new_ids), found.unsure) == (new_id, 2, [])
     assert [Sidecar.named(spec, one).sources[0].quote for one in ("FR-004", new_id)] == [OURS, THEIRS]
     assert any(one.stage == "renumber" and new_id in one.note for one in SignOffRecord.all_in(spec))
-    await assert_each_keeps_its_own(sums, (OURS, *theirs))
+    await assert_each_keeps_its_own(project, (OURS, *theirs))
 
 
 @pytest.mark.parametrize("side", ["ours", "theirs"])
-async def test_after_a_merge_that_kept_one_sides_records(sums, side):
-    await diverge(sums)
-    in_conflict(sums, "merge", "topic")
-    settle_for(sums, side)
-    commit(sums, {"later.txt": "More work.\n"})
+async def test_after_a_merge_that_kept_one_sides_records(diverged, side):
+    in_conflict(diverged, "merge", "topic")
+    settle_for(diverged, side)
+    commit(diverged, {"later.txt": "More work.\n"})
 
-    await renumber(sums)
+    await renumber(diverged)
 
-    assert Sidecar.named(spec_of(sums), "FR-005").sources[0].quote == THEIRS
-    await assert_each_keeps_its_own(sums)
-
-
-async def test_in_a_rebase_the_replayed_commit_gives_way(sums):
-    await diverge(sums)
-    git(sums, "switch", "-q", "topic")
-    in_conflict(sums, "rebase", "main")
-    await renumber(sums)
-    assert spec_of(sums).by_id["FR-004"].meta.description == OURS
-    await assert_each_keeps_its_own(sums)
+    assert Sidecar.named(spec_of(diverged), "FR-005").sources[0].quote == THEIRS
+    await assert_each_keeps_its_own(diverged)
 
 
-async def test_without_git_the_sidecars_say_what_each_link_means(sums):
-    await diverge(sums)
-    in_conflict(sums, "merge", "topic")
-    shutil.rmtree(sums / ".git")
-    assert (await renumber(sums)).unsure == []
-    await assert_each_keeps_its_own(sums)
+async def test_in_a_rebase_the_replayed_commit_gives_way(diverged):
+    git(diverged, "switch", "-q", "topic")
+    in_conflict(diverged, "rebase", "main")
+    await renumber(diverged)
+    assert spec_of(diverged).by_id["FR-004"].meta.description == OURS
+    await assert_each_keeps_its_own(diverged)
+
+
+async def test_without_git_the_sidecars_say_what_each_link_means(diverged):
+    in_conflict(diverged, "merge", "topic")
+    shutil.rmtree(diverged / ".git")
+    assert (await renumber(diverged)).unsure == []
+    await assert_each_keeps_its_own(diverged)
 
 
 async def test_components_and_rules_that_collide_are_drawn_and_linked_again(sums):
@@ -123,57 +128,56 @@ async def test_components_and_rules_that_collide_are_drawn_and_linked_again(sums
     assert (await Workbench(sums).check(strict=True)).passed
 
 
-async def test_a_card_follows_its_requirement(sums):
-    await diverge(sums)
-    git(sums, "switch", "-q", "topic")
-    await Workbench(sums, backend="offline").plan(yes=True)
-    commit(sums)
-    git(sums, "switch", "-q", "main")
-    in_conflict(sums, "merge", "topic")
+async def test_a_card_follows_its_requirement(diverged):
+    git(diverged, "switch", "-q", "topic")
+    await Workbench(diverged, backend="offline").plan(yes=True)
+    commit(diverged)
+    git(diverged, "switch", "-q", "main")
+    in_conflict(diverged, "merge", "topic")
 
-    await renumber(sums)
+    await renumber(diverged)
 
-    spec = spec_of(sums)
+    spec = spec_of(diverged)
     assert unproved(spec, cards_in(spec).values()) == ["FR-004/AC-1"]
 
 
-async def test_it_signs_no_edit_that_was_unsigned(sums):
-    await diverge(sums)
-    git(sums, "switch", "-q", "topic")
-    edit(sums, "FR-004", "priority: must", "priority: should")
-    commit(sums)
-    git(sums, "switch", "-q", "main")
-    in_conflict(sums, "merge", "topic")
+async def test_it_signs_no_edit_that_was_unsigned(diverged):
+    git(diverged, "switch", "-q", "topic")
+    edit(diverged, "FR-004", "priority: must", "priority: should")
+    commit(diverged)
+    git(diverged, "switch", "-q", "main")
+    in_conflict(diverged, "merge", "topic")
 
-    await renumber(sums)
+    await renumber(diverged)
 
-    assert {one for one in doubted(sums) if one[0] == "unsigned-change"} == {("unsigned-change", "FR-005")}
-    assert ("suspect-link", "TS-005") in doubted(sums)
+    assert {one for one in doubted(diverged) if one[0] == "unsigned-change"} == {
+        ("unsigned-change", "FR-005")
+    }
+    assert ("suspect-link", "TS-005") in doubted(diverged)
 
 
-async def test_a_conflict_of_meaning_is_left_to_a_person(sums):
-    await diverge(sums)
+async def test_a_conflict_of_meaning_is_left_to_a_person(diverged):
     for branch, priority in (("topic", "should"), ("main", "could")):
-        git(sums, "switch", "-q", branch)
-        edit(sums, "FR-001", "priority: must", f"priority: {priority}")
-        commit(sums)
-    in_conflict(sums, "merge", "topic")
+        git(diverged, "switch", "-q", branch)
+        edit(diverged, "FR-001", "priority: must", f"priority: {priority}")
+        commit(diverged)
+    in_conflict(diverged, "merge", "topic")
     with pytest.raises(GateworkError, match=r"only you can settle .*FR-001"):
-        await Workbench(sums).preview_renumbering()
+        await Workbench(diverged).preview_renumbering()
 
 
-async def test_the_command_writes_only_what_was_signed(sums, cli):
+async def test_the_command_writes_only_what_was_signed(diverged, cli):
     assert cli("renumber")[:2] == (0, "There is nothing to renumber.\n")
-    stale = await Workbench(sums).preview_renumbering()
-    await diverge(sums)
-    in_conflict(sums, "merge", "topic")
-    before = spec_of(sums).files
+    stale = await Workbench(diverged).preview_renumbering()
+    in_conflict(diverged, "merge", "topic")
+    before = spec_of(diverged).files
 
     status, said, _ = cli("renumber")
-    assert (status, "The second FR-004 becomes FR-005." in said) == (3, True)
+    assert status == 3
+    assert "The second FR-004 becomes FR-005." in said
     with pytest.raises(GateworkError, match="has changed since"):
-        await Workbench(sums).renumber(stale)
-    assert spec_of(sums).files == before
+        await Workbench(diverged).renumber(stale)
+    assert spec_of(diverged).files == before
 
     status, said, _ = cli("renumber", "--yes", "--json")
     assert (status, json.loads(said)["new_ids"]["FR-004"]) == (0, "FR-005")

@@ -9,14 +9,21 @@ import yaml
 from gatework.core import GateworkError, Workbench
 from gatework.core.checking import check_project
 from gatework.core.sdlc.records import SignOffRecord
-from tests.support.crew import Crew
-from tests.support.living import doubted, edit, landed
+from tests.support.living import doubted, edit
 from tests.support.repos import commit, init, write
 from tests.support.runs import REPOSITORY, git, run, spec_of
 
 
 def dependants(project, name):
     return {one.id for one in spec_of(project).artifacts if name in one.meta.traces_from}
+
+
+def failing_in_ci(cli):
+    status, out, _ = cli("verify", "--ci", "--json")
+    assert status == 1
+    return {
+        check["name"]: check["evidence"] for check in json.loads(out)["checks"] if check["status"] == "fail"
+    }
 
 
 async def test_a_set_that_was_just_written_is_in_no_doubt_signed_or_not(project):
@@ -69,7 +76,8 @@ def test_retiring_deleting_or_adding_by_hand_is_a_change_to_sign(signed, cli, ho
     else:
         write(signed, {strategy.path.replace("TS-001", name): strategy.text.replace("TS-001", name)})
     assert doubted(signed) == {("unsigned-change", name)}
-    assert cli("sign")[0] == 3 and cli("sign", "--yes")[0] == 0
+    assert cli("sign")[0] == 3
+    assert cli("sign", "--yes")[0] == 0
     assert doubted(signed) == set()
 
 
@@ -117,9 +125,11 @@ def test_yes_signs_edits_but_clears_only_the_links_that_are_named(signed, cli):
 def test_a_set_with_no_sidecars_is_offered_a_baseline(signed, cli):
     shutil.rmtree(signed / ".sdlc/gatework")
     before = spec_of(signed).files
-    assert "`gatework sign` records one" in cli("check")[1] and doubted(signed) == set()
+    assert "`gatework sign` records one" in cli("check")[1]
+    assert doubted(signed) == set()
     assert cli("sign", "--yes")[0] == 0
-    assert "baseline" not in cli("check")[1] and before.items() <= spec_of(signed).files.items()
+    assert "baseline" not in cli("check")[1]
+    assert before.items() <= spec_of(signed).files.items()
     edit(signed, "FR-001", "shall", "shall always")
     assert len(doubted(signed)) == 1 + len(dependants(signed, "FR-001"))
 
@@ -128,58 +138,62 @@ def test_a_set_with_no_sidecars_is_offered_a_baseline(signed, cli):
 def test_a_damaged_sidecar_is_one_finding(signed, text):
     write(signed, {".sdlc/gatework/sidecars/FR-001.yaml": text})
     (finding,) = (one for one in check_project(signed).findings if "/gatework/" in one.path)
-    assert "cannot be read" in finding.message and len(doubted(signed)) == 1
+    assert "cannot be read" in finding.message
+    assert len(doubted(signed)) == 1
 
 
-async def test_evidence_outlives_a_squash_and_goes_stale_with_what_it_was_taken_on(sums, cli):
-    await landed(Crew(sums, ("double", "square", "negate")))
-    git(sums, "checkout", "-q", "--orphan", "squashed")
-    commit(sums, {"double.py": (sums / "double.py").read_text().replace("\n", " \r\n")})
-    assert doubted(sums) == set() and cli("verify", "--ci")[0] == 0
+def test_evidence_outlives_a_squash_and_goes_stale_with_what_it_was_taken_on(all_landed, cli):
+    git(all_landed, "checkout", "-q", "--orphan", "squashed")
+    commit(all_landed, {"double.py": (all_landed / "double.py").read_text().replace("\n", " \r\n")})
+    assert doubted(all_landed) == set()
+    assert cli("verify", "--ci")[0] == 0
 
-    commit(sums, {"double.py": "def double(number):\n    return number + number\n"})
-    assert doubted(sums) == {("stale-evidence", "FR-001")}
-    assert cli("verify", "--ci")[0] == 0 and git(sums, "status", "--porcelain") == ""
-    assert "renewed for 1 changed file" in cli("verify")[1] and doubted(sums) == set()
+    commit(all_landed, {"double.py": "def double(number):\n    return number + number\n"})
+    assert doubted(all_landed) == {("stale-evidence", "FR-001")}
+    assert cli("verify", "--ci")[0] == 0
+    assert git(all_landed, "status", "--porcelain") == ""
+    assert "renewed for 1 changed file" in cli("verify")[1]
+    assert doubted(all_landed) == set()
 
-    test = (sums / "tests/test_double.py").read_text()
-    write(sums, {"tests/test_double.py": test.replace("double(3) == 6", "True")})
+    test = (all_landed / "tests/test_double.py").read_text()
+    write(all_landed, {"tests/test_double.py": test.replace("double(3) == 6", "True")})
     assert (cli("verify")[0], cli("verify", "--ci")[0]) == (3, 1)
     assert "-        assert double(3) == 6" in cli("sign", "C1", "--yes")[1]
-    assert doubted(sums) == {("stale-evidence", "FR-001")}
-    assert cli("verify")[0] == 0 and doubted(sums) == set()
+    assert doubted(all_landed) == {("stale-evidence", "FR-001")}
+    assert cli("verify")[0] == 0
+    assert doubted(all_landed) == set()
 
-    write(sums, {"square.py": "def square(number):\n    return 0\n"})
-    assert cli("verify")[0] == 1 and doubted(sums) == {("stale-evidence", "FR-002")}
+    write(all_landed, {"square.py": "def square(number):\n    return 0\n"})
+    assert cli("verify")[0] == 1
+    assert doubted(all_landed) == {("stale-evidence", "FR-002")}
 
 
-async def test_ci_fails_on_a_must_that_is_unproved_or_unsigned(sums, cli):
-    def failing():
-        status, out, _ = cli("verify", "--ci", "--json")
-        assert status == 1
-        return {one["name"]: one["evidence"] for one in json.loads(out)["checks"] if one["status"] == "fail"}
+def test_ci_fails_before_anything_is_built(sums, cli):
+    assert failing_in_ci(cli).keys() == {"proved"}
 
-    assert failing().keys() == {"proved"}
-    await landed(Crew(sums, ("double", "square")))
-    assert failing().keys() == {"proved"} and "FR-003" in failing()["proved"]
-    edit(sums, "FR-003", "priority: must", "priority: could")
-    assert failing() == {"signed": "FR-003 is not as it was signed"}
-    edit(sums, "FR-001", "shall", "shall always")
-    assert ("stale-evidence", "FR-001") in doubted(sums)
+
+def test_ci_fails_on_a_must_that_is_unproved_or_unsigned(two_landed, cli):
+    failures = failing_in_ci(cli)
+    assert failures.keys() == {"proved"}
+    assert "FR-003" in failures["proved"]
+    edit(two_landed, "FR-003", "priority: must", "priority: could")
+    assert failing_in_ci(cli) == {"signed": "FR-003 is not as it was signed"}
+    edit(two_landed, "FR-001", "shall", "shall always")
+    assert ("stale-evidence", "FR-001") in doubted(two_landed)
     cli("sign", "--yes")
-    assert failing().keys() == {"proved"}
+    assert failing_in_ci(cli).keys() == {"proved"}
     cli("sign", "C1", "--yes")
-    assert cli("verify", "--ci")[0] == 0 and ("stale-evidence", "FR-001") not in doubted(sums)
+    assert cli("verify", "--ci")[0] == 0
+    assert ("stale-evidence", "FR-001") not in doubted(two_landed)
 
 
-async def test_the_documented_job_and_hook_pass_until_a_requirement_is_edited(sums, cli):
+def test_the_documented_job_and_hook_pass_until_a_requirement_is_edited(all_landed, cli):
     blocks = re.findall(r"```yaml\n(.*?)```", (REPOSITORY / "docs/living.md").read_text(), re.DOTALL)
     job, hooks = map(yaml.safe_load, blocks)
     lines = [step.get("run", "") for step in job["jobs"]["spec"]["steps"]] + [
         hooks["repos"][0]["hooks"][0]["entry"]
     ]
     commands = [line.split()[1:] for line in lines if line.startswith("gatework")]
-    await landed(Crew(sums, ("double", "square", "negate")))
     assert [cli(*command)[0] for command in commands] == [0, 0, 0]
-    edit(sums, "FR-001", "shall", "shall always")
+    edit(all_landed, "FR-001", "shall", "shall always")
     assert [cli(*command)[0] for command in commands] == [1, 1, 1]

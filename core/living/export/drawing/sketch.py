@@ -53,8 +53,11 @@ class Sketch(NamedTuple):
 def sketch_of(mermaid: str) -> Sketch | None:
     """None if it is not C4, or has nothing in it."""
     header, *lines = (line.strip() for line in mermaid.strip().split("\n"))
-    title, boxes, boundaries = "", dict[str, Box](), dict[str, str]()
-    arrows, undrawn, within = list[tuple[str, list[Arrow]]](), list[str](), [""]
+    title, within = "", [""]
+    boxes: dict[str, Box] = {}
+    boundaries: dict[str, str] = {}
+    arrows: list[tuple[str, list[Arrow]]] = []
+    undrawn: list[str] = []
     for line in lines:
         element = ELEMENT.match(line)
         keyword, alias, target, rest = element.groups() if element else ("", "", "", "")
@@ -73,15 +76,19 @@ def sketch_of(mermaid: str) -> Sketch | None:
             arrows.append((line, _arrows(keyword, Arrow(alias, target, label, note))))
         elif line and not line.startswith(("%%", "Update")):
             undrawn.append(line)
+    if not (header.startswith("C4") and boxes):
+        return None
     drawn: dict[Arrow, None] = {}
     for line, asked in arrows:
-        if len({asked[0].source, asked[0].target} & boxes.keys()) == 2:
+        if _joins_two_boxes(asked[0], boxes):
             drawn |= dict.fromkeys(asked)
         else:
             undrawn.append(line)
-    if not (header.startswith("C4") and boxes):
-        return None
     return Sketch(title, boxes, boundaries, list(drawn), undrawn)
+
+
+def _joins_two_boxes(arrow: Arrow, boxes: dict[str, Box]) -> bool:
+    return arrow.source != arrow.target and arrow.source in boxes and arrow.target in boxes
 
 
 def _box(alias: str, role: Role, is_external: bool, labels: list[str], boundary: str) -> Box:

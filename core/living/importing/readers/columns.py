@@ -52,7 +52,9 @@ def positions(
 ) -> dict[str, int]:
     """Each role's column. An empty `chosen` name means no column; an earlier choice settles a doubt."""
     columns = {role: _position(file, role, name, header) for role, name in chosen.items() if name}
-    for role in (role for role in ROLES if role not in chosen):
+    for role in ROLES:
+        if role in chosen:
+            continue
         free = [at for at, name in enumerate(header) if name and at not in columns.values()]
         candidates = [at for at in _candidates(role, header) if at in free]
         if role == "text" and not candidates:

@@ -43,8 +43,8 @@ def is_kiro(outline: Outline) -> bool:
 def read_kiro(outline: Outline) -> Reading:
     title = _TITLE.sub(" ", outline.title).strip()
     reading = Reading("Kiro", outline.file, title=title, has_stable_labels=False)
-    for heading in (heading for heading in outline.headings if _DEFECT.match(heading.text)):
-        if defects := outline.inside(heading):
+    for heading in outline.headings:
+        if _DEFECT.match(heading.text) and (defects := outline.inside(heading)):
             outline.take(*defects)
             why = "it describes the defect, not what is wanted"
             reading.skipped.append(Skipped(outline.file, span(defects), f"“{heading.text}”", why))

@@ -175,7 +175,9 @@ def plain(text: str) -> str:
 def prose(blocks: Iterable[Block], opening: str = "") -> str:
     """Paragraphs and lists on one line. A semicolon stands where a bullet did."""
     text, previous = opening, None
-    for block in (block for block in blocks if block.kind in ("paragraph", "item") and block.text):
+    for block in blocks:
+        if block.kind not in ("paragraph", "item") or not block.text:
+            continue
         is_open = text and not text.rstrip("*").endswith((*".:;,!?。：；，、",))
         separator = "; " if is_open and "item" in (block.kind, previous) else " "
         text += separator + block.text

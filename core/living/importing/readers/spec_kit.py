@@ -57,7 +57,9 @@ def is_spec_kit(outline: Outline) -> bool:
 def read_spec_kit(outline: Outline) -> Reading:
     title = _TITLE.sub("", outline.title)
     reading = Reading("Spec Kit", outline.file, title="" if is_placeholder(title) else title)
-    for block in (block for block in outline.blocks if not block.headings):
+    for block in outline.blocks:
+        if block.headings:
+            continue
         label, value = block.field
         if label.lower() == "feature branch":
             reading.name = value.partition(" ")[0].strip("`")

@@ -63,6 +63,11 @@ def test_a_folder_is_imported_unattended_and_the_stages_go_on(project, cli):
     assert not faults(project)
 
 
+def test_a_trace_shows_that_the_import_was_signed(project, tmp_path, cli):
+    imported(project, saved(tmp_path, "fines.md", KIRO))
+    assert "unattended (import)" in cli("trace", "FR-001")[1]
+
+
 def test_bad_input_writes_nothing(project, tmp_path, cli):
     saved(tmp_path, "specs/a/requirements.md", KIRO)
     saved(tmp_path, "specs/b/requirements.md", KIRO.replace("IF a payment fails", "IF [precondition]"))
@@ -73,7 +78,8 @@ def test_bad_input_writes_nothing(project, tmp_path, cli):
         ("absent", "no file or folder"),
     ]:
         status, _, err = cli("import", tmp_path / name, "--yes")
-        assert (status, message in err) == (2, True)
+        assert status == 2
+        assert message in err
     assert not list(project.iterdir())
 
 

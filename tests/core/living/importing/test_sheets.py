@@ -17,11 +17,9 @@ def with_delimiter(delimiter):
 
 def test_cells_become_fields(tmp_path):
     first, second = sheet(tmp_path, SHEET).entries
-    assert (first.label, first.text, first.priority) == (
-        "R-1",
-        "The desk shall lend books, discs and maps",
-        "must",
-    )
+    assert first.label == "R-1"
+    assert first.text == "The desk shall lend books, discs and maps"
+    assert first.priority == "must"
     assert [one.steps for one in first.scenarios] == [
         ["Given a free copy", "When a member asks", "Then it is lent"]
     ]
