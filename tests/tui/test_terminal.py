@@ -41,8 +41,8 @@ def test_text_stands_out_from_its_background(name, least):
     ("text", "fault"),
     [
         (b"base: light\nprimary: #ff0000", "mine.yaml:2: primary is not a colour; write it in quotes"),
-        (b"\nprimry: red", "mine.yaml:2: 'primry' is not segment of base, background"),
-        (b"base: sepia", "mine.yaml:1: base: 'sepia' is not segment of dark, light"),
+        (b"\nprimry: red", "mine.yaml:2: 'primry' is not one of base, background"),
+        (b"base: sepia", "mine.yaml:1: base: 'sepia' is not one of dark, light"),
         (b"error: red\n  panel: [", "mine.yaml:2"),
         (b"error: red\n# caf\xe9", "mine.yaml:2: it is not UTF-8"),
     ],

@@ -694,7 +694,8 @@ RUN_NOTHING = ("harness", "ownership", "diff", "gaming")
     [pytest.param(check, *fake, id=name) for check, fakes in FAKES.items() for name, fake in fakes.items()],
 )
 async def test_a_fake_is_stopped(project, check, case, words):
-    verdict = await case.verdict(project, timeout=0.001 if check in RUN_NOTHING else None)
+    is_hurried = check in RUN_NOTHING and "setup" not in case.card
+    verdict = await case.verdict(project, timeout=0.001 if is_hurried else None)
 
     assert check in not_passed(verdict), verdict.checks
     assert words in evidence(verdict, check)
