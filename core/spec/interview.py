@@ -148,10 +148,11 @@ class _Interview:
         )
 
     def _confirmation(self, result: _Result) -> Choice:
-        facts = [("Product", self._plan.product)]
+        # The newest addition comes first, so that the person sees it was taken.
+        facts = [("You added", addition) for addition in reversed(result.additions)]
+        facts += [("Product", self._plan.product)]
         facts += [(area_title(area.area), area.known) for area in self._plan.areas if area.known]
         facts += [(exchange.gap.question, exchange.answer or "Left open.") for exchange in result.exchanges]
-        facts += [("You added", addition) for addition in result.additions]
         return Choice(
             topic=_CONTEXT,
             prompt=f"{STAGE_TITLES[self._stage]} will rest on this. {_ADDITION}",

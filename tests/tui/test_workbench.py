@@ -1,10 +1,13 @@
+import asyncio
 import threading
 
 from gatework.agents.backends.offline.backend import PLAYERS
 from gatework.agents.contracts.common import Critique
 from gatework.agents.registry import ROLES
 from gatework.core import Workbench
+from gatework.core.engine.questions import Choice, Option
 from gatework.tui.app import GateworkApp
+from gatework.tui.widgets.choice_view import ChoiceView
 from tests.support.api import Reply
 from tests.support.runs import BRIEF, remark, run, spec_of
 from tests.tui.driving import HOSTILE, workbench
@@ -40,6 +43,27 @@ async def test_typing_asking_why_and_stepping_back(project):
         await ui.press("1", "enter", then="3 of 4")
         await ui.press("ctrl+l", then="4 of 4")
         await ui.press("enter", then=("None beyond the features", "None of these matters yet", "Left open."))
+
+
+async def test_no_option_is_out_of_sight_wherever_its_words_wrap(project):
+    async with workbench(project, BRIEF) as ui:
+        await ui.sees("How will you know")
+        view = ui.app.screen.query_one(ChoiceView)
+        for length in range(view.size.width - 6, view.size.width + 1):
+            option = Option(label=f"Length {length}", consequence=f"{'x' * (length - 4)} end")
+            question = Choice(topic="Wrapping", prompt="Which?", options=[option], can_defer=True)
+            asking = asyncio.create_task(view.ask(question))
+            await ui.sees(option.label, "Decide later")
+            asking.cancel()
+
+
+async def test_what_is_added_to_the_context_joins_the_answers(project):
+    async with workbench(project, BRIEF) as ui:
+        await ui.sees("How will you know")
+        await ui.press("enter", then="anything wrong")
+        await ui.say("No receipts.", then="You added: No receipts.")
+        await ui.press("enter", then="A sign off")
+        await ui.press("1", then="→ No receipts.")
 
 
 async def test_decisions_survive_a_quit_and_a_stray_enter_signs_nothing(project, monkeypatch):

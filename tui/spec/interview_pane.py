@@ -51,7 +51,7 @@ class InterviewPane(Pane):
         self._show(has_question=False)
 
     def record(self, answered: Answered) -> None:
-        if "/interview/question-" in answered.step or "/impact-" in answered.step:
+        if "/interview/" in answered.step or "/impact-" in answered.step:
             self._entries[answered.step] = answered
 
     def note(self, notice: Notice) -> None:

@@ -6,6 +6,7 @@ from typing import TypeVar
 from rich.style import Style
 from textual import events
 from textual.content import Content
+from textual.geometry import Size
 from textual.reactive import reactive
 from textual.strip import Strip
 from textual.widgets import OptionList
@@ -53,6 +54,11 @@ class Rows(OptionList, QuickScrollView):  # pyright: ignore[reportIncompatibleMe
         if (row := event.style.meta.get("option", self.highlighted)) != self.highlighted:
             event.prevent_default()
             self.highlighted = row
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        """Textual measures the rows without the scroll bar's gutter, but wraps them beside it."""
+        gutter = self.styles.scrollbar_size_vertical if self.styles.scrollbar_gutter == "stable" else 0
+        return super().get_content_height(container, viewport, width - gutter)
 
     def render_line(self, y: int) -> Strip:
         """With no colour the row in hand is reversed, which Textual's styles cannot do."""

@@ -43,7 +43,7 @@ async def test_the_context_is_confirmed_last_and_can_be_added_to(project):
     person = Person({"anything wrong or missing": ["The desk shall print a receipt."]})
     await run(project, person, through="requirements")
 
-    assert ("You added", "The desk shall print a receipt.") in person.choices("anything wrong")[1].facts
+    assert person.choices("anything wrong")[1].facts[0] == ("You added", "The desk shall print a receipt.")
     assert "Print a receipt" in text_of(project, "requirements/index.yaml")
     assert "print a receipt" in next(project.glob(".rstack/runs/*/context.md")).read_text()
 
