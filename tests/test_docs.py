@@ -9,9 +9,12 @@ from markdown_it import MarkdownIt
 
 from gatework.cli.arguments import parse
 from gatework.cli.reference import flags, settings
+from gatework.validators.rules import check
+from gatework.validators.specset import SpecSet
 from tests.support.crew import IDEA
 from tests.support.repos import commit, init
 from tests.support.runs import REPOSITORY, spec_of
+from tests.support.sets import edited
 
 README = REPOSITORY / "README.md"
 PAGES = {
@@ -84,6 +87,16 @@ def test_the_readmes_commands_run_with_no_key_and_no_terminal(project, cli, monk
         status, _, said = cli(*arguments)
         assert status == (0 if "--yes" in arguments else statuses.get(arguments[0], 0)), (arguments, said)
     assert spec_of(project).stages == {"requirements", "design", "qa"}
+
+
+def test_the_architectures_rule_finds_what_it_says(files):
+    defined = {}
+    exec(*blocks(REPOSITORY / "docs/architecture.md", "python"), defined)
+    rules = {"long-title": defined["long_title"]}
+    wordy = edited(files, "FR-002-", "title: ", f"title: {'Very ' * 20}")
+
+    assert check(SpecSet(files), rules) == []
+    assert [finding.artifact_id for finding in check(SpecSet(wordy), rules)] == ["FR-002"]
 
 
 def test_the_librarys_example_runs(tmp_path, monkeypatch, capsys):

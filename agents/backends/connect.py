@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
-BackendName = Literal["anthropic", "offline", "host", "command", "openai", "replay"]
+BackendName = Literal["anthropic", "host", "offline", "command", "openai", "replay"]
 PresetName = Literal["claude", "codex", "opencode"]
 PAID: tuple[BackendName, ...] = ("anthropic", "openai", "command")
 

@@ -2,11 +2,12 @@
 
 from argparse import ArgumentParser
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
+
+from ...agents.backends.connect import BackendName
 
 # argparse keeps the type of its subparsers private.
 Commands = Any
-_BACKENDS = ("anthropic", "host", "offline", "command", "openai", "replay")
 
 
 def add_sandbox_flag(command: ArgumentParser) -> None:
@@ -38,7 +39,9 @@ def add_command(
 def add_dispatch_flags(command: ArgumentParser) -> None:
     add_sandbox_flag(command)
     command.add_argument(
-        "--backend", choices=_BACKENDS, help="default: anthropic if you have a credential, else offline"
+        "--backend",
+        choices=get_args(BackendName),
+        help="default: anthropic if you have a credential, else offline",
     )
     command.add_argument("--recording", type=Path, metavar="PATH", help="what --backend replay plays")
     command.add_argument(
