@@ -46,17 +46,17 @@ if TYPE_CHECKING:
     from .engine.writer import Change as Change
     from .errors import GateworkError as GateworkError
     from .guard.ruling import Ruling as Ruling
-    from .hosts.setup import Setup as Setup
+    from .hosts.setup import HostSetup as HostSetup
     from .lifecycle.approvals import Approval as Approval
     from .lifecycle.decisions import Decision as Decision
-    from .lifecycle.definition_of_ready import Ready as Ready
+    from .lifecycle.definition_of_ready import DefinitionOfReady as DefinitionOfReady
     from .lifecycle.events import Delegated as Delegated
     from .lifecycle.events import Released as Released
     from .lifecycle.memory.learnings import Learning as Learning
     from .lifecycle.release.records import Readiness as Readiness
-    from .lifecycle.rollback import Restorable as Restorable
+    from .lifecycle.rollback import RestorePoint as RestorePoint
     from .lifecycle.rollback import Rollback as Rollback
-    from .lifecycle.trace import Happening as Happening
+    from .lifecycle.trace import TraceEntry as TraceEntry
     from .living.chain import Chain as Chain
     from .living.change.events import Changed as Changed
     from .living.doubts import Doubt as Doubt
@@ -65,7 +65,7 @@ if TYPE_CHECKING:
     from .living.renumbering.proposal import Renumbering as Renumbering
     from .living.spec_diff import SpecDiff as SpecDiff
     from .notifying.delivery import ChannelState as ChannelState
-    from .registry.assets import Item as Item
+    from .registry.assets import RegistryEntry as RegistryEntry
     from .repairs import Migration as Migration
     from .reports import Outcome as Outcome
     from .reports import Pending as Pending
@@ -95,15 +95,15 @@ _NAMES_IN = {
     ".engine.writer": "Change",
     ".errors": "GateworkError",
     ".guard.ruling": "Ruling",
-    ".hosts.setup": "Setup",
+    ".hosts.setup": "HostSetup",
     ".lifecycle.approvals": "Approval",
     ".lifecycle.decisions": "Decision",
     ".lifecycle.events": "Delegated Released",
     ".lifecycle.memory.learnings": "Learning",
-    ".lifecycle.definition_of_ready": "Ready",
+    ".lifecycle.definition_of_ready": "DefinitionOfReady",
     ".lifecycle.release.records": "Readiness",
-    ".lifecycle.rollback": "Restorable Rollback",
-    ".lifecycle.trace": "Happening",
+    ".lifecycle.rollback": "RestorePoint Rollback",
+    ".lifecycle.trace": "TraceEntry",
     ".living.chain": "Chain",
     ".living.change.events": "Changed",
     ".living.spec_diff": "SpecDiff",
@@ -112,7 +112,7 @@ _NAMES_IN = {
     ".living.renumbering.proposal": "Renumbering",
     ".living.doubts": "Doubt",
     ".notifying.delivery": "ChannelState",
-    ".registry.assets": "Item",
+    ".registry.assets": "RegistryEntry",
     ".repairs": "Migration",
     ".reports": "Outcome Pending ProjectStatus RunStatus",
     ".spec.events": "StageFinished StageStarted",

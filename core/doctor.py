@@ -44,7 +44,7 @@ _RUNNERS = {
 _PROGRAM = re.compile(r"\s*(?:\w+=\S*\s+)*(?!(?:cd|export|set|source|if|for)\s)(\w[\w.+-]*)(?:\s|$)")
 
 
-class Check(BaseModel):
+class MachineCheck(BaseModel):
     name: str
     status: Grade
     found: str
@@ -54,7 +54,7 @@ class Check(BaseModel):
 class Checkup(BaseModel):
     """Only what stops this project's next run is a failure. What cards alone need is a warning until it has some."""
 
-    checks: list[Check]
+    checks: list[MachineCheck]
 
     @computed_field
     @property
@@ -80,52 +80,52 @@ async def examine(project: Path, backend: BackendName | None = None) -> Checkup:
     )
 
 
-def _personal_settings() -> tuple[Settings | None, Check]:
+def _personal_settings() -> tuple[Settings | None, MachineCheck]:
     name, path = "settings", settings_path()
     try:
         settings = Settings.load()
     except (GateworkError, OSError) as error:
-        return None, Check(
+        return None, MachineCheck(
             name=name, status="fail", found=str(error), mend="Correct the file, or move it away."
         )
     if not path.exists():
-        return settings, Check(name=name, status="ok", found=f"the defaults; there is no {path}")
+        return settings, MachineCheck(name=name, status="ok", found=f"the defaults; there is no {path}")
     holds_secrets = settings.openai.api_key or any(
         one.source.startswith("notify.") for one in channels(settings)
     )
     if holds_secrets and path.stat().st_mode & 0o044:
         found = f"{path} holds a secret, and others may read it"
-        return settings, Check(name=name, status="warn", found=found, mend=f"chmod 600 {path}")
-    return settings, Check(name=name, status="ok", found=str(path))
+        return settings, MachineCheck(name=name, status="warn", found=found, mend=f"chmod 600 {path}")
+    return settings, MachineCheck(name=name, status="ok", found=str(path))
 
 
-def _team_settings(project: Path) -> tuple[TeamSettings, Check]:
+def _team_settings(project: Path) -> tuple[TeamSettings, MachineCheck]:
     name = "team settings"
     try:
         team = team_settings((project / TEAM_SETTINGS).read_text(encoding="utf-8"))
     except FileNotFoundError:
-        return TeamSettings(), Check(
+        return TeamSettings(), MachineCheck(
             name=name, status="ok", found=f"the defaults; there is no {TEAM_SETTINGS}"
         )
     except (GateworkError, OSError, UnicodeDecodeError) as error:
         found = (
             str(error) if isinstance(error, GateworkError) else f"{TEAM_SETTINGS} is not a UTF-8 text file"
         )
-        return TeamSettings(), Check(name=name, status="fail", found=found, mend="Correct the file.")
-    return team, Check(name=name, status="ok", found=TEAM_SETTINGS)
+        return TeamSettings(), MachineCheck(name=name, status="fail", found=found, mend="Correct the file.")
+    return team, MachineCheck(name=name, status="ok", found=TEAM_SETTINGS)
 
 
-def _back_end(settings: Settings, asked: BackendName | None) -> Iterator[Check]:
+def _back_end(settings: Settings, asked: BackendName | None) -> Iterator[MachineCheck]:
     name, chosen = "back end", asked or settings.backend
     backend = chosen or default_backend()
     if backend == "offline" and not chosen:
         offers = "".join(f" Or have `{cli}` draft, with {_how_to_choose(cli)}." for cli in coding_clis())
         found = "offline: there is no Anthropic credential, so no model will draft"
-        yield Check(name=name, status="warn", found=found, mend=f"Set ANTHROPIC_API_KEY.{offers}")
+        yield MachineCheck(name=name, status="warn", found=found, mend=f"Set ANTHROPIC_API_KEY.{offers}")
         return
     others = [] if backend == "command" else coding_clis()
     offer = f"; --backend command could use {' or '.join(others)}" if others else ""
-    yield Check(name=name, status="ok", found=backend + offer)
+    yield MachineCheck(name=name, status="ok", found=backend + offer)
     if backend in PAID:
         yield from _models(settings, backend)
 
@@ -135,7 +135,7 @@ def _how_to_choose(cli: str) -> str:
     return f"--backend command{preset}"
 
 
-def _models(settings: Settings, backend: BackendName) -> Iterator[Check]:
+def _models(settings: Settings, backend: BackendName) -> Iterator[MachineCheck]:
     try:
         players = {slot: player_for(settings, backend, slot, slot) for slot in _SLOTS} | {
             post: player_for(settings, backend, post, "mid") for post in settings.models
@@ -151,12 +151,12 @@ def _models(settings: Settings, backend: BackendName) -> Iterator[Check]:
         mend = (
             f"Give {' and '.join(unpriced)} an entry in prices, or the cap is {settings.token_cap:,} tokens."
         )
-        yield Check(name="models", status="warn", found=found, mend=mend)
+        yield MachineCheck(name="models", status="warn", found=found, mend=mend)
     else:
-        yield Check(name="models", status="ok", found=found)
+        yield MachineCheck(name="models", status="ok", found=found)
     for player in {one.backend: one for one in players.values()}.values():
         try:
-            yield Check(
+            yield MachineCheck(
                 name="credential", status="ok", found=f"{player.backend}: {_credential(settings, player)}"
             )
         except BackendError as error:
@@ -174,44 +174,44 @@ def _credential(settings: Settings, player: Player) -> str:
     raise BackendError("there is no Anthropic credential; set ANTHROPIC_API_KEY, or use another back end")
 
 
-def _blocked(name: str, error: BackendError) -> Check:
+def _blocked(name: str, error: BackendError) -> MachineCheck:
     found, _, mend = str(error).partition("; ")
-    return Check(name=name, status="fail", found=found, mend=mend and f"{mend[0].upper()}{mend[1:]}.")
+    return MachineCheck(name=name, status="fail", found=found, mend=mend and f"{mend[0].upper()}{mend[1:]}.")
 
 
-async def _git(project: Path, if_missing: Grade) -> Check:
+async def _git(project: Path, if_missing: Grade) -> MachineCheck:
     name, install = "git", "Cards need git {}.{} or later; install it.".format(*OLDEST_GIT)
     try:
         version = await git(project, "--version")
     except GitError as error:
-        return Check(name=name, status=if_missing, found=str(error), mend=install)
+        return MachineCheck(name=name, status=if_missing, found=str(error), mend=install)
     if tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_GIT:
-        return Check(name=name, status=if_missing, found=version, mend=install)
+        return MachineCheck(name=name, status=if_missing, found=version, mend=install)
     try:
         await Repository.of(project)
     except GateworkError as error:
-        return Check(
+        return MachineCheck(
             name=name, status=if_missing, found=f"{version}, but cards need a repository", mend=str(error)
         )
-    return Check(name=name, status="ok", found=version)
+    return MachineCheck(name=name, status="ok", found=version)
 
 
-def _sandbox(settings: Settings, if_missing: Grade) -> Check:
+def _sandbox(settings: Settings, if_missing: Grade) -> MachineCheck:
     name = "sandbox"
     if os.environ.get("GATEWORK_NO_SANDBOX") == "1":
         found = "turned off, so a project's code runs with your own rights"
-        return Check(name=name, status="warn", found=found, mend="Unset GATEWORK_NO_SANDBOX.")
+        return MachineCheck(name=name, status="warn", found=found, mend="Unset GATEWORK_NO_SANDBOX.")
     if (reason := why_no_sandbox()) is None:
-        return Check(name=name, status="ok", found="bubblewrap")
+        return MachineCheck(name=name, status="ok", found="bubblewrap")
     mend = (
         "On Linux, install bubblewrap and allow unprivileged user namespaces. "
         "Elsewhere, --no-sandbox or `sandbox: optional` runs a project's code with your own rights."
     )
     status = "warn" if settings.sandbox == "optional" else if_missing
-    return Check(name=name, status=status, found=reason, mend=mend)
+    return MachineCheck(name=name, status=status, found=reason, mend=mend)
 
 
-def _runners(project: Path, team: TeamSettings) -> Check:
+def _runners(project: Path, team: TeamSettings) -> MachineCheck:
     """Never a failure, since a card's own set-up may install what is missing."""
     commands = [team.setup] if team.setup else [team.tests, *team.checks]
     needed = {program[1] for program in map(_PROGRAM.match, commands) if program}
@@ -222,16 +222,18 @@ def _runners(project: Path, team: TeamSettings) -> Check:
     present = sorted(filter(shutil.which, needed | _RUNNERS.keys()))
     if missing := sorted(needed - set(present)) or ([] if present else list(_RUNNERS)):
         mend = f"Put what you need on PATH, or install it with `setup` in {TEAM_SETTINGS}."
-        return Check(name="runners", status="warn", found=f"not on PATH: {', '.join(missing)}", mend=mend)
-    return Check(name="runners", status="ok", found=", ".join(present))
+        return MachineCheck(
+            name="runners", status="warn", found=f"not on PATH: {', '.join(missing)}", mend=mend
+        )
+    return MachineCheck(name="runners", status="ok", found=", ".join(present))
 
 
-def _channels(settings: Settings) -> Iterator[Check]:
+def _channels(settings: Settings) -> Iterator[MachineCheck]:
     found = channels(settings)
     if faults := [channel.fault for channel in found if channel.fault]:
-        yield Check(
+        yield MachineCheck(
             name="notify", status="warn", found="; ".join(faults), mend="Paste the whole address again."
         )
     elif found:
         names = ", ".join(channel.name for channel in found)
-        yield Check(name="notify", status="ok", found=f"{names}; `gatework notify --test` tries them")
+        yield MachineCheck(name="notify", status="ok", found=f"{names}; `gatework notify --test` tries them")

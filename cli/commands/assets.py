@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import cast
 
 from ...agents.registry import ROLES
-from ...core import GateworkError, Item
+from ...core import GateworkError, RegistryEntry
 from ...core.access import reading
 from ...core.registry import Registry
 from ...core.registry.assets import Kind
@@ -37,7 +37,7 @@ def list_assets(arguments: Namespace) -> Exit:
     return Exit.DONE
 
 
-def _listing(items: list[Item]) -> str:
+def _listing(items: list[RegistryEntry]) -> str:
     width = max((len(item.name) for item in items), default=0)
     kinds = groupby(sorted(items, key=lambda item: item.kind), lambda item: item.kind)
     return "\n\n".join(
@@ -48,7 +48,7 @@ def _listing(items: list[Item]) -> str:
     )
 
 
-def _about(item: Item) -> str:
+def _about(item: RegistryEntry) -> str:
     marks = f"[in the plugin {item.plugin}]" if item.plugin else ""
     if item.origin == "project":
         marks += f"[replaced by {item.path}]" if item.replaces else f"[{item.path}]"

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from ...core import Approval, GateworkError, Happening, Readiness, Workbench
+from ...core import Approval, GateworkError, Readiness, TraceEntry, Workbench
 from ..output import Exit, agrees, remark, report, say_json, show
 
 M = TypeVar("M", bound=BaseModel)
@@ -40,7 +40,7 @@ def readiness(arguments: Namespace) -> Exit:
 
 def trace(arguments: Namespace) -> Exit:
     history = asyncio.run(Workbench(arguments.project).trace(arguments.subject))
-    return _list(arguments, "events", history, happening_line)
+    return _list(arguments, "events", history, trace_line)
 
 
 def rollback(arguments: Namespace) -> Exit:
@@ -84,8 +84,8 @@ def approval_line(approval: Approval) -> str:
     return f"{approval.artifact:<24}" + "; ".join(filter(None, facts))
 
 
-def happening_line(happening: Happening) -> str:
-    return f"{_time(happening.at):<20}{happening.kind.replace('_', ' '):<17} {happening.text}"
+def trace_line(entry: TraceEntry) -> str:
+    return f"{_time(entry.at):<20}{entry.kind.replace('_', ' '):<17} {entry.text}"
 
 
 def _readiness_lines(assessed: Readiness) -> Iterator[str]:

@@ -11,7 +11,7 @@ from ...core.running.replies import Replies
 from ...validators.kinds import ANY_ID, REQUIREMENT_ID
 from ...validators.text import one_line
 from ..commands.decisions import decision_line
-from ..commands.lifecycle import approval_line, happening_line
+from ..commands.lifecycle import approval_line, trace_line
 from .driver import Driver
 from .packets import Handout
 from .questions import as_answer, as_text
@@ -168,7 +168,7 @@ class Tools:
     async def sdlc_trace(self, task_id: str = "") -> str:
         """The history of the run, or of a task or an artifact by its ID."""
         events = await self._workbench.trace(task_id or None)
-        return "\n".join(map(happening_line, events[-MOST_EVENTS:])) or "Nothing has happened yet."
+        return "\n".join(map(trace_line, events[-MOST_EVENTS:])) or "Nothing has happened yet."
 
     async def sdlc_rollback(self, stage_id: str, confirm: bool = False) -> str:
         """Shows what going back to a signed stage (requirements, design, qa) or a finished card would change in the

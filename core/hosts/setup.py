@@ -17,7 +17,7 @@ Framework = Literal["claude-code"]
 _NOT_ON_PATH = "`gatework` is not on PATH. Until it is, the server cannot start and nothing is guarded."
 
 
-class Setup(NamedTuple):
+class HostSetup(NamedTuple):
     """Paths in the project. `kept` are slash commands that differ from ours, and so are the user's."""
 
     written: list[str]
@@ -26,7 +26,7 @@ class Setup(NamedTuple):
     warnings: list[str]
 
 
-def initialise(project: Path, framework: Framework | None = None, *, remove: bool = False) -> Setup:
+def initialise(project: Path, framework: Framework | None = None, *, remove: bool = False) -> HostSetup:
     """`remove` takes out what was added for the framework, and leaves the project's runs alone."""
     if framework not in (None, *get_args(Framework)):
         raise GateworkError(f"there is no set-up for '{framework}'; the one framework is claude-code")
@@ -40,7 +40,7 @@ def initialise(project: Path, framework: Framework | None = None, *, remove: boo
         for name, text in changes.items():
             _apply(project, name, text)
     is_unguarded = framework and not remove and not shutil.which("gatework")
-    return Setup(
+    return HostSetup(
         written=[*folders, *(name for name, text in changes.items() if text is not None)],
         removed=[name for name, text in changes.items() if text is None],
         kept=kept,

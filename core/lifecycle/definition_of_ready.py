@@ -19,7 +19,7 @@ Mode = Literal["blocking", "approval", "warn"]
 _STOP = Pick(option=2)
 
 
-class Ready(Versioned):
+class DefinitionOfReady(Versioned):
     """`score` is the percentage of all decisions that are settled."""
 
     run_id: str
@@ -40,7 +40,7 @@ class DorCheck(Event):
     pending_required: list[str]
 
 
-def assess(project: Path, stage: str, mode: Mode | None = None) -> Ready:
+def assess(project: Path, stage: str, mode: Mode | None = None) -> DefinitionOfReady:
     spec, queue = read_set(project).parsed(), DecisionQueue.of(project)
     mode = mode or team_settings(spec.text(TEAM_SETTINGS)).ready
     target = rstack_stage(stage)
@@ -52,7 +52,7 @@ def assess(project: Path, stage: str, mode: Mode | None = None) -> Ready:
     if required:
         status = "FAIL" if mode == "blocking" else "WARN"
         message += f": {', '.join(required)}"
-    ready = Ready(
+    ready = DefinitionOfReady(
         run_id=queue.folder.id,
         mode=mode,
         target_stage=target,

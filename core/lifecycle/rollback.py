@@ -30,7 +30,7 @@ _RSTACK_NAMES = {"02-requirements": "requirements", "06-architecture": "design",
 _MOST_NAMED = 8
 
 
-class Restorable(BaseModel):
+class RestorePoint(BaseModel):
     """`name` is a stage, a card, `landed`, or `undo-N` for the state before a rollback."""
 
     name: str
@@ -41,7 +41,7 @@ class Restorable(BaseModel):
 class Rollback(BaseModel):
     """`spec` are the files under .sdlc that change, and `source` those on the integration branch."""
 
-    target: Restorable
+    target: RestorePoint
     spec: list[Change]
     source: list[str]
     reopened: list[str]
@@ -76,12 +76,12 @@ class _Saved(NamedTuple):
     checkpoint: Checkpoint
 
     @property
-    def restorable(self) -> Restorable:
-        return Restorable(name=self.checkpoint.name, at=self.checkpoint.at, run_id=self.folder.id)
+    def point(self) -> RestorePoint:
+        return RestorePoint(name=self.checkpoint.name, at=self.checkpoint.at, run_id=self.folder.id)
 
 
-def restorable(project: Path) -> list[Restorable]:
-    return [saved.restorable for saved in _newest_by_name(project).values()]
+def restore_points(project: Path) -> list[RestorePoint]:
+    return [saved.point for saved in _newest_by_name(project).values()]
 
 
 async def preview(project: Path, target: str) -> Rollback:
@@ -101,7 +101,7 @@ async def preview(project: Path, target: str) -> Rollback:
     stages_now = {card: progress.stage for card, progress in Ledger(project).all().items()}
     stages_then = {progress.card.id: progress.stage for progress in checkpoint.cards}
     return Rollback(
-        target=saved.restorable,
+        target=saved.point,
         spec=[
             Change(path=path, before=now.get(path), after=then.get(path))
             for path in sorted(now.keys() | then.keys())

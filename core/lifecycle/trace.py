@@ -38,7 +38,7 @@ _WORDING = {
 }
 
 
-class Happening(BaseModel):
+class TraceEntry(BaseModel):
     """`event` is the line of the run's log, if it comes from one."""
 
     at: str
@@ -47,7 +47,7 @@ class Happening(BaseModel):
     event: dict[str, Any] = {}
 
 
-async def trace(project: Path, subject: str | None) -> list[Happening]:
+async def trace(project: Path, subject: str | None) -> list[TraceEntry]:
     if not subject:
         return list(history_of(RunFolder.chosen(project, None)))
     view = await View.of(project)
@@ -60,7 +60,7 @@ async def trace(project: Path, subject: str | None) -> list[Happening]:
     raise GateworkError(f"there is no run, card or artifact {subject}")
 
 
-def history_of(folder: RunFolder) -> Iterator[Happening]:
+def history_of(folder: RunFolder) -> Iterator[TraceEntry]:
     """Events of other types, and those that lack a field, are passed over."""
     for event in folder.events():
         try:
@@ -70,30 +70,30 @@ def history_of(folder: RunFolder) -> Iterator[Happening]:
         if event.get("unattended") is True:
             text += " (unattended)"
         text = shorten(one_line(text), _LONGEST_TEXT)
-        yield Happening(at=str(event.get("ts")), kind=event["type"], text=text, event=event)
+        yield TraceEntry(at=str(event.get("ts")), kind=event["type"], text=text, event=event)
 
 
-def _mentions(project: Path, subject: str) -> Iterator[Happening]:
+def _mentions(project: Path, subject: str) -> Iterator[TraceEntry]:
     """From every run, the oldest first."""
     names_it = re.compile(rf"{re.escape(subject)}(?:-merge)?(?:/|$)").match
     for folder in reversed(list(RunFolder.all(project))):
-        for happening in history_of(folder):
-            if any(names_it(str(happening.event.get(key, ""))) for key in _SUBJECT_KEYS):
-                yield happening
+        for entry in history_of(folder):
+            if any(names_it(str(entry.event.get(key, ""))) for key in _SUBJECT_KEYS):
+                yield entry
 
 
-def _artifact_history(view: View, name: str) -> Iterator[Happening]:
+def _artifact_history(view: View, name: str) -> Iterator[TraceEntry]:
     meta, sidecar = view.spec.by_id[name].meta, view.history.sidecars.get(name)
     for source in sidecar.sources if sidecar else ():
-        yield Happening(at=meta.created_at, kind="source", text=f"{source.place}: “{source.quote}”")
+        yield TraceEntry(at=meta.created_at, kind="source", text=f"{source.place}: “{source.quote}”")
     parents = f", from {', '.join(meta.traces_from)}" if meta.traces_from else ""
-    yield Happening(at=meta.created_at, kind="drafted", text=f"{meta.title}{parents}")
+    yield TraceEntry(at=meta.created_at, kind="drafted", text=f"{meta.title}{parents}")
     yield from _sign_offs(view, name)
     for card in view.cards.values():
         yield from _work_on(view, name, card)
 
 
-def _sign_offs(view: View, name: str) -> Iterator[Happening]:
+def _sign_offs(view: View, name: str) -> Iterator[TraceEntry]:
     """Another stage's sign-off only adds links to the artifact."""
     other_stages = set(STAGES) - {KINDS[prefix_of(name)].stage}
     records = [record for record in view.history.sign_offs if record.stage not in other_stages]
@@ -101,22 +101,22 @@ def _sign_offs(view: View, name: str) -> Iterator[Happening]:
         if name in record.artifacts:
             signer = f" by {record.by}" if record.by else ""
             occasion = "" if record.stage in STAGES else f" ({record.stage})"
-            yield Happening(at=record.date, kind="signed", text=f"{record.signed_as}{signer}{occasion}")
+            yield TraceEntry(at=record.date, kind="signed", text=f"{record.signed_as}{signer}{occasion}")
 
 
-def _work_on(view: View, name: str, card: Card) -> Iterator[Happening]:
+def _work_on(view: View, name: str, card: Card) -> Iterator[TraceEntry]:
     lines = {line.id for line in card.dod if name in map(artifact_of, line.traces)}
     if not (lines or name in card.builds):
         return
     evidence = view.evidence.get(card.id)
     if evidence is None:
-        yield Happening(at="", kind="planned", text=f"{card.id}: {card.title}")
+        yield TraceEntry(at="", kind="planned", text=f"{card.id}: {card.title}")
         return
-    yield Happening(at=evidence.date, kind="built", text=f"{card.id}: {card.title}, in {evidence.head[:10]}")
+    yield TraceEntry(at=evidence.date, kind="built", text=f"{card.id}: {card.title}, in {evidence.head[:10]}")
     for proof in evidence.dod:
         if proof.line in lines:
             text = one_line(f"{card.id} {proof.line}: {proof.evidence}")
-            yield Happening(at=evidence.date, kind="proved", text=text)
+            yield TraceEntry(at=evidence.date, kind="proved", text=text)
     for release in view.releases:
         if card.id in release.readiness.cards:
-            yield Happening(at=release.at, kind="released", text=f"{card.id}, {release.signed_as}")
+            yield TraceEntry(at=release.at, kind="released", text=f"{card.id}, {release.signed_as}")

@@ -67,7 +67,7 @@ class Manifest(Front):
     commands: _Places | None = None
 
 
-class Item(BaseModel):
+class RegistryEntry(BaseModel):
     """`replaces` is the path of the asset that this one stands in for; `why`, the reason it was routed."""
 
     model_config = ConfigDict(frozen=True, defer_build=True, serialize_by_alias=True)
@@ -121,9 +121,9 @@ class Asset:
         return self.front.domains or domains_in(f"{self.front.name}. {self.front.description}")
 
     @cached_property
-    def item(self) -> Item:
+    def item(self) -> RegistryEntry:
         domains = self.domains or ["general"]
-        return Item(
+        return RegistryEntry(
             id=self.id,
             name=self.front.name,
             kind=self.kind,

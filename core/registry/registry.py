@@ -14,7 +14,7 @@ import msgspec
 from ..engine import files
 from ..engine.events import timestamp
 from ..errors import GateworkError, disk_errors_explained
-from .assets import Asset, Item, Kind, Problem, asset_id
+from .assets import Asset, Kind, Problem, RegistryEntry, asset_id
 from .reading import PACKAGE, Reader
 from .routing import Fit, audience, fit
 from .terms import Terms
@@ -49,10 +49,10 @@ class Registry:
         return cls(reader.home, dict(sorted(assets.items())), [*our_problems, *reader.problems])
 
     @property
-    def items(self) -> list[Item]:
+    def items(self) -> list[RegistryEntry]:
         return self.select()
 
-    def select(self, kind: Kind | None = None, domain: str | None = None) -> list[Item]:
+    def select(self, kind: Kind | None = None, domain: str | None = None) -> list[RegistryEntry]:
         items = (asset.item for asset in self.assets.values() if kind in (None, asset.kind))
         return [item for item in items if domain is None or domain.lower() in item.domains]
 
@@ -64,7 +64,7 @@ class Registry:
     def prompts(self, names: Iterable[str]) -> list[Asset]:
         return [self.assets[one] for one in map(_prompt_id, names) if one in self.assets]
 
-    def routed(self, role_name: str, text: str) -> list[Item]:
+    def routed(self, role_name: str, text: str) -> list[RegistryEntry]:
         """What fits this role on this task, each with its `why`: the best fit first, and the project's before ours."""
         task = Terms(text)
         fitting: list[tuple[Fit, Asset]] = []

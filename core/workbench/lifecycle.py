@@ -11,10 +11,10 @@ if TYPE_CHECKING:
     from ..engine.questions import Answerer
     from ..lifecycle.approvals import Approval
     from ..lifecycle.decisions import Decision, Impact
-    from ..lifecycle.definition_of_ready import Mode, Ready
+    from ..lifecycle.definition_of_ready import DefinitionOfReady, Mode
     from ..lifecycle.release.records import Readiness
-    from ..lifecycle.rollback import Restorable, Rollback
-    from ..lifecycle.trace import Happening
+    from ..lifecycle.rollback import RestorePoint, Rollback
+    from ..lifecycle.trace import TraceEntry
     from ..reports import Outcome, RunStatus
 
 
@@ -75,7 +75,7 @@ class Lifecycle(Base):
                 decision, resolution, "waived" if waive else "resolved", by
             )
 
-    async def definition_of_ready(self, stage: str = "build", mode: Mode | None = None) -> Ready:
+    async def definition_of_ready(self, stage: str = "build", mode: Mode | None = None) -> DefinitionOfReady:
         """The definition of ready: which pending decisions stand before a stage."""
         from ..lifecycle.definition_of_ready import assess
 
@@ -98,19 +98,19 @@ class Lifecycle(Base):
         with reading(self.project):
             return await approve(self.project, artifact, digest, comments, revoke)
 
-    async def trace(self, subject: str | None = None) -> list[Happening]:
+    async def trace(self, subject: str | None = None) -> list[TraceEntry]:
         """The history of the current run, or of a run, card or artifact by its ID. Oldest first."""
         from ..lifecycle.trace import trace
 
         with reading(self.project):
             return await trace(self.project, subject)
 
-    async def checkpoints(self) -> list[Restorable]:
+    async def checkpoints(self) -> list[RestorePoint]:
         """What can be rolled back to, oldest first."""
-        from ..lifecycle.rollback import restorable
+        from ..lifecycle.rollback import restore_points
 
         with reading(self.project):
-            return restorable(self.project)
+            return restore_points(self.project)
 
     async def preview_rollback(self, target: str) -> Rollback:
         """What going back to a signed stage or a finished card would change. "undo" is before the last rollback."""

@@ -13,14 +13,14 @@ from .base import Base
 if TYPE_CHECKING:
     from ..doctor import Checkup
     from ..guard.ruling import Ruling
-    from ..hosts.setup import Framework, Setup
+    from ..hosts.setup import Framework, HostSetup
     from ..lifecycle.memory.learnings import Learning
     from ..notifying.delivery import ChannelState
-    from ..registry.assets import Item, Kind
+    from ..registry.assets import Kind, RegistryEntry
 
 
 class Services(Base):
-    async def assets(self, kind: Kind | None = None, domain: str | None = None) -> list[Item]:
+    async def assets(self, kind: Kind | None = None, domain: str | None = None) -> list[RegistryEntry]:
         from ..registry.registry import Registry
 
         with reading(self.project):
@@ -58,7 +58,7 @@ class Services(Base):
 
         return rule_on(self.project, command=command, path=None if path is None else fspath(path))
 
-    async def init(self, framework: Framework | None = None, *, remove: bool = False) -> Setup:
+    async def init(self, framework: Framework | None = None, *, remove: bool = False) -> HostSetup:
         from ..hosts.setup import initialise
 
         return initialise(self.project, framework, remove=remove)

@@ -6,7 +6,7 @@ from typing import cast, get_args
 from textual.content import Content
 
 from ...core.lifecycle.decisions import OUR_STAGES, Decision, Impact
-from ...core.lifecycle.definition_of_ready import Ready
+from ...core.lifecycle.definition_of_ready import DefinitionOfReady
 from ...core.reports import RunStatus
 from ...core.workbench import Workbench
 from ..blocks import Blocks, fact, facts, hint
@@ -33,7 +33,7 @@ class DecisionsPane(RecordPane):
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench)
         self._decisions: list[Decision] = []
-        self._ready: dict[str, Ready] = {}
+        self._ready: dict[str, DefinitionOfReady] = {}
         self._just_added = ""
 
     @property

@@ -6,8 +6,8 @@ from functools import partial
 from rich.console import RenderableType
 from textual.content import Content
 
-from ...core.lifecycle.rollback import UNDO, Restorable, Rollback
-from ...core.lifecycle.trace import Happening
+from ...core.lifecycle.rollback import UNDO, RestorePoint, Rollback
+from ...core.lifecycle.trace import TraceEntry
 from ...core.reports import RunStatus
 from ...core.workbench import Workbench
 from ...validators.kinds import STAGES
@@ -48,13 +48,13 @@ class TimelinePane(RecordPane):
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench)
         self.picked: RunStatus | None = None
-        self._happenings: list[Happening] = []
-        self._points: list[Restorable] = []
+        self._history: list[TraceEntry] = []
+        self._points: list[RestorePoint] = []
         self._can_undo = self._is_detailed = False
         self._run_id = ""
 
     @property
-    def point(self) -> Restorable | None:
+    def point(self) -> RestorePoint | None:
         return self.rows.under_overview(self._points)
 
     @property
@@ -68,7 +68,7 @@ class TimelinePane(RecordPane):
     async def read(self, run: RunStatus | None) -> None:
         run = self.picked or run
         points = await self.workbench.checkpoints()
-        self._happenings = await self.workbench.trace(run.run_id) if run else []
+        self._history = await self.workbench.trace(run.run_id) if run else []
         is_same_run = run is not None and run.run_id == self._run_id
         self._run_id = run.run_id if run else ""
         self._points = [point for point in points if point.run_id == self._run_id]
@@ -80,9 +80,9 @@ class TimelinePane(RecordPane):
     def view(self) -> Blocks:
         since = self.point.at if self.point else ""
         entries = [
-            (happening.at, _line(happening))
-            for happening in self._happenings
-            if self._is_detailed or happening.kind not in _DETAILED_KINDS
+            (entry.at, _line(entry))
+            for entry in self._history
+            if self._is_detailed or entry.kind not in _DETAILED_KINDS
         ]
         entries += ((point.at, _marker(point)) for point in self._points)
         lines = [line for at, line in sorted(entries, key=lambda entry: entry[0]) if at > since]
@@ -120,7 +120,7 @@ class TimelinePane(RecordPane):
             self.notify(f"Gone back. Press {go_on} to go on from here, or {undo} to undo it.")
 
 
-def _name(point: Restorable) -> str:
+def _name(point: RestorePoint) -> str:
     if point.name.startswith(UNDO):
         return f"before rollback {point.name.removeprefix(f'{UNDO}-')}"
     if point.name in STAGES:
@@ -128,7 +128,7 @@ def _name(point: Restorable) -> str:
     return point.name if point.name == "landed" else f"{point.name} merged"
 
 
-def _row(point: Restorable) -> Content:
+def _row(point: RestorePoint) -> Content:
     return content(("◆ ", "$primary"), (f"{local_time(point.at)}  ", "dim"), _name(point))
 
 
@@ -136,15 +136,15 @@ def _clock(at: str) -> tuple[str, str]:
     return f"{local_time(at, '%H:%M:%S')} ", "dim"
 
 
-def _line(happening: Happening) -> RenderableType:
-    kind = _LABELS.get(happening.kind, happening.kind)
+def _line(entry: TraceEntry) -> RenderableType:
+    kind = _LABELS.get(entry.kind, entry.kind)
     colour = "yellow" if kind in ("blocked", "rollback", "rejected") else "blue"
     return Hanging(
-        styled(_clock(happening.at), (f"{kind:<9}", colour)), styled(_LONG_DIGEST.sub(r"\1", happening.text))
+        styled(_clock(entry.at), (f"{kind:<9}", colour)), styled(_LONG_DIGEST.sub(r"\1", entry.text))
     )
 
 
-def _marker(point: Restorable) -> RenderableType:
+def _marker(point: RestorePoint) -> RenderableType:
     return styled(_clock(point.at), (f"◆ {_name(point)}", "bold"))
 
 

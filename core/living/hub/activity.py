@@ -8,7 +8,7 @@ from ...cards.progress import Ledger, Progress
 from ...cards.records import card_order
 from ...engine.budget import Spend
 from ...lifecycle.decisions import DecisionQueue
-from ...lifecycle.trace import Happening, history_of
+from ...lifecycle.trace import TraceEntry, history_of
 from ...reports import RunStatus
 from ...rstack.runs import RunFolder
 from ...status import all_runs
@@ -31,7 +31,7 @@ class Activity:
     runs: list[RunStatus] = field(default_factory=list[RunStatus])
     cards: list[Progress] = field(default_factory=list[Progress])
     decisions: list[DecisionRow] = field(default_factory=list[DecisionRow])
-    happenings: list[Happening] = field(default_factory=list[Happening])
+    history: list[TraceEntry] = field(default_factory=list[TraceEntry])
 
     @classmethod
     def of(cls, project: Path, open_questions: dict[str, str]) -> Self:
@@ -50,10 +50,10 @@ class Activity:
         ]
         known = {decision.open_question for decision in queued if not decision.was_settled_in_the_spec}
         rows += (DecisionRow(key, question) for key, question in open_questions.items() if key not in known)
-        happenings = list(history_of(folder)) if folder else []
+        history = list(history_of(folder)) if folder else []
         rows.sort(key=lambda row: row.status != "pending")
         cards = sorted(Ledger(project).all().values(), key=lambda progress: card_order(progress.card.id))
-        return cls(all_runs(project), cards, rows, happenings[::-1][:_LATEST])
+        return cls(all_runs(project), cards, rows, history[::-1][:_LATEST])
 
     @property
     def spend(self) -> Spend:

@@ -43,7 +43,7 @@ class WholeCrew(Crew):
 async def _record(project, out):
     init(project)
     commit(project, {"brief.md": IDEA})
-    worktree = "/home/ada/.local/share/gatework/worktrees/sums-1a2b3c4d/C1"
+    worktree = "/home/user/.local/share/gatework/worktrees/sums-1a2b3c4d/C1"
     claim = {"summary": f"Done in {worktree}/double.py; see {project}."}
     wrong = code("double", "number + 100")
     acts = {
