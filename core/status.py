@@ -24,8 +24,7 @@ from .spec.review import ReviewItem
 
 
 async def project_status(project: Path) -> ProjectStatus:
-    folder = RunFolder.pinned(project) or RunFolder.current(project)
-    view, run = await View.of(project, folder), folder and _run_status(folder, is_locked(project))
+    view, run = await View.of(project, _folder_in_hand(project)), run_in_hand(project)
     spec, history, action = view.spec, view.history, next_action(view, run and run.state)
     return ProjectStatus(
         product=history.product,
@@ -35,6 +34,12 @@ async def project_status(project: Path) -> ProjectStatus:
         next_command=action.command,
         next_reason=action.why,
     )
+
+
+def run_in_hand(project: Path) -> RunStatus | None:
+    """Much cheaper than the project's status, which reads the whole set."""
+    folder = _folder_in_hand(project)
+    return folder and _run_status(folder, is_locked(project))
 
 
 def all_runs(project: Path) -> list[RunStatus]:
@@ -98,6 +103,10 @@ def pending(folder: RunFolder) -> list[Pending]:
         )
         for slip in Inbox(folder.path).waiting()
     ]
+
+
+def _folder_in_hand(project: Path) -> RunFolder | None:
+    return RunFolder.pinned(project) or RunFolder.current(project)
 
 
 def _run_status(folder: RunFolder, is_open: bool) -> RunStatus:

@@ -5,9 +5,11 @@ from pathlib import Path
 
 from ...agents.backends.connect import BackendName
 from ...core import Choice, Event, Outcome, RunStatus, Workbench
+from ...core.access import reading
 from ...core.engine.lock import Busy
 from ...core.rstack.runs import SPEC_JOBS, RunFolder
 from ...core.running.replies import Replies
+from ...core.status import run_in_hand
 from ..progress import line_for
 
 
@@ -32,11 +34,12 @@ class Driver:
         news, self._news = self._news, []
         return "\n".join(news)
 
-    async def run(self) -> RunStatus | None:
-        return (await self.workbench.status()).run
+    def run(self) -> RunStatus | None:
+        with reading(self.project):
+            return run_in_hand(self.project)
 
     async def choices(self) -> dict[str, Choice]:
-        waiting = await self.workbench.questions() if await self.run() else {}
+        waiting = await self.workbench.questions() if self.run() else {}
         return {step: question for step, question in waiting.items() if isinstance(question, Choice)}
 
     async def to_relay(self) -> tuple[str, Choice] | None:
@@ -51,7 +54,7 @@ class Driver:
         """Takes up replies and answers. A run that is open in the workbench does that itself."""
         outcome = None
         with suppress(Busy):
-            while (run := await self.run()) and run.state != "done":
+            while (run := self.run()) and run.state != "done":
                 outcome = await self.workbench.resume(yes=False)
                 if not await self._skips_the_interview():
                     break
@@ -60,11 +63,11 @@ class Driver:
     async def go_on(self) -> None:
         """When one job is done, the next begins."""
         await self.advance()
-        while (run := await self.run()) and run.state == "done" and run.phase != "DONE":
+        while (run := self.run()) and run.state == "done" and run.phase != "DONE":
             await (self.workbench.release() if run.job in ("build", "release") else self.workbench.build())
 
     async def next_step(self) -> str:
-        if (run := await self.run()) is None:
+        if (run := self.run()) is None:
             return "sdlc_start, with the person's goal."
         if await self.to_relay():
             return (

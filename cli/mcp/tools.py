@@ -90,7 +90,7 @@ class Tools:
     async def sdlc_plan(self) -> str:
         """Splits the signed spec into cards, and shows the plan. If the spec is not finished, moves that on."""
         await self._driver.advance()
-        if (run := await self._driver.run()) is None or (run.job in SPEC_JOBS and run.state == "done"):
+        if (run := self._driver.run()) is None or (run.job in SPEC_JOBS and run.state == "done"):
             await self._workbench.plan()
         return await self._shown("plan.md") or await self._what_waits()
 
@@ -158,7 +158,7 @@ class Tools:
     async def sdlc_status(self) -> str:
         """Where the run stands: its status, its tasks and its approvals."""
         await self._driver.advance()
-        if (run := await self._driver.run()) is None:
+        if (run := self._driver.run()) is None:
             return "There is no run."
         cards = (await self._workbench.cards()).cards if run.job in ("plan", "build", "release") else []
         tasks = (f"{card.id:<6}{card.status:<12}{card.stage:<8}{card.title}" for card in cards)
