@@ -43,7 +43,7 @@ class SignOffPane(DiffKeys, Browser):
 
     @property
     def status(self) -> str:
-        return "waits for you" if self.question else "not yet"
+        return "waits for you" if self.question else "nothing waits"
 
     @property
     def diff_reader(self) -> Reader:
