@@ -22,12 +22,15 @@ _SCRATCH = ("--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp")
 _ETC = re.compile(
     r"alternatives|ld\.so\..*|passwd|group|hosts|localtime|timezone|nsswitch\.conf|resolv\.conf|os-release"
     r"|protocols|services|mime\.types|fonts|ca-certificates|python3.*|java.*|ssl/certs|ssl/openssl\.cnf|pki/ca-trust"
+    r"|chromium.*|firefox.*|php|perl|R"
 )
 _PASSED = re.compile(r"LANG|LC_\w+|TZ|USER|PYENV_VERSION|JAVA_HOME|GOROOT|CONDA_PREFIX")
 _CERTIFICATES = re.compile(r"\w*(?:CERT|CERTS|CERT_FILE|CERT_DIR|CA_BUNDLE|CAFILE|CAINFO)", re.IGNORECASE)
 _INDEXES = re.compile(
     r"\w*(?:_PROXY|INDEX_URL|_REGISTRY)|UV_(?:DEFAULT_INDEX|NATIVE_TLS)|GOPROXY", re.IGNORECASE
 )
+# Only these outlive a set-up. Others, such as Playwright's or Poetry's, hold what the tests run, and stay in its home.
+_DOWNLOAD_CACHES = {"npm": "npm_config_cache", "pip": "PIP_CACHE_DIR", "uv": "UV_CACHE_DIR"}
 # A test that floods its captured output would otherwise fill the memory behind /tmp.
 _LARGEST_FILE = "ulimit -f 524288"
 _MOST_BOUND_FILES = 500
@@ -77,10 +80,8 @@ class Box:
         """The one step that has the network. It gets the caller's mirrors, but none that holds a password."""
         packages = user_cache_path("gatework") / slug(str(self.checkout), 200)
         packages.mkdir(parents=True, exist_ok=True)
-        env = {
-            "XDG_CACHE_HOME": str(packages),
-            "npm_config_cache": str(packages / "npm"),
-            "UV_LINK_MODE": "copy",
+        env = {name: str(packages / tool) for tool, name in _DOWNLOAD_CACHES.items()} | {
+            "UV_LINK_MODE": "copy"
         }
         indexes, certificates = _indexes(), _certificates()
         mounts = ["--share-net", *_bind("--bind", packages)]

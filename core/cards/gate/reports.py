@@ -119,4 +119,6 @@ def _ending(case: ElementTree.Element) -> tuple[Outcome, str, str]:
 
 
 def _short(message: str) -> str:
-    return shorten(one_line(printable(message[:5_000])), 200)
+    """Each line is cut on its own, so that a long one cannot crowd out the cause on the next."""
+    lines = (shorten(one_line(printable(line)), 200) for line in message[:5_000].splitlines())
+    return shorten(" ".join(filter(None, lines)), 500)

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from gatework.core.workspace.sandbox import Box, why_no_sandbox
+from tests.support.browser import CHROMIUM
 from tests.support.repos import write
 
 pytestmark = pytest.mark.skipif(why_no_sandbox() is not None, reason=why_no_sandbox() or "")
@@ -78,6 +79,30 @@ async def test_only_the_set_up_has_the_network(box):
 
         assert "ConnectionRefusedError" in (await box.run(connect)).output
         assert (await box.set_up(connect)).ok
+
+
+async def test_the_tests_see_what_the_set_up_put_in_the_cache_folder(box):
+    browsers = "${XDG_CACHE_HOME:-$HOME/.cache}/browsers"
+    assert (await box.set_up(f"mkdir -p {browsers} && echo fetched > {browsers}/one")).ok
+
+    assert await said(box, f"cat {browsers}/one") == "fetched"
+
+
+async def test_downloaded_packages_are_kept_for_the_next_copy(box, tmp_path):
+    assert (await box.set_up("mkdir $npm_config_cache $PIP_CACHE_DIR $UV_CACHE_DIR")).ok
+
+    assert (
+        await replace(box, tree=tmp_path / "next").set_up("ls $npm_config_cache $PIP_CACHE_DIR $UV_CACHE_DIR")
+    ).ok
+
+
+@pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not installed")
+async def test_the_system_s_browser_can_show_a_page(box):
+    write(box.tree, {"page.html": "<script>document.write(6 * 7)</script>"})
+
+    assert "</script></head><body>42<" in await said(
+        box, "chromium --headless --no-sandbox --dump-dom page.html"
+    )
 
 
 async def test_tests_can_still_talk_to_a_server_of_their_own(box):
