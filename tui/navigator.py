@@ -239,4 +239,4 @@ def _way_on_from(outcome: Outcome) -> str:
         return "There was nothing new to do."
     if outcome.job == "adopt":
         return f"The spec is written. Press {key('go.change')} for a change, or {key('go.quick')} for a quick job."
-    return f"The spec is written. Press {key('set.plan')} to plan its cards."
+    return f"The spec is written. Press {key('set.build')} to preview its cards and build them."

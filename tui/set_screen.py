@@ -223,7 +223,7 @@ def _overview(status: ProjectStatus, report: CheckReport, cards: int) -> Blocks:
     board = (
         f"{cards} planned; press {key('set.cards')} for the board"
         if cards
-        else f"none yet; press {key('set.plan')} to plan them"
+        else f"none yet; press {key('set.build')} to plan and build them"
     )
     yield bullet((f"{'Cards':<14}", "bold"), board)
     for name, (covered, total) in report.coverage.items():

@@ -27,7 +27,7 @@ async def test_the_plan_is_changed_and_only_an_explicit_yes_accepts_it(sums, api
         "EDITOR", script(tmp_path, "sed -i.bak 's/size: vast/size: XS/; s/size: S/size: vast/' $1")
     )
     async with workbench(sums) as ui:
-        await ui.sees("none yet; press p", "b build")
+        await ui.sees("none yet; press b", "b build")
         await ui.press("p", then=("2 cards in 2 waves", "needs C1", "Estimate: $", "FR-003/AC-1: Not now."))
         await ui.press("j", then=("[b]x[/] [/y", "builder     weak    claude-haiku"))
         await ui.press("e", then="Press e to go on")

@@ -51,7 +51,7 @@ def test_the_sign_off(snap_compare, project):
 
 def test_the_preview(snap_compare, sums):
     async def preview(pilot):
-        await Driver(pilot).sees("press p")
+        await Driver(pilot).sees("press b")
         await Driver(pilot).press("p", then="1 packet out: card-splitter")
         (packet,) = await Workbench(sums).packets()
         Crew(sums, CARDS, runner="pytest").answer(packet.step)
