@@ -1,7 +1,8 @@
 """Wires the engine to a run's folder, and runs its pipeline until it stops."""
 
 import time
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Generator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -52,7 +53,7 @@ class _Stop(NamedTuple):
 
 async def drive(project: Path, folder: RunFolder, settings: Settings, front: FrontEnd) -> Outcome:
     """The caller holds the project lock."""
-    options, began = folder.options, time.monotonic()
+    options = folder.options
     results, notifier = list[Event](), Notifier(settings, project)
     # A finished spec replays from its journal; cards have moved on since theirs.
     is_over = options.stopped == "done" and options.job not in ("spec", "change")
@@ -71,8 +72,8 @@ async def drive(project: Path, folder: RunFolder, settings: Settings, front: Fro
     try:
         stop = _Stop("done")
         if not is_over:
-            stop = await _until_it_stops(run_pipeline(run, project, folder, settings, front.sandbox))
-        options.seconds += round(time.monotonic() - began, 1)
+            with _timed(folder):
+                stop = await _until_it_stops(run_pipeline(run, project, folder, settings, front.sandbox))
         folder.mark(stop.status, stop.reason)
         run.emit(RunStopped(status=stop.status, reason=stop.reason))
     finally:
@@ -137,6 +138,17 @@ def _open(project: Path, folder: RunFolder, settings: Settings, front: FrontEnd,
 
 def _last(kind: type[E], events: list[Event]) -> E | None:
     return next((event for event in reversed(events) if isinstance(event, kind)), None)
+
+
+@contextmanager
+def _timed(folder: RunFolder) -> Generator[None]:
+    """The time is kept when the person quits, too."""
+    began = time.monotonic()
+    try:
+        yield
+    finally:
+        folder.options.seconds += round(time.monotonic() - began, 1)
+        folder.save()
 
 
 async def _until_it_stops(pipeline: Awaitable[None]) -> _Stop:

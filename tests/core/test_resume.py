@@ -1,5 +1,6 @@
 """However a run is stopped, resuming ends in the same set, with no finished call or answer repeated."""
 
+import asyncio
 import errno
 import json
 import os
@@ -16,6 +17,7 @@ from gatework.cli.main import main
 from gatework.core import Back, Correct, Drop, Edit, GateworkError, Pick, Sign, SignOff, Workbench
 from gatework.core.engine import writer
 from gatework.core.engine.journal import Journal
+from gatework.core.rstack.runs import RunFolder
 from gatework.core.sdlc.store import read_set
 from tests.support.runs import BRIEF, GATEWORK, Person, forked, run
 
@@ -130,6 +132,17 @@ def test_a_real_kill_in_the_middle_of_a_call(project, tmp_path, api, cli, victim
     assert cli("resume")[0] == 0
     assert read_set(project).files == read_set(tmp_path / "whole").files
     assert Counter(seen.role for seen in api.requests) == whole + Counter([victim])
+
+
+async def test_the_time_spent_before_a_quit_is_kept(project):
+    async def quit_after_a_while(question):
+        await asyncio.sleep(0.2)
+        raise asyncio.CancelledError
+
+    with pytest.raises(asyncio.CancelledError):
+        await Workbench(project, backend="offline").spec(BRIEF, answer=quit_after_a_while)
+
+    assert RunFolder.pinned(project).options.seconds >= 0.2
 
 
 async def test_a_torn_last_record_is_dropped(project):
