@@ -21,6 +21,8 @@ def _bash() -> Language:
 def parse(script: str) -> Node:
     # The grammar takes a line that opens with a backslash for more of the line before.
     script = re.sub(r"(?<!\\)\n\\(?=.)", "\n ''\\\\", script.replace("\r\n", "\n"))
+    # Its scanner crashes on a wide character where a range such as {1..9} could have a digit (tree-sitter-bash #337).
+    script = re.sub(r"\{[0-9.]*+(?=[^\x00-\x7f])", r"\g<0>''", script)
     return Parser(_bash()).parse(script.encode(errors="replace") + b"\n").root_node
 
 

@@ -58,7 +58,7 @@ _BY_PROGRAM = {program: writer for writer in _WRITERS for program in writer.prog
 
 def written_by(command: Command) -> Iterator[str]:
     if command.program == ">":
-        yield command.words[1]
+        yield from command.words[1:2]
     elif command.program == "dd":
         yield from (word.removeprefix("of=") for word in command.words if word.startswith("of="))
     elif writer := _BY_PROGRAM.get(command.program):

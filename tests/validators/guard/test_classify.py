@@ -110,6 +110,17 @@ def test_no_text_raises(text):
     assert_is_judged(text)
 
 
+@pytest.mark.parametrize("opening", ["{", "{1", "{1..", "{1..9"])
+def test_a_wide_character_in_braces_neither_crashes_the_parser_nor_hides_what_follows(opening):
+    for wide in map(chr, range(0x10000, 0x110000, 0x8000)):
+        assert classify_command(f"echo {opening}{wide}}}") is None
+        assert classify_command(f"echo {opening}{wide}}}; git reset --hard")
+
+
+def test_a_command_named_like_a_redirect_writes_nothing():
+    assert classify_command("'>'") is None
+
+
 def test_no_jumble_of_commands_raises():
     chance = random.Random(5)
     for _ in range(1500):
