@@ -27,13 +27,13 @@ class Driver:
     def screen(self):
         return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
 
-    async def sees(self, *texts):
+    async def sees(self, *texts, without=None):
         deadline = time.monotonic() + PATIENCE_SECONDS
         while time.monotonic() < deadline and not self.app._exception:
             await self._settle()
             self._painted.clear()
             screen = self.screen
-            if all(text in screen for text in texts):
+            if all(text in screen for text in texts) and not (without and without in screen):
                 return
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._painted.wait(), 0.5)

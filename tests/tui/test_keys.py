@@ -44,7 +44,7 @@ def test_a_sound_keymap_is_taken(keymap):
 
 async def test_the_footer_the_help_and_the_hints_follow_a_keymap(signed, settings):
     settings(
-        "workbench:\n  keys:\n    set.search: s, f3\n    set.plan: 7\n    list.previous: i\n    app.commands: f2"
+        "workbench:\n  keys:\n    set.search: s, f3\n    set.build: 7\n    list.previous: i\n    app.commands: f2"
     )
     async with workbench(signed) as ui:
         await ui.sees("s search", "press 7 to plan", "j/i item", "f2 commands")

@@ -27,8 +27,8 @@ async def test_a_finding_jumps_to_its_line_and_opens_the_editor_there(
     async with workbench(project, size=size) as ui:
         await ui.sees("body-mismatch")
         await ui.press("tab", "enter", then="▸ 28 When a book is lent")
-        await ui.press("e", then="21 days ahead.")
-        assert "body-mismatch" not in ui.screen
+        await ui.press("e")
+        await ui.sees("21 days ahead.", without="body-mismatch")
     assert "later" not in spec_of(project).by_id["FR-002"].text
 
 
