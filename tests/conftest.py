@@ -3,6 +3,7 @@ import compileall
 import gc
 import os
 import shutil
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -21,7 +22,8 @@ from tests.support.sets import save
 
 
 def pytest_sessionstart(session):
-    """Under PYTHONDONTWRITEBYTECODE, each command that a test starts would compile the product again."""
+    """Under PYTHONDONTWRITEBYTECODE, each worker and each command that a test starts would compile it all again."""
+    sys.dont_write_bytecode = False
     if not hasattr(session.config, "workerinput"):
         for folder in ("agents", "cli", "core", "themes", "tui", "validators"):
             compileall.compile_dir(REPOSITORY / folder, quiet=2)

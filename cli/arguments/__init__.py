@@ -1,7 +1,8 @@
 """Every command and flag."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import cache
 from importlib import import_module
 from typing import NoReturn
 
@@ -53,10 +54,11 @@ def parse(argv: Sequence[str]) -> Namespace:
 
         print(f"gatework {version('gatework')}")
         raise SystemExit(0)
-    return parser_of(("hosts",) if argv[0] in AT_EVERY_TOOL_CALL else _GROUPS).parse_args(argv)
+    return (parser_of(("hosts",)) if argv[0] in AT_EVERY_TOOL_CALL else parser_of()).parse_args(argv)
 
 
-def parser_of(groups: Iterable[str] = _GROUPS) -> ArgumentParser:
+@cache
+def parser_of(groups: tuple[str, ...] = tuple(_GROUPS)) -> ArgumentParser:
     parser = _Parser(
         prog="gatework",
         description="From an idea to verified code. With no command, opens the workbench.",

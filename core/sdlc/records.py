@@ -42,11 +42,15 @@ class Stored(Versioned):
     @classmethod
     def _parsed(cls, path: str, text: str) -> Self:
         try:
-            return cls.model_validate(load_mapping(text))
+            return cls.model_validate(_loaded(text))
         except Unparseable as error:
             raise GateworkError(error.in_file(path)) from None
         except ValidationError as error:
             raise GateworkError(f"{path} cannot be read: {describe_all(error)[0]}") from None
+
+
+# A run reads its records again at every step.
+_loaded = lru_cache(maxsize=256)(load_mapping)
 
 
 # A sign-off renders every sidecar again after each decision.

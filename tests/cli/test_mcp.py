@@ -1,7 +1,6 @@
 import json
 
 import pytest
-from mcp.types import ElicitResult
 
 from tests.support.crew import IDEA, Act, Crew, merged, wrong
 from tests.support.host import hosted
@@ -70,6 +69,8 @@ async def test_a_builder_that_claims_success_over_failing_tests_does_not_get_the
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
 async def test_the_person_can_approve_through_the_client_and_only_a_yes_counts(project, mode):
+    from mcp.types import ElicitResult
+
     answers = [
         ElicitResult(action="decline"),
         *(ElicitResult(action="accept", content={"approve": yes}) for yes in (False, True)),

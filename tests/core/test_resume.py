@@ -19,7 +19,7 @@ from gatework.core.engine import writer
 from gatework.core.engine.journal import Journal
 from gatework.core.rstack.runs import RunFolder
 from gatework.core.sdlc.store import read_set
-from tests.support.runs import BRIEF, GATEWORK, Person, forked, run
+from tests.support.runs import BRIEF, Person, forked, run
 
 IDEA = "When a book is lent, the desk shall record it. A search shall return within 1 second. The desk shall beep."
 
@@ -104,15 +104,8 @@ async def test_a_stop_at_every_journal_record_and_every_file_of_a_write(project,
         )
 
 
-def as_installed(arguments):
-    os.execv(GATEWORK, [GATEWORK, *arguments])
-
-
-@pytest.mark.parametrize(
-    ("victim", "command"),
-    [("requirements-critic", as_installed), ("c4-generator", main), ("qa-critic", main)],
-)
-def test_a_real_kill_in_the_middle_of_a_call(project, tmp_path, api, cli, victim, command):
+@pytest.mark.parametrize("victim", ["requirements-critic", "c4-generator", "qa-critic"])
+def test_a_real_kill_in_the_middle_of_a_call(project, tmp_path, api, cli, victim):
     spec = ["spec", str(BRIEF), "--yes", "--project"]
     assert main([*spec, str(tmp_path / "whole")]) == 0
     whole = Counter(seen.role for seen in api.requests)
@@ -120,7 +113,7 @@ def test_a_real_kill_in_the_middle_of_a_call(project, tmp_path, api, cli, victim
     reached, killed = threading.Event(), threading.Event()
     api.before_reply = lambda role: role == victim and (reached.set(), killed.wait(60))
 
-    process = forked(command, [*spec, str(project)])
+    process = forked(main, [*spec, str(project)])
     assert reached.wait(60)
     status, _, refusal = cli("resume")
     process.kill()

@@ -1,17 +1,17 @@
 """A host agent on a real MCP client, over stdio."""
 
+import asyncio
 import json
 import os
 import re
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from mcp import Client, StdioServerParameters
-
 from gatework.agents.backends.offline.backend import PLAYERS
 from gatework.agents.registry import ROLES
+from gatework.cli.main import main
 from tests.support.repos import write
-from tests.support.runs import GATEWORK, gatework
+from tests.support.runs import GATEWORK
 
 _PACKET = re.compile(r"# Packet \S+ \((\S+)\).*\n## Input\n\n(.*)\n\n## Reply schema.* to (\S+)\n", re.DOTALL)
 _WORKTREE = re.compile(r"Work with your own tools in (\S+),")
@@ -45,7 +45,10 @@ class Host:
             )
         if "waits for the person" in advice:
             assert "NOT approved" in await self("approve", artifact=advice.split()[0], status="APPROVED")
-            assert gatework("approve", advice.split()[0], "--project", self.project).returncode == 0
+            assert (
+                await asyncio.to_thread(main, ["approve", advice.split()[0], "--project", str(self.project)])
+                == 0
+            )
             return await self("status")
         if advice.startswith("sdlc_plan"):
             return await self("plan")
@@ -72,6 +75,9 @@ class Host:
 
 @asynccontextmanager
 async def hosted(project, crew=None, *flags, **options):
+    # It takes seconds to import, and every worker collects this file.
+    from mcp import Client, StdioServerParameters
+
     server = StdioServerParameters(
         command=GATEWORK, args=["mcp", "--project", str(project), *flags], env=dict(os.environ)
     )

@@ -2,9 +2,11 @@
 
 import compileall
 import importlib.util
+import os
 import re
 import shutil
-import venv
+import subprocess
+import sys
 from pathlib import Path
 from textwrap import dedent
 
@@ -18,7 +20,9 @@ _PYTEST = ("pytest", "_pytest", "pluggy", "iniconfig", "packaging", "pygments", 
 
 def lean_python(folder):
     """A Python with pytest and no plug-ins, which starts several times faster than ours. Gives its bin folder."""
-    venv.create(folder, symlinks=True)
+    # A distribution's build is optimised, and ours may not be.
+    python = shutil.which("python{}.{}".format(*sys.version_info), path=os.defpath) or sys.executable
+    subprocess.run([python, "-m", "venv", "--without-pip", folder], check=True)
     packages = next(folder.glob("lib/*/site-packages"))
     for name in _PYTEST:
         origin = Path(importlib.util.find_spec(name).origin)

@@ -16,7 +16,7 @@ from tests.core.workspace.processes import LINGERER, eventually, is_released
 from tests.support.api import Reply
 from tests.support.crew import Crew, code, evidence, merged, wrong
 from tests.support.repos import write
-from tests.support.runs import GATEWORK, gatework, git
+from tests.support.runs import GATEWORK, git
 
 
 class Crash(BaseException):
@@ -71,7 +71,7 @@ async def test_a_crash_after_every_record_loses_and_repeats_nothing(sums, api, m
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
-async def test_a_real_kill_leaves_no_process_behind(sums, api, stop):
+async def test_a_real_kill_leaves_no_process_behind(sums, api, cli, stop):
     crew = Crew(sums, acts={"C1 builder": [wrong(), wrong()]})
     lingering = [
         Reply(text="", calls=[("run", {"command": f"test -e started || python - <<'E'\n{LINGERER}\nE"})])
@@ -103,6 +103,6 @@ async def test_a_real_kill_leaves_no_process_behind(sums, api, stop):
     assert eventually(lambda: is_released(worktree() / "lock"))
 
     spent = (await Workbench(sums).status()).run.spend.usd
-    assert gatework("resume", "--project", sums).returncode == 0
+    assert cli("resume")[0] == 0
     assert (evidence(sums)["replans"], merged(sums, "double.py")) == (1, code("double")["double.py"])
     assert (await Workbench(sums).status()).run.spend.usd > spent > 0
