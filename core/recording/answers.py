@@ -9,7 +9,7 @@ from .keys import stem_of
 
 # Consent to run with one's own rights is for one person on one machine.
 _NEVER_RECORDED = ("sandbox",)
-_TOLD_TO_NO_AGENT = ("/commit/question", "release/sign-off", "memory/keep")
+_TOLD_TO_NO_AGENT = ("/commit/", "release/sign-off", "memory/keep")
 
 
 def given_in(journal: Journal) -> dict[str, Given]:
@@ -42,7 +42,7 @@ class Answers:
 
     def departs(self, key: str, answer: Answer) -> bool:
         """Whether this tells the agents something that the recorded ones were never told."""
-        if isinstance(answer, Accept | Sign | KeepDraft) or key.endswith(_TOLD_TO_NO_AGENT):
+        if isinstance(answer, Accept | Sign | KeepDraft) or any(part in key for part in _TOLD_TO_NO_AGENT):
             return False
         recorded = [one.answer for one in self._recorded_at(key)]
         return answer not in recorded if recorded else not _closes(answer)

@@ -30,6 +30,11 @@ class Written(NamedTuple):
     paths: list[str]
 
 
+class _Attempt(NamedTuple):
+    commit: str = ""
+    refusal: str = ""
+
+
 @dataclass
 class SpecOnDisk:
     run: Run
@@ -85,16 +90,34 @@ class SpecOnDisk:
         given = await self.run.ask("signed/commit/question", question)
         if given.unattended or given.answer != Pick(option=1):
             return ""
+        what = "a change:" if self.stage == "change" else f"{STAGE_TITLES[self.stage]} for"
+        return await self._commit(key, written.paths, f"Sign off {what} {subject}")
 
-        async def commit() -> str:
+    async def _commit(self, key: str, paths: list[str], message: str) -> str:
+        """A hook or a missing identity can refuse it, and the person can mend that meanwhile."""
+
+        async def attempt() -> _Attempt:
             try:
-                what = "a change:" if self.stage == "change" else f"{STAGE_TITLES[self.stage]} for"
-                return await git.commit_only(self.project, written.paths, f"Sign off {what} {subject}")
+                return _Attempt(commit=await git.commit_only(self.project, paths, message))
             except git.GitError as error:
-                self.run.tell(key, f"The files are written, but git did not commit them: {error}")
-                return ""
+                return _Attempt(refusal=str(error))
 
-        return await self.run.effect(key, str, commit)
+        turn = 1
+        while refusal := (tried := await self.run.effect(f"{key}/attempt-{turn}", _Attempt, attempt)).refusal:
+            question = Choice(
+                topic="commit",
+                prompt="The files are written, but git did not commit them.",
+                facts=[("Git said", refusal)],
+                options=[
+                    Option(label="Try again", consequence="Mend the cause in another terminal first."),
+                    Option(label="Leave them uncommitted", consequence="They are yours to commit."),
+                ],
+                recommended_option=1 if turn == 1 else 2,
+            )
+            if (await self.run.ask(f"{key}/refused-{turn}", question)).answer != Pick(option=1):
+                break
+            turn += 1
+        return tried.commit
 
     def _checked(self, spec: SpecSet, refusal: str) -> list[Finding]:
         findings = findings_through(spec, "qa" if self.stage == "change" else self.stage)

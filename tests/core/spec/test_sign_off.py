@@ -1,6 +1,6 @@
 import pytest
 
-from gatework.core import Accept, Correct, Drop, Edit, GateworkError, KeepDraft, Pick, Sign, Workbench
+from gatework.core import Accept, Correct, Drop, Edit, GateworkError, KeepDraft, Pick, Sign
 from gatework.core.sdlc.records import Sidecar, SignOffRecord
 from gatework.core.sdlc.store import read_set
 from tests.support.runs import Person, changed, git, run, spec_of, text_of
@@ -242,13 +242,25 @@ async def test_the_commit_holds_our_files_and_no_others(tmp_path, project):
 async def test_a_commit_that_git_refuses_does_not_stop_the_run(project):
     git(project, "init", "-q")
     (project / ".gitignore").write_text(".sdlc\n")
-    events = []
-    outcome = await Workbench(project, on_event=events.append).spec(
-        idea="It shall beep.", through="requirements", answer=Person()
-    )
+    outcome = await run(project, person := Person(), idea="It shall beep.", through="requirements")
 
     assert (outcome.status, outcome.stages[0].commit) == ("done", "")
-    assert any("git did not commit them" in getattr(event, "text", "") for event in events)
+    assert ["ignored" in asked.facts[0][1] for asked in person.choices("git did not commit")] == [True, True]
+
+
+async def test_a_refused_commit_is_made_once_its_cause_is_mended(project):
+    git(project, "init", "-q")
+    git(project, "config", "user.useConfigOnly", "true")
+
+    def introduce_oneself(question):
+        git(project, "config", "user.name", "Test")
+        git(project, "config", "user.email", "test@example.invalid")
+        return question.recommended
+
+    outcome = await run(project, Person({"git did not commit": introduce_oneself}), through="design")
+
+    assert [bool(stage.commit) for stage in outcome.stages] == [True, True]
+    assert git(project, "status", "--porcelain") == ""
 
 
 async def test_an_edited_rationale_survives_a_correction(project):
