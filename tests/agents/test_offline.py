@@ -87,6 +87,13 @@ async def test_no_figure_is_invented_and_every_guess_is_marked_low(project):
     assert "- Loans between libraries" in text_of(project, "requirements/assumptions.md")
 
 
+@pytest.mark.parametrize(("words", "is_asked"), [("run on our Raspberry Pi", False), ("run on time", True)])
+async def test_where_it_runs_is_asked_only_if_nobody_has_said(project, words, is_asked):
+    await run(project, person := Person(), idea=f"It shall beep. It must {words}.", through="design")
+
+    assert bool(person.choices("Where does it run?")) == is_asked
+
+
 async def test_a_missing_measure_is_asked_for_and_then_used(project):
     await run(
         project,

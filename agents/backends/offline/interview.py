@@ -71,7 +71,8 @@ _PROBES = {
         ("In local files", "In SQLite", "In a database server", "In memory only"),
     ),
     "deployment_target": Probe(
-        r"\b(?:cli|terminal|browser|desktop|docker|kubernetes|ios|android|serverless)\b",
+        r"\b(?:cli|terminal|browser|desktop|docker|kubernetes|ios|android|serverless)\b"
+        r"|\b(?:runs?|hosted|deployed) (?:on|in) (?:an?|the|our|my)\b",
         "Where does it run?",
         "It decides what is deployed, and what can be tested end to end.",
         ("On the user's computer", "In a browser", "On a server"),
