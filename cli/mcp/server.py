@@ -1,4 +1,4 @@
-"""Serves the tools over stdio."""
+"""The tools, as an MCP server."""
 
 import asyncio
 import inspect
@@ -20,7 +20,7 @@ Tool = Callable[..., Awaitable[str]]
 _INSTRUCTIONS = "Gatework takes a goal to a signed spec and to proved code. Begin with sdlc_orchestrate."
 
 
-def serve(driver: Driver) -> None:
+def server_for(driver: Driver) -> MCPServer:
     server = MCPServer(
         "gatework", instructions=_INSTRUCTIONS, version=version("gatework"), log_level="WARNING"
     )
@@ -29,7 +29,7 @@ def serve(driver: Driver) -> None:
     for tool in (*methods, approve_tool(driver)):
         description = " ".join((inspect.getdoc(tool) or "").split())
         server.add_tool(_served(tool, driver, turn), description=description, structured_output=False)
-    server.run()
+    return server
 
 
 def _served(tool: Tool, driver: Driver, turn: asyncio.Lock) -> Tool:

@@ -14,7 +14,8 @@ SEEDS = """orchestrate start clarify decisions decide dor_check plan spec approv
 async def test_a_host_takes_a_run_to_done_with_approvals_from_a_second_terminal(project, runners):
     init(project)
     commit(project, {"pytest.ini": "[pytest]\npythonpath = .\n", "README.md": "Sums."})
-    async with hosted(project, Crew(project, acts={"C1 builder": [wrong()]}, runner="pytest")) as host:
+    crew = Crew(project, acts={"C1 builder": [wrong()]}, runner="pytest")
+    async with hosted(project, crew, over_stdio=True) as host:
         tools = await host.client.list_tools()
         assert sorted(tool.name for tool in tools.tools) == sorted(f"sdlc_{name}" for name in SEEDS.split())
         assert len(tools.model_dump_json(exclude_none=True)) < 12_000
@@ -81,7 +82,7 @@ async def test_the_person_can_approve_through_the_client_and_only_a_yes_counts(p
         shown.append(request.message)
         return answers.pop(0)
 
-    async with hosted(project, None, "--backend", "offline", elicitation_callback=elicit, mode=mode) as host:
+    async with hosted(project, backend="offline", elicitation_callback=elicit, mode=mode) as host:
         assert "requirements.json waits" in await host("start", goal=IDEA, mode="express")
         said = [await host("approve", artifact="requirements") for _ in range(3)]
     assert ["NOT approved" in one for one in said] == [True, True, False]

@@ -1,4 +1,4 @@
-"""A host agent on a real MCP client, over stdio."""
+"""A host agent on a real MCP client."""
 
 import asyncio
 import json
@@ -74,12 +74,17 @@ class Host:
 
 
 @asynccontextmanager
-async def hosted(project, crew=None, *flags, **options):
-    # It takes seconds to import, and every worker collects this file.
+async def hosted(project, crew=None, *, backend="host", over_stdio=False, **options):
+    # These take seconds to import, and every worker collects this file.
     from mcp import Client, StdioServerParameters
 
-    server = StdioServerParameters(
-        command=GATEWORK, args=["mcp", "--project", str(project), *flags], env=dict(os.environ)
-    )
+    from gatework.cli.mcp.driver import Driver
+    from gatework.cli.mcp.server import server_for
+
+    if over_stdio:
+        arguments = ["mcp", "--project", str(project), "--backend", backend]
+        server = StdioServerParameters(command=GATEWORK, args=arguments, env=dict(os.environ))
+    else:
+        server = server_for(Driver(project, backend, None, sandbox=True))
     async with Client(server, **options) as client:
         yield Host(client, project, crew)

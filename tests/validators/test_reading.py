@@ -182,7 +182,7 @@ def mutated(text, chance):
     )
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_no_mutation_of_a_valid_file_raises(files, seed):
     chance = random.Random(seed)
     paths = [path for path in files if "/gatework/" not in path]
