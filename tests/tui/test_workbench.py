@@ -1,6 +1,8 @@
 import asyncio
 import threading
 
+from textual import events
+
 from gatework.agents.backends.offline.backend import PLAYERS
 from gatework.agents.contracts.common import Critique
 from gatework.agents.registry import ROLES
@@ -43,6 +45,16 @@ async def test_typing_asking_why_and_stepping_back(project):
         await ui.press("1", "enter", then="3 of 4")
         await ui.press("ctrl+l", then="4 of 4")
         await ui.press("enter", then=("None beyond the features", "None of these matters yet", "Left open."))
+
+
+async def test_late_news_of_an_earlier_focus_does_not_hide_the_question(project):
+    async with workbench(project, BRIEF, size=(80, 24)) as ui:
+        await ui.sees("How will you know")
+        earlier = ui.app.screen.agents.children[0]
+        earlier.has_focus = True
+        ui.app.screen.on_descendant_focus(events.DescendantFocus(earlier))
+
+        assert ui.app.screen.current is ui.app.screen.interview
 
 
 async def test_no_option_is_out_of_sight_wherever_its_words_wrap(project):

@@ -57,7 +57,8 @@ class PanedScreen(Screen[None]):
         )
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
-        if event.widget.has_focus:
+        # The event, and `has_focus` with it, can be behind the times.
+        if event.widget is self.focused:
             self._make_current(
                 next((pane for pane in self._panes if pane in event.widget.ancestors), self.current)
             )
