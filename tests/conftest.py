@@ -7,6 +7,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from hypothesis.internal.conjecture import providers
 
 from gatework.agents.backends.offline.backend import PLAYERS
 from gatework.cli.main import main
@@ -39,6 +40,12 @@ def pytest_collection_finish():
 def _unsynced(monkeypatch):
     """Only a power cut could tell. The commands that tests start, and kill, still sync."""
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+
+
+@pytest.fixture(autouse=True)
+def _same_examples_every_time(monkeypatch):
+    """Hypothesis would parse our imported modules for constants, which takes seconds and differs by worker."""
+    monkeypatch.setattr(providers, "_get_local_constants", providers.Constants)
 
 
 @pytest.fixture(autouse=True)

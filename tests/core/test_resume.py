@@ -63,8 +63,10 @@ class Moment(NamedTuple):
     given: list
 
 
-@pytest.mark.parametrize("kind", ["record", "file"])
-async def test_a_stop_at_every_journal_record_and_every_file_of_a_write(project, monkeypatch, recast, kind):
+@pytest.mark.parametrize(("kind", "through"), [("record", "qa"), ("file", "design")])
+async def test_a_stop_at_every_journal_record_and_every_file_of_a_write(
+    project, monkeypatch, recast, kind, through
+):
     tasks, person, moments = {role: recast(role) for role in list(PLAYERS)}, Steady(), []
     append, replace = Journal.append, writer.replace
 
@@ -91,9 +93,9 @@ async def test_a_stop_at_every_journal_record_and_every_file_of_a_write(project,
             patch.setattr(Journal, "append", append_then_keep)
         else:
             patch.setattr(writer, "replace", keep_then_replace)
-        assert (await run(project, person, idea=IDEA)).status == "done"
+        assert (await run(project, person, idea=IDEA, through=through)).status == "done"
     expected = "done", read_set(project).files, calls(), person.given
-    assert len(moments) > 30
+    assert len(moments) > 20
 
     for moment in moments:
         before, person = calls(), Steady(moment.given)

@@ -28,7 +28,7 @@ class Driver:
         return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
 
     async def sees(self, *texts, without=None):
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        deadline, pause = time.monotonic() + PATIENCE_SECONDS, 0.02
         while time.monotonic() < deadline and not self.app._exception:
             await self._settle()
             self._painted.clear()
@@ -37,8 +37,8 @@ class Driver:
                 return
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._painted.wait(), 0.5)
-            # A spinner paints ten times a second.
-            await asyncio.sleep(0.03)
+            # A spinner paints ten times a second, and each look takes time from the run that is waited for.
+            await asyncio.sleep(pause := min(pause * 1.5, 0.3))
         raise AssertionError(f"{texts} never showed on:\n{self.screen}")
 
     async def press(self, *keys, then=()):
