@@ -11,7 +11,8 @@ from gatework.core.engine.questions import Choice, Option
 from gatework.tui.app import GateworkApp
 from gatework.tui.widgets.choice_view import ChoiceView
 from tests.support.api import Reply
-from tests.support.runs import BRIEF, remark, run, spec_of
+from tests.support.repos import init
+from tests.support.runs import BRIEF, git, remark, run, spec_of
 from tests.tui.driving import HOSTILE, workbench
 
 
@@ -45,6 +46,15 @@ async def test_typing_asking_why_and_stepping_back(project):
         await ui.press("1", "enter", then="3 of 4")
         await ui.press("ctrl+l", then="4 of 4")
         await ui.press("enter", then=("None beyond the features", "None of these matters yet", "Left open."))
+
+
+async def test_a_number_picks_an_option_where_no_words_are_taken(project):
+    init(project)
+    async with workbench(project, BRIEF, size=(80, 24)) as ui:
+        await ui.reach_sign_off()
+        await ui.press("A", "y", then="2 Leave them uncommitted")
+        await ui.press("2", "enter", then="Open question Q-1")
+    assert git(project, "rev-list", "--all") == ""
 
 
 async def test_late_news_of_an_earlier_focus_does_not_hide_the_question(project):

@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import replace
 
+from textual import events
 from textual.actions import SkipAction
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -72,6 +73,13 @@ class ChoiceView(Explaining, Vertical):
 
     def on_resize(self) -> None:
         self.call_after_refresh(self.refresh_bindings)
+
+    def on_key(self, key: events.Key) -> None:
+        """Where there is no box to type it in, an option's number goes to that option, and not to a pane."""
+        numbers = [str(number) for number in range(1, self.rows.option_count + 1)]
+        if self.question and not self.question.takes_words and key.key in numbers:
+            key.stop()
+            self.rows.highlighted = int(key.key) - 1
 
     def on_text_box_sent(self, sent: TextBox.Sent) -> None:
         sent.stop()
