@@ -17,7 +17,6 @@ from ..agents.backends.connect import (
     Player,
     anthropic_credential,
     coding_clis,
-    default_backend,
 )
 from ..agents.role import Slot
 from ..validators.kinds import ROOT
@@ -26,6 +25,7 @@ from .cards.team import team_settings
 from .engine.budget import PRICES
 from .errors import GateworkError
 from .notifying import channels
+from .running.usual import usual_backend
 from .running.wiring import player_for
 from .settings import Settings, settings_path
 from .workspace.git import GitError, git
@@ -71,7 +71,7 @@ async def examine(project: Path, backend: BackendName | None = None) -> Checkup:
         checks=[
             personal,
             shared,
-            *(_back_end(settings, backend) if settings else ()),
+            *(_back_end(project, settings, backend) if settings else ()),
             await _git(project, for_cards),
             await asyncio.to_thread(_sandbox, settings or Settings(), for_cards),
             _runners(project, team),
@@ -115,9 +115,9 @@ def _team_settings(project: Path) -> tuple[TeamSettings, MachineCheck]:
     return team, MachineCheck(name=name, status="ok", found=TEAM_SETTINGS)
 
 
-def _back_end(settings: Settings, asked: BackendName | None) -> Iterator[MachineCheck]:
+def _back_end(project: Path, settings: Settings, asked: BackendName | None) -> Iterator[MachineCheck]:
     name, chosen = "back end", asked or settings.backend
-    backend = chosen or default_backend()
+    backend = asked or usual_backend(project, settings)
     if backend == "offline" and not chosen:
         offers = "".join(f" Or have `{cli}` draft, with {_how_to_choose(cli)}." for cli in coding_clis())
         found = "offline: there is no Anthropic credential, so no model will draft"

@@ -26,12 +26,12 @@ class Launcher:
 
     @property
     def backend_in_use(self) -> BackendName:
-        from ..agents.backends.connect import default_backend
+        from ..core.running.usual import usual_backend
         from ..core.settings import Settings
 
         if self.recording:
             return "replay"
-        return self.backend or Settings.load().backend or default_backend()
+        return self.backend or usual_backend(self.project, Settings.load())
 
     @property
     def has_model(self) -> bool:

@@ -49,12 +49,12 @@ class Base:
             return await self._drive(card_run(self.project, wanted, self._options(yes)), answer, yes, wait)
 
     def _options(self, yes: bool) -> Options:
-        from ...agents.backends.connect import default_backend
         from ..rstack.runs import Options
+        from ..running.usual import usual_backend
 
         settings = _settings_for(self._backend)
         return Options(
-            backend=self._chosen_backend() or settings.backend or default_backend(),
+            backend=self._chosen_backend() or usual_backend(self.project, settings),
             budget=settings.budget if self._budget is None else self._budget,
             unattended=yes,
         )

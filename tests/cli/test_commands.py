@@ -8,7 +8,9 @@ import pytest
 
 from gatework.agents.backends.offline.backend import PLAYERS
 from gatework.agents.registry import ROLES
+from gatework.core.running.usual import usual_backend
 from gatework.core.sdlc.store import read_set
+from gatework.core.settings import Settings
 from tests.support.runs import BRIEF, GATEWORK, REPOSITORY, gatework, spec_of
 
 
@@ -123,6 +125,16 @@ def test_a_host_plays_every_role_from_the_packets_alone(cli, project, tmp_path):
 
     assert ["behavioural-test-specialist", "quality-attribute-test-specialist"] in handed_out
     assert (cli("resume")[0], cli("check")[0], "TS-001" in spec_of(project).ids) == (0, 0, True)
+
+
+@pytest.mark.parametrize(("setting", "backend"), [("", "host"), ("backend: offline", "offline")])
+def test_a_project_stays_with_its_host_unless_a_setting_says_otherwise(
+    signed, cli, settings, setting, backend
+):
+    cli("change", "Children pay no fines", "--backend", "host")
+    settings(setting)
+
+    assert usual_backend(signed, Settings.load()) == backend
 
 
 def test_submit_says_exactly_why_not(cli, tmp_path):
