@@ -9,17 +9,18 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from ..core.errors import GateworkError
-from .arguments import AT_EVERY_TOOL_CALL, BadUsage, parse
+from .arguments import BadUsage, parse
 from .output import Exit, fail, pointer_to_project_above, remark
+
+_OBJECTS_PER_COLLECTION = 100_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:
         argv = sys.argv[1:]
-        if argv and argv[0] in AT_EVERY_TOOL_CALL:
-            # Collecting garbage, on the way and at exit, would take a seventh of so short a life.
-            gc.disable()
-            atexit.register(gc.freeze)
+        # Imports make many objects and no garbage. Looking for it, then and at exit, takes a seventh of a short life.
+        gc.set_threshold(_OBJECTS_PER_COLLECTION)
+        atexit.register(gc.freeze)
     try:
         arguments = parse(argv)
     except BadUsage as error:

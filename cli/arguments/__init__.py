@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import NoReturn
 
 # A host waits for these, so they do not wait for the flags of all the others.
-AT_EVERY_TOOL_CALL = ("guard", "hook")
+_AT_EVERY_TOOL_CALL = ("guard", "hook")
 _UNLISTED = "hook"
 _GROUPS = {
     "spec": "from an idea to a spec",
@@ -54,7 +54,7 @@ def parse(argv: Sequence[str]) -> Namespace:
 
         print(f"gatework {version('gatework')}")
         raise SystemExit(0)
-    return (parser_of(("hosts",)) if argv[0] in AT_EVERY_TOOL_CALL else parser_of()).parse_args(argv)
+    return (parser_of(("hosts",)) if argv[0] in _AT_EVERY_TOOL_CALL else parser_of()).parse_args(argv)
 
 
 @cache

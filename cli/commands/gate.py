@@ -1,8 +1,6 @@
 """gatework gate, and gatework verify"""
 
 import asyncio
-import atexit
-import gc
 from argparse import Namespace
 from collections.abc import Iterable
 from textwrap import indent
@@ -19,8 +17,6 @@ _MARKS = {"pass": "✓", "fail": "✗", "needs-review": "?", "skipped": "·"}
 
 
 def gate(arguments: Namespace) -> Exit:
-    # The last collection would only walk the file lists and syntax trees of a process that is ending.
-    atexit.register(gc.freeze)
     card = arguments.card if arguments.card.exists() else arguments.project / arguments.card
     verdict = asyncio.run(
         Workbench(arguments.project, sandbox=arguments.sandbox).gate(
