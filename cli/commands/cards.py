@@ -7,7 +7,7 @@ from textwrap import indent
 from typing import Any
 
 from ...core import CardReport, GateworkError, HandBack, Workbench
-from ...validators.text import count, shorten
+from ...validators.text import count, first_few, shorten
 from ..output import Exit, agrees, remark, report, say, say_json, write
 from .gate import say_checks
 
@@ -76,6 +76,9 @@ def say_board(hand_back: HandBack) -> None:
             say(f"      {shorten(first_line, 200)}")
     for criterion, why in hand_back.left_out.items():
         say(f"  left out: {criterion}: {why}")
+    if hand_back.cards and hand_back.unplanned:
+        uncovered = first_few(hand_back.unplanned, 5)
+        say(f"\nNo card covers {uncovered} as the spec now reads. `gatework build` plans and builds that.")
     if hand_back.unlanded:
         say(f"\nFinished cards are on {hand_back.unlanded}. `gatework cards ID` shows a card's evidence.")
 

@@ -17,7 +17,7 @@ from ..workspace.repository import Repository
 from ..workspace.worktree import Worktree
 from .briefing import diff_of
 from .card import Card
-from .criteria import unproved
+from .criteria import artifact_of, unproved
 from .gate.verdict import Proof
 from .integration import Integration
 from .progress import Ledger, Progress
@@ -48,6 +48,7 @@ async def hand_back(project: Path) -> HandBack:
         status=worst,
         cards=list(reports.values()),
         left_out=left_out(spec, cards),
+        unplanned=unplanned(spec, cards),
         needs_input=questions,
         unlanded=integration.branch if proved.keys() - landed.keys() else "",
         spend=_spent(folder),
@@ -60,6 +61,13 @@ def left_out(spec: SpecSet, cards: Mapping[str, Card]) -> dict[str, str]:
     return {
         criterion: reasons[criterion] for criterion in unproved(spec, cards.values()) if criterion in reasons
     }
+
+
+def unplanned(spec: SpecSet, cards: Mapping[str, Card]) -> list[str]:
+    """The requirements that no card covers as they now read, and that no plan left out."""
+    reasons = reasons_left_out(spec)
+    due = (criterion for criterion in unproved(spec, cards.values()) if criterion not in reasons)
+    return list(dict.fromkeys(map(artifact_of, due)))
 
 
 def _block_dependants(reports: Mapping[str, CardReport]) -> None:

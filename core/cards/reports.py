@@ -52,12 +52,16 @@ class Spent(BaseModel):
 
 
 class HandBack(Versioned):
-    """`unlanded` is the branch that holds finished cards which the user's branch does not."""
+    """`unlanded` is the branch that holds finished cards which the user's branch does not.
+
+    `unplanned` are the requirements that no card covers as they now read.
+    """
 
     feature: str
     status: CardStatus
     cards: list[CardReport]
     left_out: dict[str, str]
+    unplanned: list[str] = []
     needs_input: list[NeedsInput]
     unlanded: str
     verification_hint: str = "gatework verify"

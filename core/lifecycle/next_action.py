@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from ...validators.kinds import STAGES
-from ..cards.criteria import artifact_of, unproved
-from ..cards.handback import left_out
+from ..cards.criteria import unproved
+from ..cards.handback import unplanned
 from ..cards.records import evidence_in
 from ..living.baseline import Baseline
 from ..living.staleness import links
@@ -70,10 +70,8 @@ def _reach_a_plan(view: View) -> Action | None:
 def _build(view: View) -> Action | None:
     if unbuilt := [card for card in view.cards if card not in view.evidence]:
         return Action("gatework build", f"still to build: {', '.join(unbuilt)}")
-    excused = left_out(view.spec, view.cards)
-    for criterion in unproved(view.spec, view.cards.values()):
-        if criterion not in excused:
-            return Action("gatework build", f"{artifact_of(criterion)} has no card as it now reads")
+    if requirements := unplanned(view.spec, view.cards):
+        return Action("gatework build", f"{requirements[0]} has no card as it now reads")
     return None
 
 

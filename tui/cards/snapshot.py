@@ -39,7 +39,8 @@ class Snapshot:
 
     @property
     def is_all_built(self) -> bool:
-        return bool(self.cards) and all(card.status == "done" for card in self.cards)
+        is_planned = self.hand_back is not None and not self.hand_back.unplanned
+        return is_planned and bool(self.cards) and all(card.status == "done" for card in self.cards)
 
     @property
     def finished_stages(self) -> list[str]:
@@ -50,17 +51,12 @@ class Snapshot:
     def askers(self) -> list[str]:
         return [card_of(need.step) for need in self.hand_back.needs_input] if self.hand_back else []
 
-    @property
-    def reopened(self) -> list[str]:
-        """The built cards whose requirements have changed since."""
-        return list(dict.fromkeys(doubt.subject for doubt in self.doubts if doubt.kind == "requirement"))
-
     def why_not(self, job: str) -> str:
         """Why the cards, as they stand, give it nothing to do."""
         if job in ("verify", "land", "release") and all(card.status != "done" for card in self.cards):
             return "No card is built yet."
         reasons = {
-            "build": unless(self.reopened or not self.is_all_built, "Every card is done."),
+            "build": unless(not self.is_all_built, "Every card is done."),
             "doubts": unless(self.doubts, "Nothing is in doubt."),
             "land": unless(self.hand_back and self.hand_back.unlanded, "All that is built has landed."),
             "release": unless(not is_signed(self.release), "The release is signed."),

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ...core.cards.reports import HandBack
 from ...core.engine.questions import Choice
-from ...validators.text import count
+from ...validators.text import count, first_few
 from ..project import awaits_signature, count_in_doubt, is_signed
 from ..widgets.status_line import Line, failure, press
 from .activity import Activity
@@ -77,11 +77,13 @@ def _way_on(hand_back: HandBack, snapshot: Snapshot) -> Line:
 
 
 def _way_on_when_built(hand_back: HandBack, snapshot: Snapshot) -> Line:
-    # Until it lands, the card that proves a change afresh is not in the checkout's evidence.
-    if snapshot.reopened and not hand_back.unlanded:
-        changed = (f"! The spec has changed under {', '.join(snapshot.reopened)}. ", "$warning")
-        return [changed, *press("board.build", "build the change")]
     land = press("board.land", "land") if hand_back.unlanded else []
+    if hand_back.unplanned:
+        uncovered = (
+            f"! No card covers {first_few(hand_back.unplanned, 3)} as the spec now reads. ",
+            "$warning",
+        )
+        return [uncovered, *press("board.build", "plan and build"), *land]
     if snapshot.release and is_signed(snapshot.release):
         is_approved = snapshot.release.state == "approved"
         released = ("✓ Released. ", "$success") if is_approved else ("! Released unattended. ", "$warning")
