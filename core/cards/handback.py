@@ -28,8 +28,8 @@ from .reports import CardReport, CardStatus, HandBack, NeedsInput, Spent
 async def hand_back(project: Path) -> HandBack:
     repository, spec = await Repository.of(project), read_set(project).parsed()
     integration = Integration(repository)
-    tip, landed = await integration.tip(), evidence_in(spec)
-    proved = landed | (evidence_in(await integration.spec_at(tip)) if tip else {})
+    landed = evidence_in(spec)
+    proved = landed | await integration.evidence()
     progress, cards, folder = Ledger(project).all(), cards_in(spec), RunFolder.current(project)
     questions = _questions(folder)
     asking = {question.step.partition("/")[0].removesuffix(MERGE_SUFFIX) for question in questions}

@@ -15,6 +15,7 @@ from ..workspace.repository import Merge, Repository
 from ..workspace.scratch import scratch_folder
 from ..workspace.worktree import branch_name
 from .backfill import backfilled
+from .records import Evidence, evidence_in
 
 _SPEC_COMMIT = "Add the spec and its cards"
 
@@ -83,6 +84,11 @@ class Integration:
             with suppress(GitError):
                 await self.repository.export(f"{commit}:{self.repository.prefix}{ROOT}", scratch / ROOT)
             return read_set(scratch).parsed()
+
+    async def evidence(self) -> dict[str, Evidence]:
+        """Of the cards at the tip; none once they have landed."""
+        tip = await self.tip()
+        return evidence_in(await self.spec_at(tip)) if tip else {}
 
     async def _taking_in(self, tip: str, old_start: str, start: str) -> str:
         """The tip, with what has changed on the user's side between the two starts."""

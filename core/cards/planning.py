@@ -109,9 +109,10 @@ async def start_of(repository: Repository, spec: SpecSet) -> Start:
     findings = findings_through(spec, "qa") if spec.stages else []
     if errors := [finding for finding in findings if finding.severity == "error"]:
         raise GateFailed(f"the spec has {count(len(errors), 'error')}; mend them, then resume", errors)
-    commit = await Integration(repository).tip() or await repository.find("HEAD")
+    integration = Integration(repository)
+    commit = await integration.tip() or await repository.find("HEAD")
     stages = {card_id: progress.stage for card_id, progress in Ledger(repository.project).all().items()}
-    proved = evidence_in(spec)
+    proved = evidence_in(spec) | await integration.evidence()
     return Start(
         commit=commit,
         landscape=await landscape_of(repository, commit, repository.project),
