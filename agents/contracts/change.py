@@ -13,6 +13,7 @@ from .requirements import Need, Repeat
 
 class Stated(Summary):
     met_when: str
+    examples: list[str] = []
 
 
 class ChangeTask(Shape):

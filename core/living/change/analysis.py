@@ -5,8 +5,7 @@ from collections.abc import Collection, Iterator
 
 from ....agents.backends.base import Usage
 from ....agents.contracts.change import CHANGE_ANALYST, Analysis, ChangeTask, Stated
-from ....validators.companions import GLOSSARY, GlossaryEntry, glossary_entries
-from ....validators.kinds import reading_order
+from ....validators.kinds import ROOT, reading_order
 from ....validators.schemas import Requirement
 from ....validators.specset import SpecSet
 from ....validators.text import count
@@ -14,6 +13,7 @@ from ...cards.records import cards_in
 from ...engine.questions import Choice, Option, Pick, Say
 from ...spec.estimate import estimate_of
 from ...spec.stage import Stage
+from .figures import borrowing_criteria, repeats_in_prose
 
 # Fitted to the change in docs/measurements.md.
 _PER_CHANGE = Usage(input=20_000, output=2_000)
@@ -29,6 +29,7 @@ async def agreed_analysis(stage: Stage) -> Analysis | None:
         estimate = estimate_of(run, _likely_usage(_ITEMS_IN_A_SMALL_CHANGE))
         run.tell("estimate", f"Estimate for a small change: {estimate}")
     live = sorted(spec.live(Requirement), key=lambda requirement: reading_order(requirement.id))
+    examples = borrowing_criteria(live)
     for turn in itertools.count(1):
         task = ChangeTask(
             product=stage.testimony.product,
@@ -37,6 +38,7 @@ async def agreed_analysis(stage: Stage) -> Analysis | None:
                     id=requirement.id,
                     text=requirement.meta.description,
                     met_when=requirement.meta.fit_criterion,
+                    examples=examples[requirement.id],
                 )
                 for requirement in live
             ],
@@ -93,23 +95,14 @@ def _impact(stage: Stage, analysis: Analysis, touched: set[str]) -> Iterator[tup
         yield "Puts in doubt", ", ".join(dependants)
     if cards := cards_on(spec, touched):
         yield "Reopens", ", ".join(cards)
-    for entry in _figured_terms(spec, touched):
-        yield "Check the glossary yourself", f"{entry.term}: {entry.definition}"
+    descriptions = (spec.by_id[touch.id].meta.description for touch in analysis.touches)
+    for figure, paths in repeats_in_prose(spec, descriptions).items():
+        files = ", ".join(path.removeprefix(f"{ROOT}/") for path in paths)
+        yield f"If “{figure}” changes", f"No agent rewrites it in {files}."
     yield from (("Read as", reading) for reading in analysis.readings)
     if stage.run.agents.is_paid:
         usage = _likely_usage(len(touched) + 2 * len(analysis.needs) + len(dependants))
         yield "Cost, without cards", estimate_of(stage.run, usage)
-
-
-def _figured_terms(spec: SpecSet, requirements: Collection[str]) -> list[GlossaryEntry]:
-    """No agent rewrites a definition, so one that holds a figure may be left behind."""
-    descriptions = " ".join(spec.by_id[name].meta.description for name in requirements).casefold()
-    entries = glossary_entries(spec.text(GLOSSARY))
-    return [
-        entry
-        for entry in entries
-        if entry.term.casefold() in descriptions and any(map(str.isdigit, entry.definition))
-    ]
 
 
 def _likely_usage(items: int) -> Usage:

@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -122,13 +123,17 @@ async def test_an_artifact_that_only_mentions_what_changed_is_read_too(signed, r
     assert (await Workbench(signed).resume()).changed.revised == ["FR-002"]
 
 
-async def test_a_figure_that_is_repeated_in_a_fit_criterion_or_the_glossary_is_not_hidden(signed, recast):
+async def test_a_figure_that_is_repeated_elsewhere_is_not_hidden(signed, recast):
+    edit(signed, "FR-003", "\nThen ", "\nAnd the 21-day loan is over\nThen ")
     with (signed / ".sdlc/requirements/glossary.md").open("a") as glossary:
         glossary.write("- **due date**: 21 days after lending.\n")
     person, tasks = Person(), recast("change-analyst")
     await change(signed, LONGER, person)
     assert "21 days" in next(one.met_when for one in tasks[0].requirements if one.id == "FR-002")
-    assert dict(person.asked[0].facts)["Check the glossary yourself"].startswith("due date: 21 days")
+    examples = {one.id: one.examples for one in tasks[0].requirements if one.examples}
+    assert list(examples) == ["FR-003"]
+    assert "21-day loan" in examples["FR-003"][0]
+    assert "requirements/glossary.md" in dict(person.asked[0].facts)["If “21 days” changes"]
 
 
 async def test_revising_one_item_leaves_the_other_doubts_alone(signed):
@@ -275,6 +280,20 @@ async def test_a_person_may_retire_an_earlier_command_that_spells_out_the_old_be
     assert person.choices("no longer holds")
     await land(one_built)
     assert "FR-002/AC-1 is a must, and is not proved" in str((await crew.workbench().verify(ci=True)).checks)
+
+
+async def test_cards_that_have_not_landed_stay_built_when_the_run_folder_is_deleted(sums):
+    await Crew(sums).build()
+    shutil.rmtree(sums / ".rstack")
+    await change(sums, TRIPLE)
+    acts = {
+        "C2 test-author": [Act(pinned_case("double", "3 * number"))],
+        "C2 builder": [Act(code("double", "3 * number"))],
+    }
+    crew = Crew(sums, acts=acts)
+    await build_and_land(crew)
+    assert "C1 builder" not in crew.tasks
+    assert "3 * number" in (sums / "double.py").read_text()
 
 
 async def test_a_card_that_is_not_begun_is_made_again(sums):
