@@ -54,7 +54,7 @@ class Integration:
         repository = self.repository
         await self._refuse_if_checked_out()
         tip = await self.tip()
-        old_start, head = await repository.find(self._start_ref), await repository.find("HEAD")
+        old_start, head = await self._start_behind(tip), await repository.find("HEAD")
         tree = await self._with_live_spec(head)
         if tip and old_start and await self._is_unchanged(old_start, head, tree):
             return tip
@@ -89,6 +89,13 @@ class Integration:
         """Of the cards at the tip; none once they have landed."""
         tip = await self.tip()
         return evidence_in(await self.spec_at(tip)) if tip else {}
+
+    async def _start_behind(self, tip: str | None) -> str | None:
+        """A clone or a fetch brings the branch without our ref; then it is where the two histories part."""
+        start = await self.repository.find(self._start_ref)
+        if tip is None or (start and await self.repository.contains(tip, start)):
+            return start
+        return await self.repository.git("merge-base", tip, "HEAD", tolerate=1) or None
 
     async def _taking_in(self, tip: str, old_start: str, start: str) -> str:
         """The tip, with what has changed on the user's side between the two starts."""

@@ -90,6 +90,15 @@ async def test_a_feature_lands_in_parts(sums):
         await workbench.preview_landing()
 
 
+async def test_cards_land_in_a_clone_that_has_only_the_branch(sums, tmp_path):
+    await Crew(sums).build()
+    commit(sums, {"notes.txt": "Written since."})
+    git(tmp_path, "clone", "-q", str(sums), "clone")
+    git(clone := tmp_path / "clone", "fetch", "-q", "origin", "gatework/integration:gatework/integration")
+    assert (await landed(Workbench(clone))).cards == ["C1"]
+    assert {"double.py", "notes.txt"} <= set(git(clone, "ls-files").split())
+
+
 async def test_a_project_in_a_subfolder_keeps_to_it(sums):
     inner = sums.parent / "mono/apps/sums"
     shutil.copytree(sums, inner, ignore=shutil.ignore_patterns(".git"))
