@@ -15,6 +15,7 @@ from ...validators.text import clean
 EXCERPT_CHARACTERS = 3_000
 _MOST_FILES_LOOKED_AT = 5_000
 _MOST_MODULES = 2
+_OWN_CHECKOUT = Path(__file__).resolve().parents[2]
 _SETTINGS = re.compile(r"(?i)setting|conf|secret|credential|key|env|__init__")
 _NOT_THEIRS = re.compile(r"\.(?!github$).*|node_modules|vendor|venv|target|dist|build|__pycache__")
 _CODE = r"\.(?:py|[jt]sx?|go|rs|java|kt|rb|cs|swift|php|c|cpp)"
@@ -29,6 +30,9 @@ _KINDS = (
 
 
 async def excerpts(project: Path) -> list[Excerpt]:
+    # A first try is often made in Gatework's own checkout, whose code says nothing about the idea.
+    if project.resolve() == _OWN_CHECKOUT:
+        return []
     paths = sorted(islice(_files(project), _MOST_FILES_LOOKED_AT), key=lambda path: (path.count("/"), path))
 
     def first_of(kind: str) -> str | None:

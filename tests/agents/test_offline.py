@@ -3,6 +3,7 @@ import re
 import pytest
 
 from gatework.validators.schemas import Component, Requirement, Strategy
+from tests.support.repos import write
 from tests.support.runs import BRIEF, Person, run, spec_of, text_of
 
 STATEMENTS = [
@@ -133,3 +134,14 @@ async def test_saying_that_there_is_nothing_or_that_one_does_not_know_adds_nothi
 
     assert {one for one in spec_of(project).ids if not one.startswith("DIA")} == {"FR-001", "CMP-001"}
     assert "Which language will it be written in? (owner" in text_of(project, "design/assumptions.md")
+
+
+async def test_existing_code_settles_the_language_and_the_runner_but_not_where_it_runs(project):
+    write(project, {"README.md": "Python, pytest, a terminal.", "main.py": "# Run pytest offline."})
+    await run(project, person := Person(), idea="The system shall lend a book.")
+    prompts = [question.prompt for question in person.asked]
+    assert "Where does it run?" in prompts
+    assert not [prompt for prompt in prompts if "language will" in prompt or "test runner" in prompt]
+    strategy = (project / ".sdlc/qa/qa-strategy.md").read_text()
+    assert "pytest (in README.md)" in strategy
+    assert "more)" not in strategy

@@ -1,6 +1,7 @@
 """Asks about each area on which the brief is silent, and never recommends an answer of its own."""
 
 import re
+from itertools import islice
 from typing import NamedTuple
 
 from ....validators.text import comparable, shorten
@@ -111,6 +112,8 @@ _SORTED_AREAS = {
     "constraints": "constraint",
     "out_of_scope": "out_of_scope",
 }
+# A language, a store or a runner is named in code only if it is used. "Terminal" or "offline" may be there by chance.
+_SHOWN_BY_CODE = ("runtime_and_stack", "persistence", "test_tooling")
 
 
 def plan(task: InterviewTask) -> InterviewPlan:
@@ -145,9 +148,9 @@ def _evidence(area: str, task: InterviewTask) -> list[str]:
         return []
     pattern = re.compile(signs, re.IGNORECASE)
     evidence = [one.text for one in statements if pattern.search(f"{_nearest_heading(one)} {one.text}")]
-    for file in task.code:
-        if task.stage != "requirements" and (sign := pattern.search(file.text)):
-            evidence.append(f"{sign[0]} (in {file.path})")
+    if area in _SHOWN_BY_CODE and not evidence:
+        found = (f"{sign[0]} (in {file.path})" for file in task.code if (sign := pattern.search(file.text)))
+        return list(islice(found, 1))
     return evidence
 
 
@@ -162,8 +165,10 @@ def _summary(area: str, evidence: list[str]) -> str:
         stories = filter(None, (STORY.search(plain(text)) for text in evidence))
         if roles := dict.fromkeys(story["who"].split(" ", 1)[1] for story in stories):
             return ", ".join(roles)
-    more = f" (and {len(evidence) - 1} more)" if len(evidence) > 1 and area != "problem_domain" else ""
-    return shorten(plain(evidence[0]), 200) + more
+    first, *others = map(plain, evidence)
+    if area in _SORTED_AREAS and others:
+        return f"{shorten(first, 200)} (and {len(others)} more)"
+    return shorten(first if area == "problem_domain" else " ".join([first, *others]), 200)
 
 
 def _own_questions(task: InterviewTask) -> list[Gap]:

@@ -96,7 +96,7 @@ def non_functional(task: DraftingTask) -> NonFunctionals:
                 scenario=scenario,
                 doubts=doubts(
                     measure,
-                    "The conditions of the measure were not given." if measure else "No measure was given.",
+                    "Check that it says when the measure must hold." if measure else "No measure was given.",
                 ),
             )
         )
