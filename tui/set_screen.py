@@ -190,7 +190,7 @@ class SetScreen(Explaining, Screen[None]):
             name = "Review queue" if self._is_queue else "Search"
             self.browser.label(f"{name} ─ {len(items)} of {len(self._items)}")
         else:
-            counts = {"in doubt": count_in_doubt(self._doubts), "in the review queue": len(queue)}
+            counts = {"in doubt": count_in_doubt(self._doubts), "of low confidence": len(queue)}
             self.browser.label("The set in .sdlc", *(f" ─ {n} {what}" for what, n in counts.items() if n))
         self.browser.show(self._overview, items)
         if is_narrowed and items and not self.browser.item:

@@ -158,6 +158,6 @@ class _Interview:
             prompt=f"{STAGE_TITLES[self._stage]} will rest on this. {_ADDITION}",
             why="What you type here is quoted to every agent as your own words.",
             facts=facts,
-            options=[Option(label="It is right; go on")],
+            options=[Option(label="Go on, with what I added" if result.additions else "It is right; go on")],
             takes_words=True,
         )

@@ -31,7 +31,7 @@ class ChoiceView(Explaining, Vertical):
     def __init__(self) -> None:
         super().__init__()
         self.reader, self.rows = Reader(shrinks=True), _Options()
-        self.box = TextBox("Or answer in your own words")
+        self.box = TextBox("")
         self.question: Choice | None = None
         self._answer: asyncio.Future[Answer] | None = None
         self._shows_why = False
@@ -45,6 +45,8 @@ class ChoiceView(Explaining, Vertical):
         self.rows.replace_rows(_rows(question), _first_position(question))
         self.rows.can_focus = not question.takes_words
         self.box.display = question.takes_words
+        how = "Type a number and Enter, or answer" if _has_numbers(question) else "Answer"
+        self.box.placeholder = f"{how} in your own words"
         self.box.clear()
         if isinstance(question.earlier_answer, Say):
             self.box.insert(question.earlier_answer.text)
@@ -83,8 +85,7 @@ class ChoiceView(Explaining, Vertical):
 
     def on_text_box_sent(self, sent: TextBox.Sent) -> None:
         sent.stop()
-        has_numbers = self.question and self.question.options and not _numbers_its_facts(self.question)
-        if len(sent.text) == 1 and sent.text.isdecimal() and has_numbers:
+        if len(sent.text) == 1 and sent.text.isdecimal() and self.question and _has_numbers(self.question):
             self._pick(int(sent.text))
         elif sent.text:
             self._give(Say(text=sent.text))
@@ -132,6 +133,10 @@ class ChoiceView(Explaining, Vertical):
             self.reader.show(*_blocks(self.question, shows_why=self._shows_why))
             # Only once it is laid out is it known whether there is more to read.
             self.call_after_refresh(self.refresh_bindings)
+
+
+def _has_numbers(question: Choice) -> bool:
+    return bool(question.options) and not _numbers_its_facts(question)
 
 
 def _numbers_its_facts(question: Choice) -> bool:
