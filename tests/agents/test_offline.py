@@ -75,6 +75,14 @@ async def test_every_such_statement_is_designed_for_and_given_a_strategy(project
     assert {one.id for one in spec.of(Requirement)} <= spec.cited_by(Strategy)
 
 
+async def test_a_plain_sentence_is_not_lost_among_others_that_say_must(project):
+    idea = (
+        "Members reserve a shelf. It must log. It must bill. It must remind. The manager schedules firings."
+    )
+    await run(project, idea=idea, through="requirements")
+    assert len(spec_of(project).of(Requirement)) == 5
+
+
 async def test_no_figure_is_invented_and_every_guess_is_marked_low(project):
     await run(project)
     spec = spec_of(project)

@@ -21,8 +21,11 @@ _DEFINITION = re.compile(r"([^:*]{1,40}?)(?::| [—–-]) (.+)")
 
 
 def is_structured(statements: Sequence[Statement]) -> bool:
-    listed = sum(one.form in ("item", "row") or is_stated_requirement(one) for one in statements)
-    return listed * 4 >= len(statements) and listed >= 3
+    """A few plain paragraphs are not, however often they say "must": each sentence of them asks for something."""
+    written = [one for one in statements if one.form != "answer"]
+    has_layout = len({one.section for one in written}) > 1 or any(one.form != "prose" for one in written)
+    listed = sum(one.form in ("item", "row") or is_stated_requirement(one) for one in written)
+    return has_layout and listed * 4 >= len(written) and listed >= 3
 
 
 def is_nothing(answer: str) -> bool:
