@@ -193,3 +193,4 @@ def _overview(question: SignOff, subject: str) -> Blocks:
         yield heading(f"{count(len(question.unused), 'statement')} that no requirement cites")
         for unused in question.unused:
             yield bullet(DOT, unused.text, (f"  {unused.place}: {unused.fate}", "dim"))
+        yield hint(f"To make one a requirement, ask for it as a change ({key('go.change')}) after this run.")

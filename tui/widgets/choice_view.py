@@ -8,6 +8,7 @@ from textual.actions import SkipAction
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
+from textual.widgets import Static
 
 from ...core.engine.questions import Answer, Back, Choice, Defer, Option, Pick, Say
 from ..blocks import DOT, Blocks, Hanging, bullet
@@ -32,19 +33,20 @@ class ChoiceView(Explaining, Vertical):
         super().__init__()
         self.reader, self.rows = Reader(shrinks=True), _Options()
         self.box = TextBox("")
+        self._how = Static("A number or an arrow chooses, and Enter answers.", classes="hint")
         self.question: Choice | None = None
         self._answer: asyncio.Future[Answer] | None = None
         self._shows_why = False
 
     def compose(self) -> ComposeResult:
-        yield from (self.reader, self.rows, self.box)
+        yield from (self.reader, self.rows, self.box, self._how)
 
     async def ask(self, question: Choice, *, takes_focus: bool = True) -> Answer:
         self.question, self._shows_why = question, _numbers_its_facts(question)
         self._answer = asyncio.get_running_loop().create_future()
         self.rows.replace_rows(_rows(question), _first_position(question))
         self.rows.can_focus = not question.takes_words
-        self.box.display = question.takes_words
+        self.box.display, self._how.display = question.takes_words, not question.takes_words
         how = "Type a number and Enter, or answer" if _has_numbers(question) else "Answer"
         self.box.placeholder = f"{how} in your own words"
         self.box.clear()
@@ -163,12 +165,13 @@ def _blocks(question: Choice, *, shows_why: bool) -> Blocks:
 
 def _rows(question: Choice) -> list[Hanging]:
     options = [*question.options, _LATER] if question.can_defer else question.options
-    recommended = (question.recommended_option or len(options)) if len(options) > 1 else None
+    preferred = (question.recommended_option or len(options)) if len(options) > 1 else None
+    mark = " (recommended)" if question.recommended_option else " (the default)"
     return [
         bullet(
             ("" if _numbers_its_facts(question) else f"{number} ", "dim"),
             option.label,
-            (" (recommended)" if number == recommended else "", "green"),
+            (mark if number == preferred else "", "green"),
             (option.consequence and f"\n{option.consequence}", "dim"),
         )
         for number, option in enumerate(options, 1)
