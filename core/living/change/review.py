@@ -23,6 +23,7 @@ class ChangeReview(Review):
     downstream: Callable[[SpecSet, int], Awaitable[list[Review]]]
     later: list[Review] = field(default_factory=list[Review])
     passes: int = 0
+    _drafted_over: dict[str, list[Review]] = field(default_factory=dict[str, list[Review]])
 
     @property
     def parts(self) -> Sequence[Review]:
@@ -33,9 +34,13 @@ class ChangeReview(Review):
         return "this change"
 
     async def follow_through(self) -> None:
-        self.passes += 1
+        """A decision that is taken back, such as a drop, brings back what was drafted before it."""
         self.later = []
-        self.later = await self.downstream(self.propose("approved").spec, self.passes)
+        upstream = self.propose("approved")
+        if upstream.digest not in self._drafted_over:
+            self.passes += 1
+            self._drafted_over[upstream.digest] = await self.downstream(upstream.spec, self.passes)
+        self.later = self._drafted_over[upstream.digest]
 
     def propose(self, status: Status) -> Proposal:
         desk = self.stage.desk
@@ -73,6 +78,7 @@ class ChangeReview(Review):
             desk.cleared = [
                 doubt for doubt in desk.cleared if edited.isdisjoint((doubt.subject, doubt.cause))
             ]
+        self._drafted_over.clear()
         await super().rebase(base)
         if saved & self.stage.desk.drafts.keys():
             await self.follow_through()
