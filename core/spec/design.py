@@ -27,7 +27,13 @@ from .brief import Brief
 from .capabilities import Capabilities
 from .desk import Link
 from .diagrams import Diagrams
-from .digests import component_digests, interface_digests, requirement_digests, requirements_among
+from .digests import (
+    component_digests,
+    interface_digests,
+    requirement_digests,
+    requirements_among,
+    without_proof,
+)
 from .generators import Generators
 from .history import History
 from .stage import SentBack, Stage, batches, prefix_for, shortfall
@@ -96,7 +102,10 @@ class DesignStage(Stage):
             requirements=requirement_digests(self.history, self._in_play(spec)),
             asrs=self._asrs,
             signed=[one for one in self.signed() if prefix_of(one.id) in _AUTHORS],
-            items=[DesignItem(id=one.id, text=spec.text(one.path), hints=hints[one.id]) for one in drafts],
+            items=[
+                DesignItem(id=one.id, text=without_proof(spec, one.path), hints=hints[one.id])
+                for one in drafts
+            ],
             capabilities=self._wanted(),
             previous=previous,
         )

@@ -1,14 +1,25 @@
-"""The short forms in which agents see artifacts that are not theirs."""
+"""The short forms in which agents see artifacts."""
 
 from collections.abc import Collection
 
 from ...agents.contracts.common import RequirementDigest
 from ...agents.contracts.design import ComponentDigest, InterfaceDigest
-from ...validators.artifact import Artifact
+from ...validators.artifact import Artifact, Broken, parse_artifact
 from ...validators.kinds import reading_order
 from ...validators.schemas import Component, Interface, Requirement
 from ...validators.specset import SpecSet
+from ..sdlc import front_matter
 from .history import History
+
+
+def without_proof(spec: SpecSet, path: str) -> str:
+    """Without its links to tests and code, which cards renew, and which no author or critic can mend."""
+    text = spec.text(path)
+    if not isinstance(parse_artifact(path, text), Broken):
+        for keys in (("traces_to", "tests"), ("traces_to", "code")):
+            if front_matter.get(text, keys):
+                text = front_matter.put(text, keys, [])
+    return text
 
 
 def requirements_among(spec: SpecSet, ids: Collection[str]) -> list[Artifact[Requirement]]:

@@ -19,7 +19,13 @@ from ...validators.text import count
 from ..engine.run import Run, together
 from ..sdlc import artifacts, companions
 from .brief import Brief
-from .digests import component_digests, interface_digests, requirement_digest, requirements_among
+from .digests import (
+    component_digests,
+    interface_digests,
+    requirement_digest,
+    requirements_among,
+    without_proof,
+)
 from .history import History
 from .stage import ReviewBatch, SentBack, Stage, batches, shortfall
 
@@ -84,7 +90,10 @@ class QaStage(Stage):
                     for one in spec.live(Strategy)
                     if one.id not in ids
                 ],
-                items=[DesignItem(id=draft.id, text=spec.text(draft.path), hints=[]) for draft in drafts],
+                items=[
+                    DesignItem(id=draft.id, text=without_proof(spec, draft.path), hints=[])
+                    for draft in drafts
+                ],
                 previous=batch.own(previous),
             )
 

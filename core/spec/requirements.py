@@ -33,6 +33,7 @@ from ..sdlc.markdown import paragraph, with_lines
 from ..sdlc.records import Sidecar, Source, Unused
 from .brief import Brief
 from .desk import Draft, Link
+from .digests import without_proof
 from .history import History
 from .stage import ReviewBatch, SentBack, Stage, batches, prefix_for
 
@@ -109,7 +110,7 @@ class RequirementsStage(Stage):
                 items=[
                     Reviewed(
                         id=draft.id,
-                        text=spec.text(draft.path),
+                        text=without_proof(spec, draft.path),
                         cites=list(draft.sources),
                         hints=[*hints[draft.id], *self._unsourced_figures(draft)],
                     )

@@ -21,6 +21,7 @@ from ..sdlc import companions
 from ..sdlc.records import Sidecar, Unused
 from .brief import Brief
 from .desk import Desk, Draft, Link
+from .digests import without_proof
 from .history import History
 from .interview import Exchange
 from .testimony import Testimony
@@ -188,7 +189,7 @@ class Stage(ABC):
 
     def revision(self, sent: SentBack, spec: SpecSet, addendum: str = "") -> Revision:
         if draft := self.desk.drafts.get(sent.item):
-            current = spec.text(draft.path)
+            current = without_proof(spec, draft.path)
             if assumptions := draft.stamp.doubts.assumptions:
                 current += "\nIts assumptions:\n" + "".join(f"- {one}\n" for one in assumptions)
             return Revision(id=draft.id, current=current + addendum, problems=sent.problems)

@@ -178,6 +178,19 @@ async def test_dropping_a_revision_or_a_retirement_leaves_the_signed_file_alone(
     assert warnings(signed) == []
 
 
+async def test_restoring_a_dropped_revision_brings_its_design_and_tests_back_for_nothing(signed, recast):
+    analysed, counts = recast("link-analyst"), []
+
+    def toggle(_):
+        counts.append(len(analysed))
+        return Drop(item="FR-002")
+
+    await change(signed, LONGER, person := Person(requirements=[toggle, toggle]))
+    first, _, restored = person.sign_offs("requirements")
+    assert restored.digest == first.digest
+    assert len(analysed) == counts[1] > 0
+
+
 @pytest.mark.parametrize("name", ["FR-002", "FR-003", "TS-002"])
 async def test_a_file_edited_while_the_change_waits_is_neither_overwritten_nor_signed(signed, name):
     def edit_and_sign(question):
@@ -280,6 +293,16 @@ async def test_a_person_may_retire_an_earlier_command_that_spells_out_the_old_be
     assert person.choices("no longer holds")
     await land(one_built)
     assert "FR-002/AC-1 is a must, and is not proved" in str((await crew.workbench().verify(ci=True)).checks)
+
+
+async def test_authors_and_critics_are_not_shown_the_tests_that_proved_the_old_text(one_built, recast):
+    await land(one_built)
+    authors, critics = recast("fr-specialist"), recast("requirements-critic")
+    await change(one_built, TRIPLE)
+    for text in (authors[0].revise[0].current, critics[0].items[0].text):
+        assert "FR-001" in text
+        assert "double.py" not in text
+    assert spec_of(one_built).by_id["FR-001"].meta.traces_to.code == ["double.py"]
 
 
 async def test_cards_that_have_not_landed_stay_built_when_the_run_folder_is_deleted(sums):
