@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from ...validators.patterns import path_fault
 from ..role import Role
@@ -77,8 +77,19 @@ class Named(Shape):
     tests: Ids = Field(description="Each as path::name, such as tests/test_slug.py::test_spaces.")
 
 
+class Renamed(Shape):
+    old: str
+    new: str
+
+
 class Tests(Shape):
+    # The APIs want every field required. A reply that renames nothing may still leave this one out.
+    model_config = ConfigDict(json_schema_extra={"required": ["named", "renamed"]})
+
     named: list[Named]
+    renamed: list[Renamed] = Field(
+        default_factory=list[Renamed], description="Existing tests, each as path::name."
+    )
 
 
 class CoverageTask(Shape):
@@ -208,6 +219,12 @@ def _check_tests(task: TestsTask, tests: Tests) -> Iterator[str]:
         if not named.tests or not all("::" in test for test in named.tests):
             yield f"{named.line} needs one or more tests, each named as path::name"
         yield from filter(None, (path_fault(test.partition("::")[0]) for test in named.tests))
+    if tests.renamed and not task.context.reopens:
+        yield "renamed must be empty: only a card that reopens others may rename their tests"
+    for test in (name for one in tests.renamed for name in (one.old, one.new)):
+        path, _, name = test.partition("::")
+        if fault := path_fault(path) if name else f"{test} is not named as path::name":
+            yield fault
 
 
 def _check_qa(task: ReviewTask, report: QaReport | Review) -> Iterator[str]:

@@ -60,6 +60,7 @@ Filled = Annotated[str, AfterValidator(_filled)]
 Line = Annotated[Filled, AfterValidator(one_line)]
 Lines = Annotated[list[Line], BeforeValidator(_listed)]
 Paths = Annotated[list[Annotated[Filled, AfterValidator(_inside)]], BeforeValidator(_listed)]
+TestName = Annotated[Filled, AfterValidator(_test_name)]
 Size = Literal["XS", "S", "M", "L", "XL"]
 
 
@@ -71,7 +72,7 @@ class DodLine(BaseModel):
     id: Line
     text: Line
     traces: Lines = []
-    tests: Annotated[list[Annotated[Filled, AfterValidator(_test_name)]], BeforeValidator(_listed)] = []
+    tests: Annotated[list[TestName], BeforeValidator(_listed)] = []
     command: str = ""
     links: Paths = []
     inspect: str = ""
@@ -107,6 +108,7 @@ class Card(Versioned):
     dod: Annotated[list[DodLine], Field(min_length=1)]
     reopens: Lines = []
     retires: Lines = []
+    renames: dict[TestName, TestName] = {}
     rests_on: dict[str, str] = {}
 
     @model_validator(mode="after")

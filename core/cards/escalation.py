@@ -46,7 +46,7 @@ async def confirm_suspicions(step: CardStep, checks: Iterable[Check]) -> list[st
     return [f"A person did not accept this: {check.evidence}" for check in unseen]
 
 
-async def offer_to_retire(step: CardStep, proofs: Sequence[Proof]) -> list[str]:
+async def offer_to_retire(step: CardStep, proofs: Sequence[Proof], mender: str) -> list[str]:
     """Gives the objections, unless the person gives up these lines of earlier cards."""
     card, names = step.progress.card, [proof.line for proof in proofs]
     retire = Option(
@@ -54,7 +54,8 @@ async def offer_to_retire(step: CardStep, proofs: Sequence[Proof]) -> list[str]:
     )
     prompt = f"{', '.join(names)} no longer holds with this change."
     facts = [(proof.line, proof.evidence) for proof in proofs]
-    if await step.ask("outdated", prompt, {"mend": SEND_BACK, "retire": retire}, facts) != "retire":
+    ways = {"mend": Option(label=f"Send it back to the {mender}"), "retire": retire}
+    if await step.ask("outdated", prompt, ways, facts) != "retire":
         return [f"{proof.line} must still hold: {proof.evidence}" for proof in proofs]
     step.progress.card = card.but(retires=[*card.retires, *names])
     return []

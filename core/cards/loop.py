@@ -10,7 +10,7 @@ from .coding import commit_work, judge_work, write_code
 from .escalation import ask_how_to_go_on, confirm_suspicions, offer_to_retire, settle_doubts
 from .integration import Integration
 from .mending import become_merge_card
-from .merging import Clash, OutdatedCommands, Suspicions, try_to_merge
+from .merging import Clash, OutdatedLines, Suspicions, try_to_merge
 from .pinning import pin_tests, write_tests
 from .progress import Stage
 from .replanning import replan
@@ -103,8 +103,12 @@ async def merge(step: CardStep) -> None:
         case Clash():
             await become_merge_card(step, obstacle)
             return progress.go("build", obstacle.failures)
-        case OutdatedCommands(proofs):
-            objections = await offer_to_retire(step, proofs)
+        case OutdatedLines(proofs, is_for_the_author):
+            objections = await offer_to_retire(
+                step, proofs, "test author" if is_for_the_author else "builder"
+            )
+            if objections and is_for_the_author:
+                return progress.reopen_tests(objections)
         case Suspicions(checks):
             objections = await confirm_suspicions(step, checks)
     return progress.go("build" if objections else "merge", objections)

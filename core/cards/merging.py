@@ -7,6 +7,7 @@ from ...validators.specset import SpecSet
 from .backfill import backfilled
 from .card import Card
 from .evidence import evidence_of
+from .gate.results import file_of
 from .gate.verdict import Check, Proof
 from .integration import Integration
 from .outdating import stamped, taken_over
@@ -24,10 +25,11 @@ class Clash(NamedTuple):
     failures: list[str]
 
 
-class OutdatedCommands(NamedTuple):
-    """An earlier card's command may spell out what a change has altered, and no agent may rewrite it."""
+class OutdatedLines(NamedTuple):
+    """Earlier cards' lines that no builder can mend: a command may spell out what has changed, or a test be gone."""
 
     proofs: list[Proof]
+    is_for_the_author: bool
 
 
 class Suspicions(NamedTuple):
@@ -36,7 +38,7 @@ class Suspicions(NamedTuple):
     checks: list[Check]
 
 
-async def try_to_merge(step: CardStep) -> Clash | OutdatedCommands | Suspicions | None:
+async def try_to_merge(step: CardStep) -> Clash | OutdatedLines | Suspicions | None:
     """Gives what stands in the way, or None once the card is merged.
 
     It looks at the branch, not the journal, so after a crash it either finds itself done or starts again.
@@ -59,7 +61,9 @@ async def try_to_merge(step: CardStep) -> Clash | OutdatedCommands | Suspicions 
     outdated = _named_tests(earlier_cards) - _named_tests(cards)
     recheck = await recheck_since(step.context.gate, cards, tip, tree, outdated=outdated)
     if failures := [check.summary for check in recheck.checks if check.status == "fail"]:
-        return _outdated_commands(cards, recheck) or Clash(tip, tree, [], failures)
+        commits = progress.commits
+        rewritten = [] if progress.mending else await step.repository.changed(commits.base, commits.pinned)
+        return _outdated_lines(cards, recheck, rewritten) or Clash(tip, tree, [], failures)
     if any(check.status != "pass" and check.evidence not in progress.cleared for check in recheck.checks):
         return Suspicions(recheck.checks)
 
@@ -73,16 +77,20 @@ def _named_tests(cards: Sequence[Card]) -> set[str]:
     return {test for card in cards for test in card.named_tests}
 
 
-def _outdated_commands(cards: Sequence[Card], recheck: Recheck) -> OutdatedCommands | None:
-    """If those are all that fails, and the last card is one that reopens earlier ones."""
+def _outdated_lines(
+    cards: Sequence[Card], recheck: Recheck, rewritten: Sequence[str]
+) -> OutdatedLines | None:
+    """If those are all that fails, and the last card reopens earlier ones. Its test author has `rewritten` files."""
     *earlier, own = cards
-    commands = {
-        card.name_of(line) for card in earlier for line in card.dod if line.command and not line.tests
+    lines = {card.name_of(line): line for card in earlier for line in card.dod}
+    commands = {name for name, line in lines.items() if line.command and not line.tests}
+    retested = {
+        name for name, line in lines.items() if any(file_of(test) in rewritten for test in line.tests)
     }
     unmet = [proof for proof in recheck.proofs if not proof.met]
     failed = {check.name for check in recheck.checks if check.status == "fail"}
-    if own.reopens and failed == {"dod"} and all(proof.line in commands for proof in unmet):
-        return OutdatedCommands(unmet)
+    if own.reopens and failed == {"dod"} and all(proof.line in commands | retested for proof in unmet):
+        return OutdatedLines(unmet, any(proof.line in retested for proof in unmet))
     return None
 
 

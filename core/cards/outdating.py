@@ -1,6 +1,6 @@
 """Which lines of a card still count, once the requirements behind them have changed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from ...validators.kinds import REQUIREMENTS, prefix_of
 from ...validators.specset import SpecSet
@@ -28,17 +28,26 @@ def current_lines(spec: SpecSet, card: Card) -> list[DodLine]:
 
 
 def taken_over(spec: SpecSet, cards: Sequence[Card]) -> list[Card]:
-    """Built cards, in the order of their merges, without the lines that a later one has proved afresh, or retired."""
+    """Built cards, in the order of their merges, without the lines that a later one has proved afresh, or retired.
+
+    Their other lines follow each test that a later card has renamed.
+    """
     last_proved = {name: version for card in cards for name, version in card.rests_on.items()}
     retired = {name for card in cards for name in card.retires}
 
-    def what_is_left_of(card: Card) -> Card:
+    def what_is_left_of(card: Card, later: Sequence[Card]) -> Card:
         proved_afresh = (name for name in outdated(spec, card) if last_proved[name] != card.rests_on[name])
         lines = _lines_apart_from(spec, card, proved_afresh)
         lines = [line for line in lines if card.name_of(line) not in retired]
+        for renames in (one.renames for one in later if one.renames):
+            lines = [_with_new_names(line, renames) for line in lines]
         return card.but(dod=lines, acceptance=card.acceptance if lines else [])
 
-    return [what_is_left_of(card) for card in cards]
+    return [what_is_left_of(card, cards[place:]) for place, card in enumerate(cards, 1)]
+
+
+def _with_new_names(line: DodLine, renames: Mapping[str, str]) -> DodLine:
+    return line.model_copy(update={"tests": [renames.get(test, test) for test in line.tests]})
 
 
 def _lines_apart_from(spec: SpecSet, card: Card, requirements: Iterable[str]) -> list[DodLine]:

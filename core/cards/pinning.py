@@ -1,7 +1,7 @@
 """The tests stage: they are written, seen to fail for the right reason, checked against the plan, and pinned."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import partial
 
 from pydantic import BaseModel
@@ -88,10 +88,9 @@ async def _gaps_to_return(step: CardStep, finder: str, gaps: list[str], *, may_b
 async def _first_run(step: CardStep, tests: Tests) -> _FirstRun:
     base, gate = step.progress.commits.base, step.context.gate
     commit = await step.commit(base, f"{step.card.id}: pin the tests")
-    tests_by_line = {named.line: named.tests for named in tests.named}
     async with gate.change_between(base, commit) as change:
-        card = _with_tests(step.progress.card, tests_by_line, change)
-        if gaps := list(_gaps_in_the_files(card, tests_by_line, change)):
+        card = _with_tests(step.progress.card, tests, change)
+        if gaps := list(_gaps_in_the_files(card, tests, change)):
             return _FirstRun(card=card, commit=commit, gaps=gaps)
         unchanged = CodeChange(change.after, change.after)
         commands = CardCommands(step.card.but(dod=card.dod), unchanged, step.card.setup, gate.suite)
@@ -102,18 +101,18 @@ async def _first_run(step: CardStep, tests: Tests) -> _FirstRun:
     return _FirstRun(card=card, commit=commit, gaps=gaps[:_MOST_GAPS], outcomes=outcomes[:_MOST_OUTCOMES])
 
 
-def _with_tests(card: Card, tests_by_line: Mapping[str, list[str]], change: CodeChange) -> Card:
-    """The files of the named tests are pinned, with every test file that the author wrote."""
+def _with_tests(card: Card, tests: Tests, change: CodeChange) -> Card:
+    """The files of the named and renamed tests are pinned, with every test file that the author wrote."""
+    tests_by_line = {named.line: named.tests for named in tests.named}
     card = card.but(
-        dod=[line.model_copy(update={"tests": tests_by_line.get(line.id, [])}) for line in card.dod]
+        dod=[line.model_copy(update={"tests": tests_by_line.get(line.id, [])}) for line in card.dod],
+        renames={renamed.old: renamed.new for renamed in tests.renamed},
     )
-    pins = {*map(file_of, card.named_tests), *filter(is_test_side, change.paths)}
+    pins = {*map(file_of, [*card.named_tests, *card.renames.values()]), *filter(is_test_side, change.paths)}
     return card.but(pinned_tests=sorted(pins & change.after.files.keys()))
 
 
-def _gaps_in_the_files(
-    card: Card, tests_by_line: Mapping[str, list[str]], change: CodeChange
-) -> Iterator[str]:
+def _gaps_in_the_files(card: Card, tests: Tests, change: CodeChange) -> Iterator[str]:
     for path in change.paths:
         if objection := _objection_to_writing(card, path, is_new=path not in change.before.files):
             yield objection
@@ -122,9 +121,7 @@ def _gaps_in_the_files(
             yield check.evidence
     for path in sorted(set(map(file_of, card.named_tests)) - change.after.files.keys()):
         yield f"{path} is named, but is not there, or git ignores it"
-    for line in card.dod:
-        if line.id in tests_by_line and not line.tests:
-            yield f"no test is named for {line.id}"
+    yield from (f"no test is named for {named.line}" for named in tests.named if not named.tests)
 
 
 def _gaps_in_the_run(card: Card, testbed: Testbed) -> Iterator[str]:
