@@ -17,7 +17,7 @@ from .context import BuildContext
 from .gate.judge import Gate
 from .integration import Integration
 from .planning import plan
-from .progress import Ledger, Progress
+from .progress import Ledger
 from .records import evidence_in
 from .scheduler import Scheduler
 from .team import team_settings
@@ -44,18 +44,13 @@ async def open_context(
 
 
 async def catch_up(context: BuildContext) -> None:
-    """Brings the integration branch up to date, and the ledger into line with it.
-
-    A card whose merge is no longer on the branch is merged again. One that is on it is done, even if .rstack is lost.
-    """
+    """Brings the integration branch up to date. A card whose merge is no longer on it is merged again."""
     repository, ledger = context.repository, Ledger(context.repository.project)
     integration = Integration(repository)
     await integration.sync()
-    merged, landed, known = await integration.evidence(), evidence_in(context.spec), ledger.all()
-    for card_id in merged.keys() - landed.keys() - known.keys():
-        ledger.save(Progress(card=merged[card_id].card, stage="done"))
-    for card_id, progress in known.items():
-        if progress.stage == "done" and card_id not in merged | landed:
+    context.merged = {*await integration.evidence(), *evidence_in(context.spec)}
+    for card_id, progress in ledger.all().items():
+        if progress.stage == "done" and card_id not in context.merged:
             progress.go("merge")
             ledger.save(progress)
     not_ours = (f":(exclude,literal){repository.prefix}{folder}" for folder in (ROOT, ".rstack"))

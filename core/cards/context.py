@@ -14,7 +14,10 @@ from .gate.judge import Gate
 
 @dataclass
 class BuildContext:
-    """`asking` are the cards that wait for a person, and so do not count against the team's limit."""
+    """`asking` are the cards that wait for a person, and so do not count against the team's limit.
+
+    `merged` are those that were on the integration branch, or had landed, when the run began.
+    """
 
     run: Run
     gate: Gate
@@ -23,6 +26,7 @@ class BuildContext:
     settings: Settings
     folder: RunFolder
     asking: set[str] = field(default_factory=set[str])
+    merged: set[str] = field(default_factory=set[str])
     merge_lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     # Git reads every worktree's files when it adds one.
     worktrees_lock: asyncio.Lock = field(default_factory=asyncio.Lock)

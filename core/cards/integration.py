@@ -91,11 +91,17 @@ class Integration:
         return evidence_in(await self.spec_at(tip)) if tip else {}
 
     async def _start_behind(self, tip: str | None) -> str | None:
-        """A clone or a fetch brings the branch without our ref; then it is where the two histories part."""
-        start = await self.repository.find(self._start_ref)
-        if tip is None or (start and await self.repository.contains(tip, start)):
+        """A clone or a fetch brings the branch without our ref; then the start is found in its history."""
+        repository = self.repository
+        start = await repository.find(self._start_ref)
+        if tip is None or (start and await repository.contains(tip, start)):
             return start
-        return await self.repository.git("merge-base", tip, "HEAD", tolerate=1) or None
+        fork = await repository.git("merge-base", tip, "HEAD", tolerate=1)
+        ours = await repository.git(
+            "rev-list", "-1", "--topo-order", f"--grep=^{_SPEC_COMMIT}$", tip, "^HEAD"
+        )
+        is_newer = ours and (not fork or await repository.contains(ours, fork))
+        return ours if is_newer else fork or None
 
     async def _taking_in(self, tip: str, old_start: str, start: str) -> str:
         """The tip, with what has changed on the user's side between the two starts."""

@@ -52,7 +52,9 @@ class Scheduler:
     def _read_cards(self) -> None:
         """A card that is not begun is taken as it now stands on disk."""
         self._context.spec = read_set(self._context.repository.project).parsed()
-        proved, known = evidence_in(self._context.spec), self._ledger.all()
+        known = self._ledger.all()
+        # The branch is believed where the ledger has been lost.
+        proved = evidence_in(self._context.spec).keys() | (self._context.merged - known.keys())
         self._cards = {
             card.id: card for card in cards_in(self._context.spec).values() if card.id not in proved
         }

@@ -92,6 +92,8 @@ async def test_a_feature_lands_in_parts(sums):
 
 async def test_cards_land_in_a_clone_that_has_only_the_branch(sums, tmp_path):
     await Crew(sums).build()
+    await Workbench(sums, backend="offline").change("The system shall halve a number.", yes=True)
+    git(sums, "add", ".sdlc")
     commit(sums, {"notes.txt": "Written since."})
     git(tmp_path, "clone", "-q", str(sums), "clone")
     git(clone := tmp_path / "clone", "fetch", "-q", "origin", "gatework/integration:gatework/integration")
