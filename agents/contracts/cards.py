@@ -40,6 +40,7 @@ class Assignment(Shape):
     project_notes: list[Excerpt]
     hard_stops: list[str]
     steering: list[str]
+    renames: dict[str, str] = {}
 
 
 class Doubt(Shape):
@@ -221,10 +222,14 @@ def _check_tests(task: TestsTask, tests: Tests) -> Iterator[str]:
         yield from filter(None, (path_fault(test.partition("::")[0]) for test in named.tests))
     if tests.renamed and not task.context.reopens:
         yield "renamed must be empty: only a card that reopens others may rename their tests"
-    for test in (name for one in tests.renamed for name in (one.old, one.new)):
-        path, _, name = test.partition("::")
-        if fault := path_fault(path) if name else f"{test} is not named as path::name":
+    for one in tests.renamed:
+        path, _, name = one.old.partition("::")
+        if not (name and one.new.startswith(f"{path}::")):
+            yield f"{one.old} and its new name must each be path::name, in the same file"
+        elif fault := path_fault(path):
             yield fault
+    if len({one.new for one in tests.renamed}) < len(tests.renamed):
+        yield "two tests are renamed to the same name"
 
 
 def _check_qa(task: ReviewTask, report: QaReport | Review) -> Iterator[str]:

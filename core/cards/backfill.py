@@ -10,7 +10,7 @@ from ...validators.specset import SpecSet
 from ..engine.writer import change_to
 from ..sdlc import front_matter
 from ..sdlc.derived import rebuilt
-from .criteria import artifact_of, criteria_of, traces_of
+from .criteria import BUILT, artifact_of, criteria_of, traces_of
 from .outdating import current_lines
 from .records import Evidence, cards_in, evidence_in
 
@@ -28,7 +28,10 @@ def backfilled(spec: SpecSet) -> dict[str, str]:
     latest_code = {path: content for evidence in proved for path, content in evidence.code.items()}
     removed = {path for path, content in latest_code.items() if not content}
     retired = _named_tests(Evidence.all_in(spec)) - _named_tests(proved)
-    links, statuses = _links(proved, removed), _statuses(spec, proved)
+    given_up = _given_up(Evidence.all_in(spec))
+    links = {name: _Links(tests=[], code=[]) for name in given_up} | _links(proved, removed)
+    unproved = (one.id for one in spec.live(Requirement) if one.id in given_up and one.meta.status in BUILT)
+    statuses = dict.fromkeys(unproved, "approved") | _statuses(spec, proved)
     texts: dict[str, str] = {}
     for artifact in spec.artifacts:
         if artifact.id in links:
@@ -42,6 +45,14 @@ def backfilled(spec: SpecSet) -> dict[str, str]:
 
 def _named_tests(proved: Iterable[Evidence]) -> set[str]:
     return {test for evidence in proved for test in evidence.card.named_tests}
+
+
+def _given_up(stored: Sequence[Evidence]) -> set[str]:
+    """The artifacts behind the lines that a person has retired."""
+    cards = [evidence.card for evidence in stored]
+    retired = {name for card in cards for name in card.retires}
+    lines = (line for card in cards for line in card.dod if card.name_of(line) in retired)
+    return {artifact_of(trace) for line in lines for trace in line.traces}
 
 
 def _links(proved: Sequence[Evidence], removed: set[str]) -> dict[str, _Links]:

@@ -4,13 +4,12 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from ...agents.contracts.cards import Built, Named, Tests
+from ...agents.contracts.cards import Built, Named, Renamed, Tests
 from ...validators.code.change import is_test_side
 from .card import DodLine
 from .gate.sanity import STRAY_FOLDERS
 from .step import CardStep, Facts
-
-_TEST_NAME = re.compile(r"""def (test\w*)|\b(?:test|it)\(\s*(["'`])(.+?)\2""")
+from .titles import tests_in
 
 
 async def write_tests(step: CardStep) -> Tests:
@@ -46,28 +45,24 @@ def _facts(step: CardStep, *more: tuple[str, str]) -> Facts:
 async def _tests_written_for(step: CardStep, lines: Sequence[DodLine]) -> Tests:
     repository, base = step.repository, step.progress.commits.base
     tree = await repository.tree_of(step.worktree.folder, base, STRAY_FOLDERS)
-    written: list[tuple[str, str]] = []
+    written, renamed = list[tuple[str, str]](), list[Renamed]()
     for path in filter(is_test_side, await repository.changed(base, tree)):
         # An earlier card's test may share the file, and has a line of its own card in its name.
-        earlier = _tests_in(await repository.text(base, path) or "")
+        earlier = tests_in(await repository.text(base, path) or "")
         file = step.worktree.project / path
-        now = _tests_in(file.read_text(encoding="utf-8", errors="replace") if file.is_file() else "")
+        now = tests_in(file.read_text(encoding="utf-8", errors="replace") if file.is_file() else "")
         written += ((path, name) for name, words in now.items() if words != earlier.get(name))
+        # A new name in the place of one that is gone is the same test.
+        renamed += (
+            Renamed(old=f"{path}::{old}", new=f"{path}::{new}")
+            for old, new in zip(earlier, now, strict=False)
+            if step.card.reopens and old not in now and new not in earlier
+        )
 
     def tests_for(line: DodLine) -> list[str]:
         return [f"{path}::{name}" for path, name in written if _mentions(name, line.id)]
 
-    return Tests(named=[Named(line=line.id, tests=tests_for(line)) for line in lines])
-
-
-def _tests_in(text: str) -> dict[str, list[str]]:
-    """Each test's name, with its words, which end at the next test or the next paragraph at the margin."""
-    tests = list(_TEST_NAME.finditer(text))
-    ends = [*(test.start() for test in tests[1:]), len(text)]
-    return {
-        test[1] or test[3]: re.split(r"\n\s*\n(?=\S)", text[test.start() : end])[0].split()
-        for test, end in zip(tests, ends, strict=False)
-    }
+    return Tests(named=[Named(line=line.id, tests=tests_for(line)) for line in lines], renamed=renamed)
 
 
 def _mentions(test: str, line_id: str) -> bool:

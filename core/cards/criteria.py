@@ -16,7 +16,7 @@ from .card import Card
 from .outdating import current_lines, outdated
 from .records import evidence_in
 
-_BUILT = ("implemented", "verified")
+BUILT = ("implemented", "verified")
 _CRITERION = re.compile(r"^###\s+(AC-\d+)\b\W*(.*?)(?=^#|\Z)", re.MULTILINE | re.DOTALL)
 _RETIRED = "This is retired. The product no longer does it, and the tests that asked for it are gone."
 _FENCE = re.compile(r"^```.*$", re.MULTILINE)
@@ -69,7 +69,7 @@ def unproved(spec: SpecSet, cards: Iterable[Card]) -> list[str]:
             return True
         if requirement.id in adopted:
             return not adopted[requirement.id]
-        return requirement.meta.live and (requirement.id in touched or requirement.meta.status not in _BUILT)
+        return requirement.meta.live and (requirement.id in touched or requirement.meta.status not in BUILT)
 
     due = filter(needs_a_card, _in_reading_order(spec.of(Requirement)))
     return [criterion for criterion in _criterion_ids(due) if criterion not in traced]

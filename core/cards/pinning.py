@@ -19,6 +19,7 @@ from .gate.results import file_of
 from .gate.testbed import Testbed, not_installed
 from .ownership import owns
 from .step import CardStep
+from .titles import tests_in
 
 _MOST_GAPS = 20
 _MOST_OUTCOMES = 200
@@ -102,13 +103,13 @@ async def _first_run(step: CardStep, tests: Tests) -> _FirstRun:
 
 
 def _with_tests(card: Card, tests: Tests, change: CodeChange) -> Card:
-    """The files of the named and renamed tests are pinned, with every test file that the author wrote."""
+    """The files of the named tests are pinned, with every test file that the author wrote."""
     tests_by_line = {named.line: named.tests for named in tests.named}
     card = card.but(
         dod=[line.model_copy(update={"tests": tests_by_line.get(line.id, [])}) for line in card.dod],
         renames={renamed.old: renamed.new for renamed in tests.renamed},
     )
-    pins = {*map(file_of, [*card.named_tests, *card.renames.values()]), *filter(is_test_side, change.paths)}
+    pins = {*map(file_of, card.named_tests), *filter(is_test_side, change.paths)}
     return card.but(pinned_tests=sorted(pins & change.after.files.keys()))
 
 
@@ -121,6 +122,10 @@ def _gaps_in_the_files(card: Card, tests: Tests, change: CodeChange) -> Iterator
             yield check.evidence
     for path in sorted(set(map(file_of, card.named_tests)) - change.after.files.keys()):
         yield f"{path} is named, but is not there, or git ignores it"
+    for old, new in card.renames.items():
+        path, title = file_of(new), new.rpartition("::")[2]
+        if path not in change.paths or title in tests_in(change.before.text(path)):
+            yield f"{old} is said to be renamed, but {new} is not a new name in that file"
     yield from (f"no test is named for {named.line}" for named in tests.named if not named.tests)
 
 
@@ -132,6 +137,10 @@ def _gaps_in_the_run(card: Card, testbed: Testbed) -> Iterator[str]:
         raise not_installed(testbed.missing_runner)
     for line in card.dod:
         yield from filter(None, (_gap_in(test, line, card, testbed) for test in line.tests))
+    files_run = {result.path for result in testbed.results.values()}
+    for new in card.renames.values():
+        if file_of(new) in files_run and not testbed.results_of(new):
+            yield f"{new} is given as a new name, but is not in the runner's report"
 
 
 def _gap_in(test: str, line: DodLine, card: Card, testbed: Testbed) -> str | None:

@@ -29,7 +29,7 @@ from ..workspace.tools import Toolbox
 from ..workspace.worktree import Worktree
 from .card import Card
 from .casting import cast
-from .criteria import criteria_now, demands, traceable, unproved
+from .criteria import artifact_of, criteria_now, demands, traceable, unproved
 from .estimates import row_for
 from .integration import Integration
 from .landscape import Landscape, landscape_of
@@ -308,6 +308,8 @@ def _how_accepted(given: Given) -> Acceptance:
 def write_cards(project: Path, spec: SpecSet, cards: Sequence[Card], record: PlanRecord) -> None:
     """Makes these the cards on disk. One that has not changed keeps its bytes. Writing twice does no harm."""
     old, new = cards_in(spec), {card.id: card for card in cards}
+    baseline, left_out = Baseline.of(spec), map(artifact_of, record.left_out)
+    record = record.model_copy(update={"rests_on": {name: baseline.version(name) for name in left_out}})
     texts: Mapping[str, str | None] = {
         **{card_path(card_id): None for card_id in old.keys() - new.keys()},
         **{card_path(card.id): card_text(card) for card in cards if card != old.get(card.id)},

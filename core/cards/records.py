@@ -13,6 +13,7 @@ from ...validators.fingerprint import file_fingerprint
 from ...validators.specset import SpecSet
 from ..engine.files import digest
 from ..errors import GateworkError
+from ..living.baseline import Baseline
 from ..sdlc.front_matter import dump
 from ..sdlc.records import OURS, Stored
 from ..workspace.repository import Repository
@@ -30,7 +31,10 @@ _RESERVED_IDS = ("integration", "plan", "security-review")
 
 
 class PlanRecord(Stored):
-    """`cards` holds the digest of each card as it was accepted; `left_out`, the reason for each criterion."""
+    """`cards` holds the digest of each card as it was accepted; `left_out`, the reason for each criterion.
+
+    `rests_on` holds the version of each requirement of which something was left out.
+    """
 
     folder = "plans"
 
@@ -39,6 +43,7 @@ class PlanRecord(Stored):
     by: str = ""
     cards: dict[str, str]
     left_out: dict[str, str] = {}
+    rests_on: dict[str, str] = {}
 
 
 class Reviewed(BaseModel):
@@ -151,10 +156,12 @@ def free_ids(spec: SpecSet) -> Iterator[str]:
 
 
 def reasons_left_out(spec: SpecSet) -> dict[str, str]:
-    """By criterion, from every plan that was accepted."""
-    return {
-        criterion: why for record in PlanRecord.all_in(spec) for criterion, why in record.left_out.items()
-    }
+    """By criterion, from every plan that was accepted. A reason lapses when its requirement changes."""
+    baseline, reasons = Baseline.of(spec), dict[str, str]()
+    for record in PlanRecord.all_in(spec):
+        changed = {name for name, was in record.rests_on.items() if not baseline.still_proves(name, was)}
+        reasons |= {one: why for one, why in record.left_out.items() if one.partition("/")[0] not in changed}
+    return reasons
 
 
 def card_order(card_id: str) -> tuple[int, str]:

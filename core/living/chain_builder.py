@@ -1,7 +1,7 @@
 """Reads the chain from a project's files. `impact` waits for this, so it does without pydantic."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ...validators.kinds import KINDS, ROOT, StageName, prefix_of, reading_order
@@ -48,6 +48,7 @@ class _Card(KnownFormat, frozen=True, kw_only=True):
     files_owned: _Several = None
     dod: list[_Line] = []
     rests_on: dict[str, str] = {}
+    renames: dict[str, str] = {}
 
 
 class _Built(KnownFormat, frozen=True, kw_only=True):
@@ -168,19 +169,19 @@ class _Builder:
         # A file that a card deleted has no fingerprint.
         fingerprints = {path: content for built in in_order for path, content in built.files.items()}
         pins = {path for built in in_order for path in built.tests}
-        for built in in_order:
+        for place, built in enumerate(in_order, 1):
             taken_over = {
                 name
                 for name, was in built.card.rests_on.items()
                 if was != latest[name] and not baseline.still_proves(name, was)
             }
-            self._add_card(built.card, "built", taken_over)
+            self._add_card(built.card, "built", taken_over, later=in_order[place:])
             for path in filter(fingerprints.get, built.files):
                 self._add_file(
                     path, "built", built.card.id, "is pinned by" if path in pins else "is written for"
                 )
 
-    def _add_card(self, card: _Card, status: str, taken_over: set[str]) -> None:
+    def _add_card(self, card: _Card, status: str, taken_over: set[str], later: Sequence[_Built] = ()) -> None:
         """`taken_over` are the requirements that a later card has proved afresh."""
         self._add(Node(card.id, "card", card.title, status, f"{_CARDS}{card.id}.yaml"))
         self._links += (Link(name, card.id, "proves") for name in card.rests_on if name not in taken_over)
@@ -188,7 +189,10 @@ class _Builder:
             traced = [trace.partition("/")[0] for trace in _listed(line.traces)]
             if taken_over.isdisjoint(traced):
                 self._links += (Link(name, card.id, "proves") for name in traced)
-                for test in _listed(line.tests):
+                tests = _listed(line.tests)
+                for built in later:
+                    tests = [built.card.renames.get(test, test) for test in tests]
+                for test in tests:
                     self._add_test(test, status)
                     self._links += (Link(name, test, "proves") for name in traced)
                     self._links.append(Link(card.id, test, "is pinned by"))

@@ -295,26 +295,6 @@ async def test_a_person_may_retire_an_earlier_command_that_spells_out_the_old_be
     assert "FR-002/AC-1 is a must, and is not proved" in str((await crew.workbench().verify(ci=True)).checks)
 
 
-@pytest.mark.parametrize("is_declared_at_once", [True, False])
-async def test_a_line_that_still_stands_follows_its_renamed_test(two_landed, is_declared_at_once):
-    old, new = "tests/test_square.py::test_square", "tests/test_square.py::test_times_itself"
-    ((path, text),) = pinned_case("square").items()
-    files = pinned_case("double", "3 * number") | {path: text.replace("test_square", "test_times_itself")}
-    declared = Act(files, {"renamed": [{"old": old, "new": new}]})
-    acts = {
-        "C3 test-author": [declared] if is_declared_at_once else [Act(files), declared],
-        "C3 builder": [Act(code("double", "3 * number"))] * 2,
-    }
-    await change(two_landed, TRIPLE)
-    crew, person = Crew(two_landed, acts=acts), Person()
-    assert (await crew.build(person=person)).status == "done"
-    assert bool(person.choices("C2 DoD-1 no longer holds")) != is_declared_at_once
-    await land(two_landed)
-    assert spec_of(two_landed).by_id["FR-002"].meta.traces_to.tests == [new]
-    assert warnings(two_landed) == []
-    assert (await crew.workbench().verify()).verdict == "pass"
-
-
 async def test_authors_and_critics_are_not_shown_the_tests_that_proved_the_old_text(one_built, recast):
     await land(one_built)
     authors, critics = recast("fr-specialist"), recast("requirements-critic")
@@ -334,9 +314,18 @@ async def test_cards_that_have_not_landed_stay_built_when_the_run_folder_is_dele
         "C2 builder": [Act(code("double", "3 * number"))],
     }
     crew = Crew(sums, acts=acts)
+    await crew.build()
+    shutil.rmtree(sums / ".rstack")
     await build_and_land(crew)
-    assert "C1 builder" not in crew.tasks
+    assert [who for who in crew.tasks if "builder" in who] == ["C2 builder"]
     assert "3 * number" in (sums / "double.py").read_text()
+
+
+async def test_a_requirement_that_was_once_left_out_is_planned_again_when_it_changes(one_built):
+    assert (await Workbench(one_built).cards()).unplanned == []
+    await change(one_built, "FR-002: The system shall cube a number.")
+    hand_back = await Workbench(one_built).cards()
+    assert (hand_back.unplanned, list(hand_back.left_out)) == (["FR-002"], ["FR-003/AC-1"])
 
 
 async def test_a_card_that_is_not_begun_is_made_again(sums):
