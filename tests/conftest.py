@@ -4,7 +4,9 @@ import gc
 import os
 import shutil
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 from hypothesis.internal.conjecture import providers
@@ -20,6 +22,14 @@ from tests.support.crew import specified
 from tests.support.repos import lean_python
 from tests.support.runs import REPOSITORY, Person, run, spec_of
 from tests.support.sets import save
+
+
+def pytest_configure():
+    """Git and the gate make and remove files by the hundred thousand, which costs less in memory."""
+    with suppress(OSError):
+        memory = os.statvfs("/dev/shm")
+        if memory.f_bavail * memory.f_frsize > 2**30 and not memory.f_flag & (os.ST_NOEXEC | os.ST_RDONLY):
+            tempfile.tempdir = os.environ.setdefault("TMPDIR", "/dev/shm")
 
 
 def pytest_sessionstart(session):

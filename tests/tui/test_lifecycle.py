@@ -113,10 +113,9 @@ async def test_a_release_is_watched_signed_beside_its_readiness_and_offers_learn
     assert "Name it [better" in kept.learning
 
 
-async def test_an_open_run_takes_the_signature_at_once(sums, api):
+async def test_an_open_run_takes_the_signature_at_once(sums, one_built, api):
     api.play = Crew(sums).on_api
-    await Workbench(sums).build(yes=True)
-    async with workbench(sums) as ui:
+    async with workbench(sums, backend="anthropic") as ui:
         await ui.sees("Every card is done")
         await ui.press("Y", then=("No release has been prepared", "R release"))
         await ui.press("R", then="A accept")

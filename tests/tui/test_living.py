@@ -2,7 +2,6 @@ import pytest
 
 from gatework.core import Workbench
 from gatework.core.sdlc.records import SignOffRecord
-from tests.support.crew import Crew
 from tests.support.living import doubted, edit
 from tests.support.repos import commit, init
 from tests.support.runs import spec_of
@@ -97,9 +96,8 @@ async def test_code_with_no_spec_is_offered_adoption_and_a_quick_job(project):
     [("FR-001: The system shall treble a number.", "FR-001"), ("The system shall halve a number.", "FR-004")],
 )
 async def test_the_board_offers_to_build_a_change_that_was_signed_before_the_cards_landed(
-    sums, request_, uncovered
+    sums, one_built, request_, uncovered
 ):
-    await Crew(sums).build()
     await Workbench(sums, backend="offline").change(request_, yes=True)
     async with workbench(sums) as ui:
         await ui.sees(f"No card covers {uncovered} as", "b build", "L to land", "▸ Cards")

@@ -90,8 +90,7 @@ async def test_a_feature_lands_in_parts(sums):
         await workbench.preview_landing()
 
 
-async def test_cards_land_in_a_clone_that_has_only_the_branch(sums, tmp_path):
-    await Crew(sums).build()
+async def test_cards_land_in_a_clone_that_has_only_the_branch(sums, one_built, tmp_path):
     await Workbench(sums, backend="offline").change("The system shall halve a number.", yes=True)
     git(sums, "add", ".sdlc")
     commit(sums, {"notes.txt": "Written since."})

@@ -305,8 +305,7 @@ async def test_authors_and_critics_are_not_shown_the_tests_that_proved_the_old_t
     assert spec_of(one_built).by_id["FR-001"].meta.traces_to.code == ["double.py"]
 
 
-async def test_cards_that_have_not_landed_stay_built_when_the_run_folder_is_deleted(sums):
-    await Crew(sums).build()
+async def test_cards_that_have_not_landed_stay_built_when_the_run_folder_is_deleted(sums, one_built):
     shutil.rmtree(sums / ".rstack")
     await change(sums, TRIPLE)
     acts = {
