@@ -41,6 +41,11 @@ class Driver:
             await asyncio.sleep(pause := min(pause * 1.5, 0.3))
         raise AssertionError(f"{texts} never showed on:\n{self.screen}")
 
+    async def is_notified(self, words):
+        """Where a notice wraps depends on the length of the paths in it."""
+        await self.sees(words.split()[-1])
+        assert any(words in notice.message for notice in self.app._notifications)
+
     async def press(self, *keys, then=()):
         for pressed in Binding.make_bindings((key.strip() or "space", "") for key in keys):
             event = events.Key(pressed.key, key_to_character(pressed.key))

@@ -64,6 +64,17 @@ async def test_keys_that_spell_markup_are_shown_in_hints(signed, settings):
 async def test_a_broken_keymap_names_its_line_and_a_disabled_key_says_why(signed, settings):
     settings("workbench:\n  keys:\n    set.queue: Q\n    set.search: j\n")
     async with workbench(signed, size=(200, 40)) as ui:
-        await ui.sees("config.yaml:4: set.search: j is also list.next", "/ search", "r queue", "5 of 5 FRs")
+        await ui.is_notified("config.yaml:4: set.search: j is also list.next")
+        await ui.sees("/ search", "r queue", "5 of 5 FRs")
         await ui.press("m", then="The set has no older shapes.")
         await ui.press("question_mark", then="Not now: Nothing is in doubt.")
+
+
+async def test_a_notice_that_only_just_wraps_does_not_hide_the_next(project):
+    async with workbench(project, size=(100, 24)) as ui:
+        await ui.sees("What do you want")
+        for length in range(58, 66):
+            ui.app.clear_notifications()
+            ui.app.notify("x" * length + " ends")
+            ui.app.notify(f"After {length}")
+            await ui.sees("ends", f"After {length}")

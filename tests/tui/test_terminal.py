@@ -72,7 +72,7 @@ async def test_a_theme_of_ones_own_is_remembered_and_read_again_when_it_is_saved
         await ui.press("ctrl+t", "ctrl+t", "ctrl+t", then="What do you want")
         assert (ui.app.screen.styles.background.hex, ui.app.current_theme.dark) == ("#FFF0E0", False)
         save("background: nothing", 1)
-        await ui.sees("my paper.yaml:1: background is not a colour")
+        await ui.is_notified("my paper.yaml:1: background is not a colour")
         save("background: navy", 2)
         while ui.app.screen.styles.background.hex != "#000080":
             await ui.press()
