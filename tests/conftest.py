@@ -19,9 +19,12 @@ from gatework.core.settings import settings_path
 from gatework.core.workspace.sandbox import why_no_sandbox
 from tests.support.api import LoopbackApi
 from tests.support.crew import specified
+from tests.support.prepared import all_landed, one_built, prepared, two_built, two_landed
 from tests.support.repos import lean_python
 from tests.support.runs import REPOSITORY, Person, run, spec_of
 from tests.support.sets import save
+
+__all__ = ["all_landed", "one_built", "prepared", "two_built", "two_landed"]
 
 
 def pytest_configure():
