@@ -48,7 +48,7 @@ def item_view(item: ReviewItem, *, as_diff: bool) -> Blocks:
     if item.description:
         yield styled(item.description)
     if item.state == "dropped":
-        yield styled(("Dropped: this draft will not be written. What was signed before stays.", "red"))
+        yield styled(("Dropped: this draft will not be written.", "red"))
     for doubt in item.doubts:
         yield from _doubt_view(doubt)
     for source in item.sources:

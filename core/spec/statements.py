@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from ...agents.contracts.common import Statement
+from ...validators.sentences import sentence_spans
 from ...validators.text import one_line, shorten
 from ..errors import GateworkError
 
@@ -26,10 +27,6 @@ _MARKDOWN = (
     .enable("table")
     .disable(["code", "reference", "inline"])
 )
-_SENTENCE_END = re.compile(
-    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\b[A-Z])(?<!\b[DM]r)(?<!\bMrs)[.!?][)\"”'*]*\s+(?=[^\sa-z])|[。！？]\s*(?![」）)])"
-)
-_CODE_SPAN = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^”]*”")
 _TYPED_BULLET = re.compile(r"(?:[•◦▪‣·・–—●■]\s*|(?:[-*+]|\d{1,2}[.)]|\[[ xX]\])\s+)+")
 _UNFINISHED = re.compile(r"(?:[,、]|\b(?:an?|the|of|and|or|to|in|on|for|with|by|is|are|as|from|that|than))$")
 _STEP = re.compile(r"[*_]*(given|when|then|and|but)\b", re.IGNORECASE)
@@ -187,7 +184,7 @@ class _Reader:
             if _TYPED_BULLET.match(joined):
                 yield _Piece(whole.section, _without_bullet(joined), "item", first, first + len(group) - 1)
             else:
-                for start, end in _sentences(joined):
+                for start, end in sentence_spans(joined):
                     at = first + joined.count("\n", 0, start)
                     sentence = joined[start:end].rstrip()
                     yield _Piece(whole.section, one_line(sentence), "prose", at, at + sentence.count("\n"))
@@ -246,12 +243,6 @@ def _is_next_step(start: _Piece, piece: _Piece) -> bool:
 def _keyword(piece: _Piece) -> str:
     step = _STEP.match(piece.text)
     return step[1].lower() if step else ""
-
-
-def _sentences(text: str) -> Iterator[tuple[int, int]]:
-    unquoted = _CODE_SPAN.sub(lambda span: "X" * len(span[0]), text)
-    ends = [found.end() for found in _SENTENCE_END.finditer(unquoted)]
-    return zip([0, *ends], [*ends, len(text)], strict=True)
 
 
 def _heading(node: SyntaxTreeNode) -> str:

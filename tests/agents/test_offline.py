@@ -83,6 +83,15 @@ async def test_a_plain_sentence_is_not_lost_among_others_that_say_must(project):
     assert len(spec_of(project).of(Requirement)) == 5
 
 
+async def test_each_sentence_of_an_answer_is_a_requirement_of_its_own(project):
+    said = ["The list loads within 2 seconds.", "Phone numbers must be encrypted."]
+    person = Person({"How fast": " ".join(said)})
+    await run(project, person, idea="It shall list rides. It shall book one.", through="requirements")
+    qualities = [one.meta.description for one in spec_of(project).of(Requirement) if one.id.startswith("NFR")]
+    assert qualities == [said[0], "Phone numbers shall be encrypted."]
+    assert dict(person.choices("anything wrong")[0].facts)["Core functionality"].endswith("book one.")
+
+
 async def test_no_figure_is_invented_and_every_guess_is_marked_low(project):
     await run(project)
     spec = spec_of(project)

@@ -13,6 +13,7 @@ from .phrasing import plain, title_of
 from .sorting import is_structured
 
 NOTHING = "None"
+_LONGEST_SUMMARY = 400
 
 
 class Probe(NamedTuple):
@@ -166,9 +167,10 @@ def _summary(area: str, evidence: list[str]) -> str:
         if roles := dict.fromkeys(story["who"].split(" ", 1)[1] for story in stories):
             return ", ".join(roles)
     first, *others = map(plain, evidence)
-    if area in _SORTED_AREAS and others:
+    whole = first if area == "problem_domain" else " ".join([first, *others])
+    if area in _SORTED_AREAS and others and len(whole) > _LONGEST_SUMMARY:
         return f"{shorten(first, 200)} (and {len(others)} more)"
-    return shorten(first if area == "problem_domain" else " ".join([first, *others]), 200)
+    return shorten(whole, _LONGEST_SUMMARY)
 
 
 def _own_questions(task: InterviewTask) -> list[Gap]:

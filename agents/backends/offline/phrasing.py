@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ....validators.ambiguity import vague_words
+from ....validators.sentences import sentence_spans
 from ....validators.text import shorten
 from ....validators.words import VERBS
 from ...contracts.common import CORRECTION, Doubts, Revision, Statement
@@ -44,6 +45,15 @@ def words_of(statement: Statement) -> str:
     main = row.pop(next(asking, next(iter(row))))
     others = "; ".join(f"{column}: {value}" for column, value in row.items())
     return f"{main.rstrip('.')} ({others})" if others else main
+
+
+def parts_of(statement: Statement) -> list[Statement]:
+    """A brief arrives in sentences, but an answer arrives whole."""
+    text = statement.text
+    if statement.form != "answer" or scenario_of(text):
+        return [statement]
+    sentences = filter(None, (text[start:end].strip() for start, end in sentence_spans(text)))
+    return [statement.model_copy(update={"text": words}) for words in sentences]
 
 
 def sentence(text: str) -> str:

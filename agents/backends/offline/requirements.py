@@ -26,6 +26,7 @@ from .classifying import FIGURE, OBLIGATION, STORY, priority_of, quality_of
 from .phrasing import (
     corrections,
     doubts,
+    parts_of,
     reason_of,
     scenario_of,
     sentence,
@@ -136,8 +137,9 @@ def _bound(job: Job) -> Bound:
 def _jobs(task: DraftingTask) -> Iterator[Job]:
     known = {statement.id: statement for statement in (*task.statements, *task.context.answers)}
     for need in task.needs:
-        first, *measures = cited = [known[statement_id] for statement_id in need.statements]
-        fields = _fields("", first, cited) | {"tier": need.tier}
+        whole, *measures = (known[statement_id] for statement_id in need.statements)
+        first = next((part for part in parts_of(whole) if title_of(words_of(part)) == need.summary), whole)
+        fields = _fields("", first, [first, *measures]) | {"tier": need.tier}
         yield Job(first, measures[0].text if measures else "", need.category == "business_rule", fields)
     for revision, words in corrections(task.revise):
         correction = next(one for one in known.values() if comparable(one.text) == comparable(words))

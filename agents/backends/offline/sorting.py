@@ -8,7 +8,7 @@ from ....validators.text import comparable
 from ...contracts.common import Statement
 from ...contracts.requirements import Category, Need, Note, Repeat, Sorting, SortingTask, Term
 from .classifying import STORY, is_stated_requirement, sort_statement
-from .phrasing import shall_sentence, title_of, words_of
+from .phrasing import parts_of, shall_sentence, title_of, words_of
 
 _NO_ANSWER = re.compile(
     r"(?:no\W+)?(?:none|no|nothing|n/a|not really)"
@@ -37,7 +37,7 @@ def sort(task: SortingTask) -> Sorting:
     existing = {comparable(summary.text): summary.id for summary in task.existing}
     measures = _measures(task.context.answers)
     sorting = Sorting(needs=[], repeats=[], notes=[], terms=[])
-    for statement in task.statements:
+    for statement in (part for whole in task.statements for part in parts_of(whole)):
         text, ids = words_of(statement), [statement.id]
         kind = sort_statement(statement, structured=structured)
         if statement.form == "answer" and (is_nothing(text) or statement.id in measures.values()):
