@@ -24,11 +24,11 @@ def is_code(path: str) -> bool:
 
 def backfilled(spec: SpecSet) -> dict[str, str]:
     """The files that change, with their new text."""
-    proved = list(evidence_in(spec).values())
+    stored, proved = Evidence.all_in(spec), list(evidence_in(spec).values())
     latest_code = {path: content for evidence in proved for path, content in evidence.code.items()}
     removed = {path for path, content in latest_code.items() if not content}
-    retired = _named_tests(Evidence.all_in(spec)) - _named_tests(proved)
-    given_up = _given_up(Evidence.all_in(spec))
+    retired = _named_tests(stored) - _named_tests(proved)
+    given_up = _given_up(stored)
     links = {name: _Links(tests=[], code=[]) for name in given_up} | _links(proved, removed)
     unproved = (one.id for one in spec.live(Requirement) if one.id in given_up and one.meta.status in BUILT)
     statuses = dict.fromkeys(unproved, "approved") | _statuses(spec, proved)

@@ -131,7 +131,7 @@ async def _base(context: BuildContext, may_write: bool) -> tuple[str, str]:
     """The newest state of the work. A builder's branch must not carry the user's uncommitted changes."""
     repository, integration = context.repository, Integration(context.repository)
     tip = await integration.tip()
-    if tip and evidence_in(await integration.spec_at(tip)).keys() - evidence_in(context.spec).keys():
+    if tip and (await integration.evidence()).keys() - evidence_in(context.spec).keys():
         return tip, f"{integration.branch} ({tip[:8]})"
     head = await repository.commit_of("HEAD")
     if not may_write:
