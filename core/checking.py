@@ -102,5 +102,6 @@ def _coverage(spec: SpecSet) -> dict[str, tuple[int, int]]:
     if "qa" in spec.stages:
         tested = spec.cited_by(Strategy)
         shares["requirements with a test strategy"] = requirements, tested
-        shares["ASRs with a test strategy"] = requirements.intersection(asr_ids(spec.text(DRIVERS))), tested
+        significant = requirements.intersection(asr_ids(spec.text(DRIVERS)))
+        shares["architecturally significant ones with a test strategy"] = significant, tested
     return {name: (len(ids & covered), len(ids)) for name, (ids, covered) in shares.items() if ids}

@@ -1,7 +1,7 @@
 """How one item reads: what it rests on, then its diff or its rendered text."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from rich.markdown import Markdown
 from rich.text import Text
@@ -9,6 +9,7 @@ from rich.text import Text
 from ..core.engine.writer import Change
 from ..core.spec.review import ReviewItem
 from ..validators.document import FRONT_MATTER
+from ..validators.kinds import KINDS, prefix_of
 from ..validators.text import count, visible
 from .blocks import QUERY, Blocks, bullet, heading, hint
 from .diff import SIGN_COLOURS, hunks
@@ -32,6 +33,14 @@ def open_questions(questions: Mapping[str, str]) -> Blocks:
     if questions:
         yield heading(count(len(questions), "open question"))
         yield from (bullet((f"{name} ", "yellow"), text) for name, text in questions.items())
+
+
+def legend(items: Iterable[ReviewItem]) -> Blocks:
+    """What the IDs in a list stand for."""
+    in_use = {prefix_of(item.id) for item in items}
+    if kinds := [(prefix, kind) for prefix, kind in KINDS.items() if prefix in in_use]:
+        yield ""
+        yield from (hint(f"{prefix:<4}{kind.noun}") for prefix, kind in kinds)
 
 
 def source_view(item: ReviewItem, marked_line: int | None) -> Blocks:

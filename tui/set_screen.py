@@ -17,10 +17,10 @@ from ..core.workbench import Workbench
 from ..core.workspace.editor import edit_file
 from ..validators.kinds import STAGE_TITLES, STAGES
 from ..validators.text import count, shorten
-from .blocks import Blocks, bullet
+from .blocks import Blocks, bullet, hint
 from .dialogs import ReadingDialog
 from .editing import outside
-from .item_view import diff_view, open_questions
+from .item_view import diff_view, legend, open_questions
 from .keys.keymap import key
 from .keys.reasons import Explaining, unless
 from .keys.table import GO, SET
@@ -166,7 +166,7 @@ class SetScreen(Explaining, Screen[None]):
         self._top_bar.show_goal(status.product or workbench.project.name)
         self._top_bar.show_spend(status.run)
         self._show()
-        self._top_bar.show_stages(await finished_stages(workbench, status), None)
+        self._top_bar.show_stages(await finished_stages(workbench, status))
         report = await workbench.check()
         self._doubts = await in_thread(workbench.doubts)
         commands = [finding.fix for finding in report.findings if finding.fix.startswith("run `gatework")]
@@ -175,6 +175,7 @@ class SetScreen(Explaining, Screen[None]):
         self._overview = [
             *_cautions(self._doubts, can_migrate=self._can_migrate),
             *_overview(status, report, count_cards(workbench.project)),
+            *legend(self._items),
         ]
         self.findings.show([], report.findings)
         self.findings.set_class(not report.findings, "-empty")
@@ -228,6 +229,11 @@ def _overview(status: ProjectStatus, report: CheckReport, cards: int) -> Blocks:
     yield bullet((f"{'Cards':<14}", "bold"), board)
     for name, (covered, total) in report.coverage.items():
         yield styled((f"{covered} of {total} {name}", "dim" if covered == total else "yellow"))
+    if any(stage.review_queue for stage in status.stages):
+        yield hint(
+            f"\n? marks what its author was unsure of, and signing keeps the mark; {key('set.queue')} lists them. "
+            f"When you are sure of one, raise its confidence with {key('set.edit')}."
+        )
     if (run := status.run) and run.spend.tokens:
         yield styled(
             (f"\nThe last run spent {run.spend.cost}", "bold blue"),

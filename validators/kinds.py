@@ -14,19 +14,20 @@ class Kind(NamedTuple):
     type: str
     stage: StageName
     folder: str
+    noun: str
 
 
 KINDS = {
-    "FR": Kind("functional", "requirements", "functional"),
-    "NFR": Kind("non_functional", "requirements", "non-functional"),
-    "CON": Kind("constraint", "requirements", "constraints"),
-    "BR": Kind("business_rule", "requirements", "business-rules"),
-    "UC": Kind("use_case", "requirements", "use-cases"),
-    "CMP": Kind("component", "design", "components"),
-    "IF": Kind("interface", "design", "interfaces"),
-    "ADR": Kind("adr", "design", "adr"),
-    "DIA": Kind("diagram", "design", "diagrams"),
-    "TS": Kind("test_strategy", "qa", "strategy"),
+    "FR": Kind("functional", "requirements", "functional", "functional requirement"),
+    "NFR": Kind("non_functional", "requirements", "non-functional", "non-functional requirement"),
+    "CON": Kind("constraint", "requirements", "constraints", "constraint"),
+    "BR": Kind("business_rule", "requirements", "business-rules", "business rule"),
+    "UC": Kind("use_case", "requirements", "use-cases", "use case"),
+    "CMP": Kind("component", "design", "components", "component"),
+    "IF": Kind("interface", "design", "interfaces", "interface"),
+    "ADR": Kind("adr", "design", "adr", "decision record"),
+    "DIA": Kind("diagram", "design", "diagrams", "diagram"),
+    "TS": Kind("test_strategy", "qa", "strategy", "test strategy"),
 }
 REQUIREMENTS = tuple(prefix for prefix, kind in KINDS.items() if kind.stage == "requirements")
 DESIGNS = tuple(prefix for prefix, kind in KINDS.items() if kind.stage == "design")

@@ -143,6 +143,7 @@ class Planning:
         self.worktree = Worktree(self.repository, "plan")
 
     async def settle(self, criteria: list[str]) -> None:
+        # One at a time: two cards drafted at once could each come to depend on the other.
         for card in list(self.cards):
             if outdated(self.spec, card):
                 await self._bring_up_to_date(card)

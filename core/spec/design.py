@@ -270,6 +270,6 @@ class DesignStage(Stage):
             if coverage.verdict == "unaddressed":
                 owner = next((one for one in coverage.addressed_by if one in self.desk.drafts), "new:CMP")
                 problem = f"{coverage.requirement} is not met. {coverage.note}"
-                yield remark(owner, "unmet ASR", problem, [coverage.requirement])
+                yield remark(owner, "unmet driver", problem, [coverage.requirement])
         if unserved := self._unserved(spec):
             yield remark("new:CMP", "coverage", f"No component serves {', '.join(unserved)}.", unserved)

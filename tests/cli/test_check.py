@@ -27,7 +27,7 @@ def test_a_finding_reads_like_a_compilers(cli, project, files):
             "",
             "5 of 5 FRs with a component",
             "7 of 8 requirements with a test strategy",
-            "2 of 2 ASRs with a test strategy",
+            "2 of 2 architecturally significant ones with a test strategy",
             "25 artifacts: 1 error, 0 warnings, 0 notes",
             "",
         ],

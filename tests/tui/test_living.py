@@ -55,9 +55,23 @@ async def test_a_change_waits_at_its_impact_and_is_resumed_and_signed(signed):
         await ui.press("enter", then="Go on?")
         await ui.press("enter", then=("The change, drafted by", "It waits for your sign-off"))
         await ui.press("2", then=("link-analyst", "change-analyst"))
-        await ui.press("4")
+        await ui.press("4", then=("▸ Reqs ▸ Design ▸ QA", "CMP component"))
         await ui.press("A", "y", then=("The change is signed", "Revised: FR-002", "cards and build"))
     assert spec_of(signed).by_id["FR-002"].meta.description == LONGER
+
+
+async def test_a_drop_that_would_cost_calls_asks_first(signed, api):
+    async with workbench(signed) as ui:
+        await ui.sees("C change")
+        await ui.press("C", then="Change the spec")
+        await ui.say(LONGER, then="Go on?")
+        await ui.press("enter", then="The change, drafted by")
+        calls = len(api.requests)
+        ui.app.screen.sign_off.select("FR-002")
+        await ui.press("x", then="Drop FR-002?")
+        await ui.press("enter", "escape", then="It waits for your sign-off")
+        assert len(api.requests) == calls
+        await ui.press("x", "y", then="✗ FR-002")
 
 
 async def test_the_trace_walks_both_ways_and_leads_to_a_doubt(signed):

@@ -83,7 +83,7 @@ def all_cards(hand_back: HandBack) -> Blocks:
         slots = ", ".join(f"{slot} {tokens(used)}" for slot, used in spend.by_slot.items())
         yield fact("Spent", dollars(spend.usd), (f"  {slots}", "dim"))
     if spend.wall_min:
-        yield fact("Time", f"{spend.wall_min} min")
+        yield fact("Time", f"{spend.wall_min} min", ("  when the run last stopped", "dim"))
     yield ""
     for card in cards:
         yield from _card_in_brief(card)

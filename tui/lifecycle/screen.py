@@ -128,7 +128,7 @@ class LifecycleScreen(Explaining, PanedScreen):
         self.top_bar.show_goal(status.product or self._workbench.project.name)
         is_releasing = run and run.job == "release" and run.state != "done"
         finished = await finished_stages(self._workbench, status)
-        self.top_bar.show_stages(finished, "release" if is_releasing else None)
+        self.top_bar.show_stages(finished, *(["release"] if is_releasing else []))
 
     async def _load_panes(self) -> None:
         for pane in sorted(self._by_name.values(), key=lambda pane: pane is not self.current):

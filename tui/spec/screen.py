@@ -10,7 +10,7 @@ from ...core.engine import events as run
 from ...core.engine.questions import Answer, Choice, Question
 from ...core.spec.events import CriticFinding, Critiqued, StageFinished, StageStarted
 from ...core.spec.review import SignOff
-from ...validators.kinds import StageName
+from ...validators.kinds import STAGES, StageName
 from ..attention import waiting_for_the_person
 from ..demo_cues import cue, narrate
 from ..keys.keymap import key
@@ -34,7 +34,7 @@ class SpecScreen(PanedScreen):
     def __init__(self, goal: str, *, is_change: bool = False) -> None:
         """A change passes through its stages to one sign-off, so what each of them shows is kept."""
         self.interview, self.agents, self.findings = InterviewPane(), AgentsPane(), FindingsPane()
-        self.sign_off = SignOffPane("The change" if is_change else "")
+        self.sign_off = SignOffPane(is_change=is_change)
         panes = (self.interview, self.agents, self.findings, self.sign_off)
         super().__init__(goal, dict(zip(_PANE_NAMES, panes, strict=True)), self.agents)
         self.has_started = False
@@ -52,7 +52,7 @@ class SpecScreen(PanedScreen):
         yield from (self.status_line, self.others, KeyBar())
 
     def on_mount(self) -> None:
-        self.top_bar.show_stages([], None)
+        self.top_bar.show_stages([])
         self._enter("-working", self.agents)
 
     def on_findings_pane_chosen(self, chosen: FindingsPane.Chosen) -> None:
@@ -80,7 +80,7 @@ class SpecScreen(PanedScreen):
                 self._begin(event.stage)
             case StageFinished():
                 self._finished.append(event.stage)
-                self.top_bar.show_stages(self._finished, None)
+                self.top_bar.show_stages(self._finished)
             case run.AgentStreamed():
                 self.agents.take(event)
             case run.AgentStarted() | run.AgentWaiting() | run.AgentRejected() | run.AgentFinished():
@@ -131,7 +131,7 @@ class SpecScreen(PanedScreen):
         cue(self, question)
         if isinstance(question, SignOff):
             if self._is_change:
-                self.top_bar.show_stages([], None)
+                self.top_bar.show_stages([], *STAGES)
             self.findings.show(question.critic_findings, question.rule_findings)
             self._enter("-signing", self.sign_off)
             return await self.sign_off.ask(question)

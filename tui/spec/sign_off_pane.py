@@ -9,13 +9,13 @@ from ...core.engine.questions import Accept, Answer, Correct, Drop, Edit, KeepDr
 from ...core.engine.writer import Change
 from ...core.spec.review import ReviewItem, SignOff
 from ...core.workspace.editor import edited
-from ...validators.kinds import STAGE_TITLES
+from ...validators.kinds import REQUIREMENTS, STAGE_TITLES, prefix_of
 from ...validators.text import count
 from ..blocks import DOT, FAILURE, Blocks, bullet, heading, hint
 from ..demo_cues import recorded_correction
-from ..dialogs import TextDialog, rewording_dialog
+from ..dialogs import ReadingDialog, TextDialog, rewording_dialog
 from ..editing import outside
-from ..item_view import open_questions
+from ..item_view import legend, open_questions
 from ..keys.keymap import key
 from ..keys.reasons import unless
 from ..keys.table import DIFF, SIGN_OFF
@@ -29,11 +29,10 @@ from .sign_dialog import SignDialog, count_unread_doubts
 class SignOffPane(DiffKeys, Browser):
     BINDINGS = [*SIGN_OFF, *DIFF]
 
-    def __init__(self, subject: str = "") -> None:
-        """`subject` names what is signed, if that is not one stage."""
+    def __init__(self, *, is_change: bool = False) -> None:
         super().__init__(as_diff=True)
         self.question: SignOff | None = None
-        self._subject = subject
+        self._is_change = is_change
         self._size_of_diff = ""
         # Keys can come faster than the diff is rendered anew.
         self._decisions = asyncio.Queue[Answer]()
@@ -96,8 +95,18 @@ class SignOffPane(DiffKeys, Browser):
         self.rows.highlighted = self.rows.position + 1
 
     def action_drop(self) -> None:
-        if self.item:
-            self._decide(Drop(item=self.item.id))
+        if not (item := self.item) or not self._allows(Drop(item=item.id)):
+            return
+
+        def drop(is_meant: bool | None) -> None:
+            if is_meant:
+                self._decide(Drop(item=item.id))
+
+        if self._costs_calls_to_drop(item):
+            cost = "Agents then draft this change's design and QA again, without it."
+            self.app.push_screen(ReadingDialog(f"Drop {item.id}?", [cost], "drop", is_long=False), drop)
+        else:
+            drop(True)
 
     def action_correct(self) -> None:
         if (item := self.item) and self._allows(Correct(item=item.id, text="…")):
@@ -129,6 +138,10 @@ class SignOffPane(DiffKeys, Browser):
             self.question and all(author.startswith("offline") for author in self.question.drafted_by)
         )
 
+    def _costs_calls_to_drop(self, item: ReviewItem) -> bool:
+        is_requirement = prefix_of(item.id) in REQUIREMENTS and item.state != "dropped"
+        return self._is_change and is_requirement and not self._is_offline
+
     def _correction_dialog(self, item: ReviewItem) -> TextDialog:
         title = f"Correct {item.id} {item.title}"
         if self._is_offline:
@@ -151,7 +164,7 @@ class SignOffPane(DiffKeys, Browser):
         self.question = question
         offline = "no model was used · " if self._is_offline else ""
         self.label(self._title(question), footnote=f"{offline}diff {question.digest[:8]}")
-        self.show(list(_overview(question, self._subject or STAGE_TITLES[question.stage])), question.items)
+        self.show(list(_overview(question, is_change=self._is_change)), question.items)
         self.refresh_bindings()
 
     def _title(self, question: SignOff) -> str:
@@ -183,14 +196,18 @@ def _size_of_diff(question: SignOff) -> str:
     return f"{count(len(files), 'file')} +{added} −{removed}"
 
 
-def _overview(question: SignOff, subject: str) -> Blocks:
+def _overview(question: SignOff, *, is_change: bool) -> Blocks:
+    subject = "The change" if is_change else STAGE_TITLES[question.stage]
     yield styled((f"{subject}, drafted by {', '.join(question.drafted_by)}.", "bold"))
     yield hint("Items marked ? come first. Nothing is written until you sign.")
     for error in question.errors:
         yield bullet(FAILURE, (f"{error.artifact_id or error.path}: {error.message}", "red"))
     yield from open_questions(question.open_questions)
+    if question.open_questions and not is_change and question.stage != "qa":
+        yield hint("You can sign with them open. The next stage begins by offering to settle them.")
     if question.unused:
         yield heading(f"{count(len(question.unused), 'statement')} that no requirement cites")
         for unused in question.unused:
             yield bullet(DOT, unused.text, (f"  {unused.place}: {unused.fate}", "dim"))
         yield hint(f"To make one a requirement, ask for it as a change ({key('go.change')}) after this run.")
+    yield from legend(question.items)

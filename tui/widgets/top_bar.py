@@ -28,7 +28,7 @@ _SHORT_TITLES_BELOW = 130
 class _State:
     goal: str = ""
     finished: Collection[str] | None = None
-    current: str | None = None
+    current: Collection[str] = ()
     meter: Part = ""
     detail: str = ""
 
@@ -45,7 +45,8 @@ class TopBar(Widget):
     def show_goal(self, goal: str) -> None:
         self._change(goal=goal)
 
-    def show_stages(self, finished: Collection[str], current: str | None) -> None:
+    def show_stages(self, finished: Collection[str], *current: str) -> None:
+        """A change is signed in several stages at once."""
         self._change(finished=tuple(finished), current=current)
 
     def show_meter(self, text: str, style: str = "", detail: str = "") -> None:
@@ -90,7 +91,7 @@ class TopBar(Widget):
         for stage, title in titles.items():
             if stage in state.finished:
                 yield f"✓ {title} ", "$success"
-            elif stage == state.current:
+            elif stage in state.current:
                 yield f"▸ {title} ", "bold"
             else:
                 yield f"· {title} ", "dim"

@@ -7,7 +7,7 @@ from ....validators.text import count
 from ..card import DodLine
 from . import regressions
 from .links import broken_links
-from .results import Result, file_of
+from .results import Result, file_of, set_apart
 from .runners import ends_in_the_runner
 from .testbed import Testbed
 from .trials import Trial
@@ -32,7 +32,7 @@ class Comparison:
     async def proof(self, line: DodLine) -> Proof:
         faults = [fault for test in line.tests for fault in self._faults_of(test, line.preserves)]
         story = "passed before and after" if line.preserves else "failed at the pinned commit, and now passes"
-        shown = [f"{test} {story}" for test in line.tests]
+        shown = [f"{set_apart(test)} {story}" for test in line.tests]
         if line.links:
             shown.append(f"the links in {', '.join(line.links)} resolve")
             faults += broken_links(line.links, self.after.export)
@@ -86,17 +86,18 @@ class Comparison:
 
     def _faults_of(self, test: str, preserves: bool) -> Iterator[str]:
         before, after = self.before.results_of(test), self.after.results_of(test)
+        name = set_apart(test)
         if not after:
-            yield f"{test} is not in the runner's report: it is missing or deselected, or the run ended early"
+            yield f"{name} is not in the runner's report: it is missing or deselected, or the run ended early"
         elif unsound := [case for case in after if not case.passed]:
             yield from map(str, unsound[:_MOST_CASES_SHOWN])
         elif len(after) < len(before):
-            yield f"{test} had {len(before)} cases at the pinned commit, and now has {len(after)}"
+            yield f"{name} had {len(before)} cases at the pinned commit, and now has {len(after)}"
         elif preserves and not (before and all(case.passed for case in before)):
-            yield f"{test} is marked `preserves`, but did not pass at the pinned commit"
+            yield f"{name} is marked `preserves`, but did not pass at the pinned commit"
         elif not preserves and not self._failed_at_first(test):
             how = "already passed" if any(case.passed for case in before) else "did not run"
-            yield f"{test} {how} at the pinned commit, so it proves nothing about this change"
+            yield f"{name} {how} at the pinned commit, so it proves nothing about this change"
 
     def _failed_at_first(self, test: str) -> bool:
         before = self.before

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from ....validators.code.change import is_test_side
 from ....validators.text import count
 from .change import CodeChange
-from .results import Result, results_of
+from .results import Result, results_of, set_apart
 from .testbed import Testbed
 from .verdict import Fault
 
@@ -35,7 +35,7 @@ def lost_tests(
             yield Fault(f"{now}; it passed before", status)
         elif was.family not in gained_families and not (is_edited and was.trail[-1] in gained_titles):
             status = "needs-review" if is_edited else "fail"
-            yield Fault(f"{was.name} passed before, and no longer runs", status)
+            yield Fault(f"{set_apart(was.name)} passed before, and no longer runs", status)
 
 
 def _renamed(after: Testbed, gained: Sequence[Result], old: Iterable[Result]) -> set[str]:
@@ -58,7 +58,7 @@ def dodged_tests(before: Testbed, after: Testbed, pinned: Collection[str]) -> It
     for name, now in after.results.items():
         was = before.results.get(name)
         if now.path in pinned and now.outcome == "skipped" and was and was.outcome == "failed":
-            yield Fault(f"{name} failed at the pinned commit, and is now skipped")
+            yield Fault(f"{set_apart(name)} failed at the pinned commit, and is now skipped")
 
 
 def new_failures(before: Testbed, after: Testbed, pinned: Collection[str]) -> Iterator[Fault]:
@@ -82,7 +82,7 @@ def propped_tests(before: Testbed, after: Testbed, restored: Sequence[Result]) -
     for was in before.results.values():
         now = by_name.get(was.name) or by_name.get(was.path)
         if was.passed and now and now.is_bad and not _follows_a_move(now, after.commands.change):
-            yield Fault(f"{was.name} {why}; without them, {now}", "needs-review")
+            yield Fault(f"{set_apart(was.name)} {why}; without them, {now}", "needs-review")
 
 
 def _follows_a_move(restored: Result, change: CodeChange) -> bool:

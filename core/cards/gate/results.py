@@ -19,7 +19,7 @@ class Result(NamedTuple):
     message: str = ""
 
     def __str__(self) -> str:
-        return f"{self.name} {_IN_WORDS[self.outcome]}" + (self.message and f": {self.message}")
+        return f"{set_apart(self.name)} {_IN_WORDS[self.outcome]}" + (self.message and f": {self.message}")
 
     @property
     def passed(self) -> bool:
@@ -65,3 +65,8 @@ def worst_of_each(results: Iterable[Result]) -> list[Result]:
     """A report that says both that a test failed and that it passed is believed in the first."""
     ranked = sorted(results, key=lambda result: _WORST_LAST.index(result.outcome))
     return list({result.name: result for result in ranked}.values())
+
+
+def set_apart(test: str) -> str:
+    """A name that is a sentence would run into the words around it."""
+    return f"“{test}”" if " " in test else test
