@@ -20,6 +20,11 @@ STORY = re.compile(
 )
 OBLIGATION = _words("shall|must")
 RANK_COLUMN = _words("priority|moscow")
+# "A board for our choir", but not "A member pays for a book".
+PRODUCT_NAMED = re.compile(
+    r"An? (?:[\w-]+ ){0,3}(?:app|application|board|bot|CLI|game|library|service|site|tool|tracker|website)"
+    r"(?:(?P<what_it_does> (?:that|to|where|which|with) )| for [^,;:]+$|\.?$)"
+)
 FIGURE = re.compile(r"(?<![\w.-])\d")
 _BEHAVIOUR = _words(
     "should|can|cannot|system may|will|needs?|wants?|allows?|lets?|supports?"

@@ -76,7 +76,8 @@ def components(task: ComponentTask) -> Components:
         else:
             duty = f"Carries out the requirements grouped under “{name}”."
             reply.items.append(_component("", name, duty, "internal", served, needs))
-    reply.items.extend(_component("", name, f"Provides {name}.", "external", [], []) for name in outside)
+    unstated = "Serves the system from outside; the owner did not say with what."
+    reply.items.extend(_component("", name, unstated, "external", [], []) for name in outside)
     for revision, words in corrections(task.revise):
         old = next(component for component in task.components if component.id == revision.id)
         needs = re.findall(rf"^- ({_ACCESS}.+): [^:]+$", revision.current, re.MULTILINE)
@@ -148,11 +149,12 @@ def c4_model(task: C4Task) -> C4Model:
     internal = [component.id for component in task.components if component.boundary == "internal"]
     if task.current and task.current.containers:
         return _revised_model(task.current, internal, task.corrections)
+    store = answer_on("persistence", task.context)
     whole = Container(
         key="application",
         name=name,
         technology=answer_on("runtime_and_stack", task.context) or "Not stated",
-        description="The whole system, taken as one unit.",
+        description="The whole system, taken as one unit." + (store and sentence(f" Its data: {store}")),
         components=internal,
     )
     entrypoint = whole.key if internal else ""

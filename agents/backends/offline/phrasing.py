@@ -9,7 +9,7 @@ from ....validators.text import shorten
 from ....validators.words import VERBS
 from ...contracts.common import CORRECTION, Doubts, Revision, Statement
 from ...contracts.requirements import Criterion
-from .classifying import OBLIGATION, RANK_COLUMN, STORY
+from .classifying import OBLIGATION, PRODUCT_NAMED, RANK_COLUMN, STORY
 from .headings import cells
 
 _EMPHASIS = re.compile(r"(`[^`]*`)|\*\*(?=\S)(.+?)\*\*|(?<!\w)__(?=\W)(.+?)__(?!\w)")
@@ -24,6 +24,11 @@ _CAN = re.compile(
     re.IGNORECASE,
 )
 _ACTION = re.compile(rf"(?:{VERBS})\b")
+_IMPERATIVE = re.compile(rf"(?:{VERBS}|add|keep|let|print|scan|track|warn) (?:the|an?|each|every|all) ", re.I)
+_SOFT_OBLIGATION = re.compile(r"((?:it|the(?: [\w-]+){1,2})) (?:should|will|has to|needs to) (.+)", re.I)
+_RULE = re.compile(
+    r"(?:nobody|no|only|each|every|an?|the)(?: [\w-]+){0,3} (?:is|are|can|cannot|has|have) ", re.I
+)
 
 
 def plain(text: str) -> str:
@@ -85,7 +90,9 @@ def shall_sentence(text: str) -> str:
         return sentence(_as_one_sentence(criterion))
     if can := _CAN.fullmatch(text):
         return sentence(f"The system shall let {_with_article(can[1])} {can[2]}")
-    return sentence(f"The system shall provide for this: {text}")
+    if soft := _SOFT_OBLIGATION.fullmatch(text):
+        return sentence(f"{'The system' if soft[1].lower() == 'it' else soft[1]} shall {soft[2]}")
+    return sentence(f"The system shall {_as_predicate(text)}")
 
 
 def scenario_of(text: str) -> Criterion | None:
@@ -114,6 +121,15 @@ def corrections(revise: Sequence[Revision]) -> Iterator[tuple[Revision, str]]:
     for revision in revise:
         if words := [problem for problem in revision.problems if problem.startswith(CORRECTION)]:
             yield revision, words[-1].removeprefix(CORRECTION)
+
+
+def _as_predicate(text: str) -> str:
+    going_on = text[0].lower() + text[1:]
+    if _IMPERATIVE.match(text):
+        return going_on
+    if _RULE.match(text):
+        return f"ensure that {going_on}"
+    return f"be {going_on}" if PRODUCT_NAMED.match(text) else f"support this: {text}"
 
 
 def _in_ears_form(text: str) -> str:

@@ -70,7 +70,7 @@ def _strategy(requirement: Testable, task: StrategyTask) -> dict[str, Any]:
         "observation": f"The fit criterion of {requirement.id} holds.",
         "level_rationale": "Nobody chose a level, so it is checked on the whole system.",
         "risk_level": {"must": "high", "should": "medium"}.get(requirement.priority, "low"),
-        "risk_rationale": f"Taken from its priority ({requirement.priority}); not analysed.",
+        "risk_rationale": f"{requirement.id} is a “{requirement.priority}”, and the risk is set by that alone.",
         "enforcement": "ci" if in_ci else "manual",
         "doubts": doubts("", "The level and risk are defaults; nobody designed this test."),
     }
