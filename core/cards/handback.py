@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, get_args
 
-from ...validators.specset import SpecSet
 from ...validators.text import slug
 from ..engine.budget import total
 from ..engine.inbox import Inbox
@@ -17,12 +16,12 @@ from ..workspace.repository import Repository
 from ..workspace.worktree import Worktree
 from .briefing import diff_of
 from .card import Card
-from .criteria import artifact_of, unproved
 from .gate.verdict import Proof
 from .integration import Integration
 from .progress import Ledger, Progress
-from .records import MERGE_SUFFIX, Evidence, Reviewed, cards_in, evidence_in, reasons_left_out
+from .records import MERGE_SUFFIX, Evidence, Reviewed, cards_in, evidence_in
 from .reports import CardReport, CardStatus, HandBack, NeedsInput, Spent
+from .uncarded import without_a_card
 
 
 async def hand_back(project: Path) -> HandBack:
@@ -43,31 +42,17 @@ async def hand_back(project: Path) -> HandBack:
     _block_dependants(reports)
     statuses = {"needs-input"} if questions else {report.status for report in reports.values()}
     worst: CardStatus = next((status for status in get_args(CardStatus) if status in statuses), "pending")
+    uncarded = without_a_card(spec, cards)
     return HandBack(
         feature=slug(History(spec).product or project.name, 60),
         status=worst,
         cards=list(reports.values()),
-        left_out=left_out(spec, cards),
-        unplanned=unplanned(spec, cards),
+        left_out=uncarded.left_out,
+        unplanned=uncarded.unplanned,
         needs_input=questions,
         unlanded=integration.branch if proved.keys() - landed.keys() else "",
         spend=_spent(folder),
     )
-
-
-def left_out(spec: SpecSet, cards: Mapping[str, Card]) -> dict[str, str]:
-    """The criteria that still need a card and that a plan left out, each with its reason."""
-    reasons = reasons_left_out(spec)
-    return {
-        criterion: reasons[criterion] for criterion in unproved(spec, cards.values()) if criterion in reasons
-    }
-
-
-def unplanned(spec: SpecSet, cards: Mapping[str, Card]) -> list[str]:
-    """The requirements that no card covers as they now read, and that no plan left out."""
-    reasons = reasons_left_out(spec)
-    due = (criterion for criterion in unproved(spec, cards.values()) if criterion not in reasons)
-    return list(dict.fromkeys(map(artifact_of, due)))
 
 
 def _block_dependants(reports: Mapping[str, CardReport]) -> None:

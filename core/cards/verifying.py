@@ -21,12 +21,12 @@ from .ci import for_ci
 from .criteria import artifact_of, must_criteria, traces_of, unproved
 from .gate.judge import Gate
 from .gate.verdict import Check, Fault, Verdict, checked
-from .handback import left_out
 from .integration import Integration
 from .outdating import outdated
 from .recheck import recheck
 from .records import Evidence, cards_in, evidence_in, fingerprints
 from .team import team_settings
+from .uncarded import without_a_card
 
 
 async def verify(project: Path, sandbox: bool, *, ci: bool = False) -> Verdict:
@@ -106,7 +106,7 @@ def _uncovered(spec: SpecSet, proved: Mapping[str, Evidence]) -> Iterator[Fault]
         if card.id not in proved:
             yield Fault(f"{card.id} ({card.title}) is not built")
     traced = traces_of(evidence.card for evidence in proved.values())
-    missing = set(unproved(spec, cards.values())) - left_out(spec, cards).keys() - traced
+    missing = set(unproved(spec, cards.values())) - without_a_card(spec, cards).left_out.keys() - traced
     for must in must_criteria(spec):
         if must in missing and artifact_of(must) not in changed:
             yield Fault(f"{must} is a must, and has no card")
@@ -120,7 +120,7 @@ def _coverage(spec: SpecSet, proved: Mapping[str, Evidence]) -> Iterator[str]:
     is_adopted = Baseline.of(spec).adopted
     if adopted := sum(is_adopted.get(artifact_of(must), False) for must in musts - traces_of(built)):
         yield f"{adopted} of those were adopted with the code, and have no evidence"
-    for criterion, why in left_out(spec, cards).items():
+    for criterion, why in without_a_card(spec, cards).left_out.items():
         yield f"left out: {criterion}: {why}"
     if inspected := [line for card in built for line in card.dod if line.inspect]:
         yield f"inspected once, and not run again: {count(len(inspected), 'line')}"

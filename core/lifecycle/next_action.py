@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from ...validators.kinds import STAGES
 from ..cards.criteria import unproved
-from ..cards.handback import unplanned
 from ..cards.records import evidence_in
+from ..cards.uncarded import without_a_card
 from ..living.baseline import Baseline
 from ..living.staleness import links
 from .approvals import PLAN, RELEASE, Approval, approvals
@@ -70,7 +70,7 @@ def _reach_a_plan(view: View) -> Action | None:
 def _build(view: View) -> Action | None:
     if unbuilt := [card for card in view.cards if card not in view.evidence]:
         return Action("gatework build", f"still to build: {', '.join(unbuilt)}")
-    if requirements := unplanned(view.spec, view.cards):
+    if requirements := without_a_card(view.spec, view.cards).unplanned:
         return Action("gatework build", f"{requirements[0]} has no card as it now reads")
     return None
 

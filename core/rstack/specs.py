@@ -13,8 +13,8 @@ from ...validators.schemas import Component, Decision, Diagram, Interface, Meta,
 from ...validators.text import one_line
 from ..cards.card import Card
 from ..cards.criteria import criteria_of
-from ..cards.handback import left_out
 from ..cards.reports import CardReport
+from ..cards.uncarded import without_a_card
 from ..engine.files import FORMAT
 from ..lifecycle.view import View
 from ..sdlc.markdown import bullets, inline, under
@@ -37,7 +37,9 @@ def plan_of(view: View, cards: Sequence[CardReport]) -> str | None:
     if not cards:
         return None
     entries = (_planned(view.cards[card.id], is_done=card.status == "done") for card in cards)
-    missing = (f"{criterion}: {why}" for criterion, why in left_out(view.spec, view.cards).items())
+    missing = (
+        f"{criterion}: {why}" for criterion, why in without_a_card(view.spec, view.cards).left_out.items()
+    )
     return _page(view, "Plan", {"Cards": "\n".join(entries), "Left out": bullets(missing)})
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from ...agents.contracts.common import RequirementDigest
 from ...agents.contracts.design import ComponentDigest, InterfaceDigest
-from ...validators.artifact import Artifact, Broken, parse_artifact
+from ...validators.artifact import Artifact
 from ...validators.kinds import reading_order
 from ...validators.schemas import Component, Interface, Requirement
 from ...validators.specset import SpecSet
@@ -15,7 +15,7 @@ from .history import History
 def without_proof(spec: SpecSet, path: str) -> str:
     """Without its links to tests and code, which cards renew, and which no author or critic can mend."""
     text = spec.text(path)
-    if not isinstance(parse_artifact(path, text), Broken):
+    if any(artifact.path == path for artifact in spec.artifacts):
         for keys in (("traces_to", "tests"), ("traces_to", "code")):
             if front_matter.get(text, keys):
                 text = front_matter.put(text, keys, [])

@@ -5,8 +5,8 @@ from collections.abc import Awaitable, Callable, Sequence
 from ....validators.schemas import Requirement
 from ...cards.card import Card, DodLine
 from ...cards.criteria import artifact_of, traces_of
-from ...cards.handback import left_out
 from ...cards.records import card_path, card_text, free_ids
+from ...cards.uncarded import without_a_card
 from ...engine.writer import Change, Writer
 from ..view import View
 
@@ -62,7 +62,9 @@ def _documentation_objective(view: View, built: Sequence[Card]) -> str:
         for requirement in view.spec.live(Requirement)
         if requirement.id in traced
     ]
-    missing = [f"{criterion}: {why}" for criterion, why in left_out(view.spec, view.cards).items()]
+    missing = [
+        f"{criterion}: {why}" for criterion, why in without_a_card(view.spec, view.cards).left_out.items()
+    ]
     lists = {"It delivers": delivered or [card.title for card in built], "It leaves out": missing}
     lines = ["Document this release for its users."]
     for heading, items in lists.items():

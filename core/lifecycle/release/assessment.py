@@ -10,8 +10,8 @@ from ....validators.kinds import ANY_ID, REQUIREMENTS, prefix_of
 from ....validators.text import count
 from ...cards.criteria import demands
 from ...cards.gate.verdict import Verdict
-from ...cards.handback import left_out
 from ...cards.records import Evidence
+from ...cards.uncarded import without_a_card
 from ...workspace.sandbox import SANDBOXED
 from ..approvals import GRANT, RELEASE, Approval, approvals
 from ..decisions import DecisionQueue
@@ -98,7 +98,7 @@ def _security_caveats(review: SecurityReview) -> Iterator[str]:
 
 
 def _open_matters(view: View) -> Iterator[str]:
-    for criterion, why in left_out(view.spec, view.cards).items():
+    for criterion, why in without_a_card(view.spec, view.cards).left_out.items():
         yield f"left out: {criterion}: {why}"
     for decision in DecisionQueue.of(view.project).all(view.spec):
         if decision.status == "pending":
@@ -110,7 +110,7 @@ class _Judge:
 
     def __init__(self, view: View, verdict: Verdict) -> None:
         self._view = view
-        self._left_out = left_out(view.spec, view.cards)
+        self._left_out = without_a_card(view.spec, view.cards).left_out
         self._criteria = {
             demand.id: [criterion.id for criterion in demand.criteria] for demand in demands(view.spec)
         }
