@@ -508,7 +508,7 @@ FAKES = {
                 {"test/word.test.js": JS_OTHER},
                 acceptance=["node --test test/slug.test.js"],
             ),
-            "one word failed",
+            "one word” failed",
         ),
         "breaks a test that an early stop hides": (
             PYTHON.but(
