@@ -32,6 +32,11 @@ STATEMENTS = [
     ("A tool for our desk. It shall lend.", "FR-001", "It shall lend."),
     ("A member pays for a book.", "FR-001", "The system shall support this: A member pays for a book."),
     ("## Features\n- List of loans", "FR-001", "The system shall support this: List of loans."),
+    ("`desk list` prints the loans.", "FR-001", "The system shall ensure that `desk list` prints the loans."),
+    ("I want a list of loans.", "FR-001", "The system shall provide a list of loans."),
+    ("We need to be able to lend maps.", "FR-001", "The system shall let the user lend maps."),
+    ("- User can expect the desk to warn", "FR-001", "The system shall cause the desk to warn."),
+    ("Use only the standard library.", "CON-001", "Use only the standard library."),
     ("S3 buckets must stay private.", "FR-001", "S3 buckets shall stay private."),
     (
         "Nobody can delete the log.",

@@ -52,7 +52,7 @@ _RANKS: dict[Priority, re.Pattern[str]] = {
 _PROHIBITION = _words("(?:do not|don't|must not|shall not|never) (?:alter|change|modify|touch|use|depend)")
 _IMPOSED = _words(
     "written in|built (?:with|on|in)|implemented (?:in|with|using)|must (?:use|run on|implement)|comply with"
-    "|compliant|licen[sc]ed|budget of|deadline"
+    "|^use only|^only use|compliant|licen[sc]ed|budget of|deadline"
 )
 
 _PREAMBLE = _words("introduction|overview|background|vision|why|motivation|about|summary|problem")

@@ -26,9 +26,17 @@ _CAN = re.compile(
 _ACTION = re.compile(rf"(?:{VERBS})\b")
 _IMPERATIVE = re.compile(rf"(?:{VERBS}|add|keep|let|print|scan|track|warn) (?:the|an?|each|every|all) ", re.I)
 _SOFT_OBLIGATION = re.compile(r"((?:it|the(?: [\w-]+){1,2})) (?:should|will|has to|needs to) (.+)", re.I)
-_RULE = re.compile(
-    r"(?:nobody|no|only|each|every|an?|the)(?: [\w-]+){0,3} (?:is|are|can|cannot|has|have) ", re.I
+_CLAUSE = re.compile(
+    r"(?:nobody|no|only|each|every|an?|the)(?: [\w-]+){0,3} (?:is|are|can|cannot|has|have) |(?:it|`[^`]+`) \w+s ",
+    re.IGNORECASE,
 )
+# What the system shall do, for each way of opening a wish.
+_WISHES = {
+    re.compile(r"(?:I|We) (?:want|need) (?=an? )"): "provide ",
+    re.compile(r"(?:I|We) (?:want|need) to (?:be able to )?"): "let the user ",
+    re.compile(r"(?:The u|U)sers? can expect that "): "ensure that ",
+    re.compile(r"(?:The u|U)sers? can expect (?=the [\w -]{1,40} to )"): "cause ",
+}
 
 
 def plain(text: str) -> str:
@@ -88,6 +96,9 @@ def shall_sentence(text: str) -> str:
         return sentence(_in_ears_form(text))
     if criterion := scenario_of(text):
         return sentence(_as_one_sentence(criterion))
+    for opening, verb in _WISHES.items():
+        if wish := opening.match(text):
+            return sentence(f"The system shall {verb}{text[wish.end() :]}")
     if can := _CAN.fullmatch(text):
         return sentence(f"The system shall let {_with_article(can[1])} {can[2]}")
     if soft := _SOFT_OBLIGATION.fullmatch(text):
@@ -127,7 +138,7 @@ def _as_predicate(text: str) -> str:
     going_on = text[0].lower() + text[1:]
     if _IMPERATIVE.match(text):
         return going_on
-    if _RULE.match(text):
+    if _CLAUSE.match(text):
         return f"ensure that {going_on}"
     return f"be {going_on}" if PRODUCT_NAMED.match(text) else f"support this: {text}"
 
