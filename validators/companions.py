@@ -1,6 +1,7 @@
 """The files beside the artifacts: where they are, the headings they need, and the lines they hold."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from .document import section
@@ -18,6 +19,8 @@ NOTES: dict[StageName, str] = {
 }
 
 NOTE_HEADINGS = ("Assumptions", "Dependencies", "Open Questions")
+RESOLVED = "Resolved Questions"
+OPEN_POINTS = "Open Points"
 ASR_HEADING = "Architecturally Significant Requirements"
 GATED_HEADINGS: dict[str, tuple[str, ...]] = {
     NOTES["requirements"]: NOTE_HEADINGS,
@@ -66,6 +69,11 @@ def asr_ids(drivers: str) -> list[str]:
 def numbered_notes(text: str, heading: str) -> dict[str, str]:
     """Lines such as `- A-1: …` or `- **Q-2** — …` under an H2, by their number."""
     return {key: " ".join(note.split()) for key, note in _NUMBERED.findall(section(text, f"## {heading}"))}
+
+
+def resolved_questions(notes: Iterable[str]) -> dict[str, str]:
+    """Each as its question, an arrow and its answer."""
+    return {key: note for text in notes for key, note in numbered_notes(text, RESOLVED).items()}
 
 
 def open_questions(text: str) -> dict[str, str]:

@@ -10,7 +10,7 @@ from typing import Literal, Self, get_args
 from filelock import FileLock
 from pydantic import BaseModel
 
-from ...validators.companions import NOTES, numbered_notes, open_questions
+from ...validators.companions import NOTES, open_questions, resolved_questions
 from ...validators.kinds import STAGES, StageName, number_of
 from ...validators.specset import SpecSet
 from ...validators.text import one_line
@@ -22,7 +22,7 @@ from ..engine.questions import objection_to_words
 from ..engine.writer import Change, Writer, change_to
 from ..errors import GateworkError
 from ..rstack.runs import RunFolder
-from ..sdlc.companions import RESOLVED, with_questions
+from ..sdlc.companions import with_questions
 from ..sdlc.store import read_set
 from ..spec.history import History
 
@@ -195,9 +195,7 @@ class DecisionQueue:
     def _take_in_open_questions(self, spec: SpecSet, decisions: list[Decision]) -> None:
         still_open = {key: one_line(text) for key, text in History(spec).open_questions("qa").items()}
         notes = {stage: spec.text(NOTES[stage]) for stage in STAGES}
-        answers = {
-            key: answer for text in notes.values() for key, answer in numbered_notes(text, RESOLVED).items()
-        }
+        answers = resolved_questions(notes.values())
         for decision in decisions:
             if key := decision.open_question:
                 _follow_its_question(decision, still_open.get(key), answers.get(key, "It is no longer open."))

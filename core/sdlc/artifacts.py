@@ -8,13 +8,13 @@ from ...agents.contracts.decisions import DecisionItem
 from ...agents.contracts.design import ComponentItem, InterfaceItem
 from ...agents.contracts.qa import Measurement, StrategyItem
 from ...agents.contracts.requirements import Bound, Criterion, Functional, NonFunctional, RequirementItem
+from ...validators.companions import OPEN_POINTS
 from ...validators.kinds import KINDS, ROOT, prefix_of
 from ...validators.text import slug
 from ...validators.words import ears_pattern
 from .front_matter import document
 from .markdown import bullets, inline, paragraph, under
 
-OPEN_POINTS = "Open Points"
 _NONE_RECORDED = "- None recorded."
 _LONGEST_SLUG = 100
 _SCOPE = {"scope": "project", "parent_scope": None}

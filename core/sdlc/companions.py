@@ -14,6 +14,7 @@ from ...validators.companions import (
     NOTE_HEADINGS,
     NOTES,
     QA_STRATEGY,
+    RESOLVED,
     asr_ids,
     glossary_entries,
     numbered_notes,
@@ -24,7 +25,6 @@ from ...validators.text import comparable
 from .markdown import NOTHING, inline, lines_of, paragraph, under, with_lines, with_section
 from .qa_strategy import bullet, with_strategies
 
-RESOLVED = "Resolved Questions"
 _TITLES = {
     NOTES["requirements"]: "Assumptions, Dependencies & Open Questions",
     NOTES["design"]: "Design Assumptions, Dependencies & Open Questions",

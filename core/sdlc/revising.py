@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Collection
 
+from ...validators.companions import OPEN_POINTS
 from ...validators.document import FRONT_MATTER, parse
 from ...validators.kinds import REQUIREMENTS, prefix_of
 from . import front_matter
-from .artifacts import OPEN_POINTS
 from .markdown import with_section
 
 H2 = re.compile(r"^## (.+?)[ \t]*$", re.MULTILINE)

@@ -3,10 +3,9 @@
 from functools import cached_property
 
 from ...validators.body_copies import words_of
-from ...validators.companions import DRIVERS, NOTES, numbered_notes, open_questions
+from ...validators.companions import DRIVERS, NOTES, open_questions, resolved_questions
 from ...validators.kinds import ANY_ID, QUESTION_ID, STAGES, StageName, number_of, prefix_of
 from ...validators.specset import SpecSet
-from ..sdlc.companions import RESOLVED
 from ..sdlc.records import Interview, Sidecar, SignOffRecord
 
 
@@ -48,5 +47,5 @@ class History:
         }
         # Groundwork records a question that design settled only as a trade-off.
         traded = set(QUESTION_ID.findall(self.spec.text(DRIVERS))) - open_questions(notes["design"]).keys()
-        settled = traded.union(*(numbered_notes(text, RESOLVED) for text in notes.values()))
+        settled = traded.union(resolved_questions(notes.values()))
         return {key: asked[key] for key in sorted(asked.keys() - settled, key=number_of)}

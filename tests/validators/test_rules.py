@@ -168,7 +168,7 @@ def fired(files, name, old, new):
 
 
 def test_every_rule_has_a_case_and_a_sound_set_fires_none(files):
-    assert sorted([*CASES, "missing-stage", *STALENESS]) == sorted(RULES)
+    assert sorted([*CASES, "missing-stage", "answered-question", *STALENESS]) == sorted(RULES)
     assert findings_in(files) == []
 
 
@@ -177,6 +177,21 @@ def test_a_rule_fires_and_lets_a_near_miss_pass(files, rule):
     name, old, fault, near_miss = CASES[rule]
     assert rule in fired(files, name, old, fault)
     assert rule not in fired(files, name, old, near_miss)
+
+
+def test_an_open_point_is_named_with_its_answer_once_a_later_stage_has_one(files):
+    waiting = edited(
+        files, "FR-002-", "## Fit Criterion", "## Open Points\n\n- Q-1: How?\n\n## Fit Criterion"
+    )
+    answer = (
+        "qa-strategy",
+        "## Open Questions\n\n- **Q-1** —",
+        "## Resolved Questions\n\n- **Q-1** — How? → By eye\n\n",
+    )
+    assert findings_in(waiting) == findings_in(edited(files, *answer)) == []
+
+    (note,) = findings_in(edited(waiting, *answer))
+    assert (note.artifact_id, note.message) == ("FR-002", "Q-1 has since been answered: By eye")
 
 
 def test_the_docs_list_the_rules_as_they_are():

@@ -3,17 +3,28 @@
 import re
 from collections.abc import Iterator
 
-from ..companions import ASR_HEADING, DRIVERS, GLOSSARY, NOTES, asr_ids, glossary_entries
+from ..companions import (
+    ASR_HEADING,
+    DRIVERS,
+    GLOSSARY,
+    NOTES,
+    OPEN_POINTS,
+    asr_ids,
+    glossary_entries,
+    resolved_questions,
+)
 from ..document import line_number, section_span
 from ..findings import Hit, at_offset, rule
 from ..kinds import ANY_ID, KINDS, QUESTION_ID, REQUIREMENT_ID, REQUIREMENTS
 from ..specset import SpecSet
 from ..suggestions import id_hint
+from ..text import shorten
 
 _BOUNDS = ("## Bounds / Implemented by", "## Implemented by")
 _LINKING = {"constraint": _BOUNDS, "business_rule": _BOUNDS, "test_strategy": ("## Covers",)}
 _ASR_ENTRY = re.compile(rf"^[-*]\s+[*_`]*({REQUIREMENT_ID.pattern})", re.MULTILINE)
 _NOTE = re.compile(r"^[ \t]*[-*]\s+\**((?:A|D|Q|AR|UE)-\d+)\b", re.MULTILINE)
+_WAITING = re.compile(rf"^[-*]\s+({QUESTION_ID.pattern})", re.MULTILINE)
 
 
 @rule("warn")
@@ -35,6 +46,21 @@ def dangling_question(spec: SpecSet) -> Iterator[Hit]:
         for key, offset in first_mentions.items():
             if key not in asked:
                 yield at_offset(artifact, offset, f"there is no question {key}", fix)
+
+
+@rule("info")
+def answered_question(spec: SpecSet) -> Iterator[Hit]:
+    """What was drafted while a question was open may not fit its answer. A later stage does not revise it."""
+    resolved = resolved_questions(map(spec.sound_text, NOTES.values()))
+    for artifact in spec.artifacts if resolved else ():
+        start, end = section_span(artifact.text, f"## {OPEN_POINTS}") or (0, 0)
+        for point in _WAITING.finditer(artifact.text, start, end):
+            if artifact.meta.live and (key := point[1]) in resolved:
+                answer = shorten(resolved[key].rpartition("→")[2].strip(), 80)
+                fix = (
+                    f'run `gatework change --revise {artifact.id} "{key} is answered"`, or remove this point'
+                )
+                yield at_offset(artifact, point.start(1), f"{key} has since been answered: {answer}", fix)
 
 
 @rule("warn")

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ....validators.artifact import Artifact
+from ....validators.companions import OPEN_POINTS
 from ....validators.kinds import number_of, prefix_of
 from ....validators.schemas import Meta, Requirement
-from ...sdlc.artifacts import OPEN_POINTS, path_of
+from ...sdlc.artifacts import path_of
 from ...sdlc.front_matter import put
 from ...sdlc.markdown import bullets, with_lines
 from ...sdlc.records import Sidecar, Source

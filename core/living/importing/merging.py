@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from ....validators.artifact import Artifact
 from ....validators.body_copies import copies, places, words_of
+from ....validators.companions import OPEN_POINTS
 from ....validators.document import section, section_span
 from ....validators.schemas import Meta
-from ...sdlc.artifacts import OPEN_POINTS
 from ...sdlc.front_matter import put
 from ...sdlc.markdown import bullets, carry_over, with_lines, with_section
 from ...sdlc.rewording import reworded

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ....agents.contracts.requirements import Term
-from ....validators.companions import GLOSSARY, NOTES, numbered_notes, open_questions
+from ....validators.companions import GLOSSARY, NOTES, open_questions, resolved_questions
 from ....validators.specset import SpecSet
 from ....validators.text import comparable
 from ...sdlc import companions
@@ -58,7 +58,7 @@ def _with_questions(text: str, gained: Sequence[Note], lost: Sequence[Note], las
         *listed,
         *(
             comparable(resolved_note.partition(" → ")[0])
-            for resolved_note in numbered_notes(text, companions.RESOLVED).values()
+            for resolved_note in resolved_questions([text]).values()
         ),
     }
     new = [

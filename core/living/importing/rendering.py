@@ -7,11 +7,12 @@ from dataclasses import dataclass
 
 from ....agents.backends.offline.classifying import FIGURE, quality_of
 from ....agents.backends.offline.phrasing import title_of
+from ....validators.companions import OPEN_POINTS
 from ....validators.kinds import KINDS
 from ....validators.schemas import Confidence, Priority
 from ....validators.text import shorten
 from ....validators.words import ears_pattern
-from ...sdlc.artifacts import OPEN_POINTS, bounded
+from ...sdlc.artifacts import bounded
 from ...sdlc.front_matter import document
 from ...sdlc.markdown import bullets, inline, paragraph, under
 from .ledger import Tracked
