@@ -13,3 +13,8 @@ def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
     unquoted = _CODE_SPAN.sub(lambda span: "X" * len(span[0]), text)
     ends = [found.end() for found in _SENTENCE_END.finditer(unquoted)]
     return zip([0, *ends], [*ends, len(text)], strict=True)
+
+
+def first_sentence(text: str) -> str:
+    _, end = next(sentence_spans(text))
+    return text[:end].strip()

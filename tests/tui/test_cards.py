@@ -49,7 +49,7 @@ async def test_the_plan_is_changed_and_only_an_explicit_yes_accepts_it(sums, api
 
 
 async def test_a_capped_build_goes_on_shows_its_evidence_and_lands_on_a_yes(sums, api):
-    review = Act(reply={"findings": [finding("Name it [better", "should-fix")]})
+    review = Act(reply={"findings": [finding("Name it [better. It is terse.", "should-fix")]})
     api.play = Crew(sums, acts={"C1 builder": [wrong()], "C1 reviewer": [review]}).on_api
     await Workbench(sums).plan(yes=True)
     async with workbench(sums, size=(80, 24), budget=0.01) as ui:
@@ -60,9 +60,11 @@ async def test_a_capped_build_goes_on_shows_its_evidence_and_lands_on_a_yes(sums
         await ui.press("a", then="Leave it for now")
         await ui.say("$9", then="of $9.00")
         await ui.sees("Every card is done", "✓ Cards", "1 should-fix")
-        await ui.press("j", "2", "home", then=("write double.py", "gate: fail"))
+        await ui.press("3", then="Name it [better.")
+        assert "terse" not in ui.screen
+        await ui.press("1", "j", "2", "home", then=("write double.py", "gate: fail"))
         await ui.press("3", then=("failed at the pinned commit", "✓ ownership"))
-        await ui.press("l", then="Name it [better")
+        await ui.press("l", then="terse")
         await ui.press("l", then="+     return 2 * number")
         await ui.press("l", then="status: done")
         await ui.press("v", then=("Verify ─ pass", "pinned-tests"))

@@ -9,6 +9,7 @@ from ...core.cards.gate.verdict import Check, Proof, Verdict
 from ...core.cards.landing import Landing
 from ...core.cards.reports import CardReport, HandBack
 from ...core.sdlc.front_matter import dump
+from ...validators.sentences import first_sentence
 from ...validators.text import count, dollars
 from ..blocks import DOT, FAILURE, QUERY, WARNING, Blocks, Hanging, bullet, fact, heading, hint, section
 from ..dialogs import ReadingDialog
@@ -169,7 +170,9 @@ def _card_in_brief(card: CardReport) -> Blocks:
     )
     if card.blockers:
         yield bullet(("  ✗ ", "red"), card.blockers[0].partition("\n")[0])
-    yield from (bullet(("  ! ", "yellow"), finding) for finding in card.open_should_fix)
+    # The card's own findings have the rest. qa and the reviewer often open with the same words.
+    for gist in dict.fromkeys(map(first_sentence, card.open_should_fix)):
+        yield bullet(("  ! ", "yellow"), gist)
 
 
 def _file_diff(patch: str) -> Blocks:
