@@ -8,7 +8,7 @@ from typing import Annotated, Literal, get_args, get_origin
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 
 from ...validators.schemas import Confidence
-from ...validators.text import one_line
+from ...validators.text import one_line, shorten
 
 # Opens a problem that is in the owner's own words.
 CORRECTION = "The owner's correction: "
@@ -132,7 +132,8 @@ def unknown(ids: Iterable[str], known: Collection[str], where: str) -> Iterator[
 
 def one_each(given: Iterable[str], wanted: Iterable[str], where: str) -> Iterator[str]:
     given, wanted = list(given), list(wanted)
-    yield from unknown(given, wanted, where)
+    advice = f"give only {shorten(', '.join(wanted), 200)}" if wanted else "leave it empty"
+    yield from (f"{problem}; {advice}" for problem in unknown(given, wanted, where))
     yield from (f"{where}: give {one} exactly once" for one in wanted if given.count(one) != 1)
 
 
