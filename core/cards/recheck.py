@@ -88,6 +88,7 @@ async def _proofs(testbed: Testbed) -> list[Proof]:
 
 def _weigh(comparison: Comparison, proofs: list[Proof]) -> Recheck:
     unmet = (Fault(proof.summary) for proof in proofs if not proof.met)
-    checks = [comparison.acceptance(), checked("dod", unmet, f"all {len(proofs)} lines that can be run hold")]
+    held = f"{len(proofs)} of {len(proofs)} lines that can be run hold"
+    checks = [comparison.acceptance(), checked("dod", unmet, held)]
     before, after = comparison.before.results, comparison.after.results
     return Recheck(checks, proofs, [name for name, was in before.items() if was.is_bad and name in after])

@@ -97,6 +97,8 @@ class Jobs:
         landing = await self._workbench.preview_landing()
         what = f"{count(len(landing.cards), 'card')} on {landing.branch}"
         title, verb = ("Cannot land", "") if landing.objections else (f"Land {what}?", "land")
+        self.doing = "It waits for you to read the verdict"
+        self._screen.redraw_soon()
         if await self._screen.app.push_screen_wait(
             ReadingDialog(title, evidence_view.landing(landing), verb)
         ):

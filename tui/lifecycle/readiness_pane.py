@@ -121,8 +121,11 @@ class ReadinessPane(RecordPane):
         yield from section("Caveats", WARNING, readiness.caveats)
         for standing in ("failed", "unverified"):
             sign, colour = _LINE_MARKS[standing]
-            lines = [line.text for line in readiness.lines if line.standing == standing]
-            yield from section(standing.capitalize(), (f"{sign} ", colour), lines)
+            lines = (line for line in readiness.lines if line.standing == standing)
+            # One decision has a line in several sections, which would read as repeats.
+            for name, group in groupby(lines, key=lambda line: line.section):
+                title = f"{standing.capitalize()} ─ {name}"
+                yield from section(title, (f"{sign} ", colour), [line.text for line in group])
 
 
 def _rows(readiness: Readiness) -> list[Content]:
