@@ -85,8 +85,8 @@ class Desk:
         if earlier and prefix_of(earlier.id) != prefix:
             self.withdraw(earlier.id)
         draft_id = replaces if replaces in self.drafts else self.allocate(prefix)
-        question_id = doubts.question and self.testimony.raise_question(doubts.question)
-        stamp = Stamp(draft_id, self.date, doubts, question_id)
+        question_id, question = self.testimony.question_in(doubts.question) if doubts.question else ("", "")
+        stamp = Stamp(draft_id, self.date, doubts.model_copy(update={"question": question}), question_id)
         text = render(stamp)
         draft = self.drafts[draft_id] = Draft(
             draft_id, path_of(draft_id, title), text, stamp, H2.findall(text)

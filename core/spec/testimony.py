@@ -1,13 +1,16 @@
 """Everything that the user has said for one stage, and the questions that are still open."""
 
+import re
 from collections.abc import Iterable
 
 from ...agents.contracts.common import Area, Context, Statement, Summary
-from ...validators.kinds import StageName
+from ...validators.kinds import QUESTION_ID, StageName, number_of
 from ...validators.text import comparable
 from ..sdlc.records import Interview, Reply, Source
 from .brief import Brief
 from .history import History
+
+_NUMBERED = re.compile(rf"({QUESTION_ID.pattern})\s*[:—–-]\s*(.+)", re.DOTALL)
 
 
 class Testimony:
@@ -49,6 +52,13 @@ class Testimony:
         key = f"Q-{self._last_question + len(self.raised) + 1}"
         self.raised[key] = text
         return key
+
+    def question_in(self, text: str) -> tuple[str, str]:
+        """Its number and its words. An author who revises an item may give its question back with the number."""
+        numbered = _NUMBERED.fullmatch(text)
+        key, words = numbered.groups() if numbered else ("", text)
+        is_asked = key and 0 < number_of(key) <= self._last_question + len(self.raised)
+        return key if is_asked else self.raise_question(words), words
 
     def resolved(self) -> dict[str, str]:
         resolved: dict[str, str] = {}

@@ -221,16 +221,22 @@ async def test_what_nobody_said_is_marked_as_inferred_and_its_figure_is_pointed_
     )
 
 
-@pytest.mark.parametrize(("doubt", "still_open"), [("See Q-2.", ["Q-1", "Q-2"]), ("", ["Q-1"])])
+@pytest.mark.parametrize(
+    ("revised", "still_open"),
+    [
+        ({"doubt": "See Q-2."}, ["Q-1", "Q-2"]),
+        ({"doubt": ""}, ["Q-1"]),
+        ({"question": "Q-2: How many desks are there?"}, ["Q-1", "Q-2"]),
+        ({"question": "Q-9: How many floors?"}, ["Q-1", "Q-3"]),
+    ],
+)
 async def test_a_specialists_question_stays_while_a_revised_item_refers_to_it(
-    project, recast, doubt, still_open
+    project, recast, revised, still_open
 ):
     def play(task, reply):
         if not task.revise:
             first.append(reply.items[0])
-        doubts = changed(
-            first[0].doubts, **{"doubt": doubt} if task.revise else {"question": "How many desks?"}
-        )
+        doubts = changed(first[0].doubts, **revised if task.revise else {"question": "How many desks?"})
         return changed(reply, items=[changed(first[0], id="NFR-001" * bool(task.revise), doubts=doubts)])
 
     first = []
@@ -239,3 +245,4 @@ async def test_a_specialists_question_stays_while_a_revised_item_refers_to_it(
     await run(project, through="requirements")
 
     assert list((await Workbench(project).status()).open_questions) == still_open
+    assert ": Q-" not in spec_of(project).by_id["NFR-001"].text
