@@ -115,3 +115,13 @@ async def test_the_board_offers_to_build_a_change_that_was_signed_before_the_car
     await Workbench(sums, backend="offline").change(request_, yes=True)
     async with workbench(sums) as ui:
         await ui.sees(f"No card covers {uncovered} as", "b build", "L to land", "▸ Cards")
+
+
+async def test_the_board_leaves_a_changed_requirement_to_its_new_card(all_landed):
+    offline = Workbench(all_landed, backend="offline")
+    await offline.change("FR-001: The system shall treble a number.", yes=True)
+    async with workbench(all_landed, backend="offline") as ui:
+        await ui.sees("No card covers FR-001", "1 in doubt")
+        await ui.press("p", then="Accept 1 card")
+        await ui.press("A", "y")
+        await ui.sees("Press b to build 1 card", "w doubts", without="in doubt")

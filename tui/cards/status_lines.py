@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from ...core.cards.criteria import artifact_of
 from ...core.cards.reports import HandBack
 from ...core.engine.questions import Choice
+from ...core.living.doubts import Doubt
 from ...validators.text import count, first_few
 from ..project import awaits_signature, count_in_doubt, is_signed
 from ..widgets.status_line import Line, failure, press
@@ -51,9 +53,15 @@ def when_idle(snapshot: Snapshot, ending: list[Line]) -> list[Line]:
     if snapshot.hand_back is None:
         return ending or [failure(snapshot.problem) if snapshot.problem else []]
     lines = list(ending)
-    if in_doubt := count_in_doubt(snapshot.doubts):
+    if in_doubt := count_in_doubt(_not_in_hand(snapshot.doubts, snapshot.hand_back)):
         lines.append([(f"? {in_doubt} in doubt. ", "$warning"), *press("go.doubts", "look")])
     return [*lines, _way_on(snapshot.hand_back, snapshot)]
+
+
+def _not_in_hand(doubts: list[Doubt], hand_back: HandBack) -> list[Doubt]:
+    """A changed requirement that has its new card needs no judgement: landing that card settles it."""
+    without_a_card = {*hand_back.unplanned, *map(artifact_of, hand_back.left_out)}
+    return [doubt for doubt in doubts if doubt.kind != "requirement" or doubt.cause in without_a_card]
 
 
 def _way_on(hand_back: HandBack, snapshot: Snapshot) -> Line:
