@@ -52,7 +52,8 @@ def all_runs(project: Path) -> list[RunStatus]:
 
 def stored_items(project: Path) -> list[ReviewItem]:
     spec = read_set(project).parsed()
-    sidecars = History(spec).sidecars
+    history = History(spec)
+    sidecars = history.sidecars
     reasons = {one: why for stage in STAGES for one, why in review_reasons(spec, stage).items()}
     items = [
         ReviewItem(
@@ -75,6 +76,7 @@ def stored_items(project: Path) -> list[ReviewItem]:
                 path=artifact.path,
                 changes=[],
                 text=artifact.text,
+                state="accepted" if meta.confidence == "low" and history.is_accepted(artifact) else "unread",
                 confidence=meta.confidence,
                 doubts=[reasons.get(meta.id, "Low confidence.")] if meta.confidence == "low" else [],
                 sources=sidecar.sources,
@@ -91,7 +93,7 @@ def stored_items(project: Path) -> list[ReviewItem]:
         ReviewItem(id=path.removeprefix(".sdlc/"), title="", path=path, changes=[], text=spec.text(path))
         for path in others
     )
-    return sorted(items, key=lambda item: not item.doubts)
+    return sorted(items, key=lambda item: not item.doubts or item.state == "accepted")
 
 
 def pending(folder: RunFolder) -> list[Pending]:

@@ -141,6 +141,8 @@ class Cleared(BaseModel):
 
 
 class SignOffRecord(Stored):
+    """`accepted` are the artifacts that the signer marked one by one."""
+
     folder = "sign-offs"
 
     stage: StageName | Literal["migrate", "review", "change", "import", "adopt", "renumber"]
@@ -150,6 +152,7 @@ class SignOffRecord(Stored):
     drafted_by: list[str]
     diff: str
     artifacts: dict[str, str]
+    accepted: list[str] = []
     considered: list[str] = []
     retired: list[str] = []
     findings_on_record: list[str] = []

@@ -158,6 +158,7 @@ class SpecOnDisk:
         proposal, date = signed.proposal, review.stage.desk.date
         stages = [part.stage for part in review.parts]
         considered = (name for stage in stages if stage.name != "requirements" for name in stage.work())
+        versions = {artifact.id: version_of(artifact) for artifact in _signed_artifacts(review, proposal)}
         record = SignOffRecord(
             stage=self.stage,
             date=date,
@@ -165,7 +166,8 @@ class SpecOnDisk:
             by=signer,
             drafted_by=review.drafted_by(),
             diff=proposal.digest,
-            artifacts={artifact.id: version_of(artifact) for artifact in _signed_artifacts(review, proposal)},
+            artifacts=versions,
+            accepted=[name for name in signed.accepted if name in versions],
             considered=list(dict.fromkeys(considered)),
             retired=sorted(name for stage in stages for name in (*stage.desk.gone, *stage.desk.retiring)),
             findings_on_record=[

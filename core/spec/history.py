@@ -2,10 +2,13 @@
 
 from functools import cached_property
 
+from ...validators.artifact import Artifact
 from ...validators.body_copies import words_of
 from ...validators.companions import DRIVERS, NOTES, open_questions, resolved_questions
 from ...validators.kinds import ANY_ID, QUESTION_ID, STAGES, StageName, number_of, prefix_of
+from ...validators.schemas import Meta
 from ...validators.specset import SpecSet
+from ..living.baseline import version_of
 from ..sdlc.records import Interview, Sidecar, SignOffRecord
 
 
@@ -26,6 +29,11 @@ class History:
     def considered(self, stage: StageName) -> set[str]:
         records = (record for record in self.sign_offs if record.stage in (stage, "change", "renumber"))
         return {requirement for record in records for requirement in record.considered}
+
+    def is_accepted(self, artifact: Artifact[Meta]) -> bool:
+        """Whether a signer has marked it, as it now reads."""
+        records = (record for record in self.sign_offs if artifact.id in record.accepted)
+        return any(record.artifacts.get(artifact.id) == version_of(artifact) for record in records)
 
     def last_question(self) -> int:
         notes = "\n".join(map(self.spec.text, NOTES.values()))

@@ -30,6 +30,7 @@ class Signed(NamedTuple):
     proposal: Proposal
     signed_as: SignedAs
     is_played_back: bool
+    accepted: Sequence[str] = ()
 
 
 @dataclass
@@ -90,7 +91,8 @@ class Review:
                 case Correct() | Drop() | Edit():
                     await self.decide(key, question, given.answer)
                 case Sign():
-                    return Signed(proposal, "approved", given.recorded)
+                    marked = [item.id for item in question.items if (item.id, item.text) in self.accepted]
+                    return Signed(proposal, "approved", given.recorded, marked)
                 case _:
                     signed_as = "unattended" if given.unattended else "draft"
                     return Signed(await self.render("draft"), signed_as, given.recorded)

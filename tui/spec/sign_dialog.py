@@ -46,7 +46,7 @@ def count_unread_doubts(question: SignOff) -> int:
 
 def _cautions(question: SignOff) -> Iterator[str]:
     if doubtful := count_unread_doubts(question):
-        yield f"{count(doubtful, 'item')} marked ? that you have not accepted one by one"
+        yield f"{count(doubtful, 'item')} marked ?, signed along with the rest"
     if question.open_questions:
         yield f"{count(len(question.open_questions), 'question')} still open"
     if question.unused:

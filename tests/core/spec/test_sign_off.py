@@ -1,8 +1,9 @@
 import pytest
 
-from gatework.core import Accept, Correct, Drop, Edit, GateworkError, KeepDraft, Pick, Sign
+from gatework.core import Accept, Correct, Drop, Edit, GateworkError, KeepDraft, Pick, Sign, Workbench
 from gatework.core.sdlc.records import Sidecar, SignOffRecord
 from gatework.core.sdlc.store import read_set
+from tests.support import living
 from tests.support.runs import Person, changed, git, run, spec_of, text_of
 
 OUTSIDE = {"Which outside systems": "Mail service"}
@@ -267,3 +268,14 @@ async def test_an_edited_rationale_survives_a_correction(project):
     reason = edit("FR-002", "The owner asked for it and gave no reason.", "The council says so.")
     await signed(project, reason, Correct(item="FR-002", text="It shall wait."))
     assert spec_of(project).by_id["FR-002"].meta.rationale == "The council says so."
+
+
+async def test_what_was_accepted_stays_marked_through_later_stages_until_it_is_edited(project):
+    async def states():
+        return {item.id: item.state for item in await Workbench(project).items() if item.doubts}
+
+    await run(project, Person(requirements=[Accept(item="FR-001")]))
+    assert ((await states())["FR-001"], (await states())["FR-005"]) == ("accepted", "unread")
+
+    living.edit(project, "FR-001", "lend a book", "lend a map")
+    assert (await states())["FR-001"] == "unread"
