@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from gatework.core import Correct
 from gatework.validators.schemas import Component, Requirement, Strategy
 from tests.support.repos import write
 from tests.support.runs import BRIEF, Person, run, spec_of, text_of
@@ -33,6 +34,8 @@ STATEMENTS = [
     ("A member pays for a book.", "FR-001", "The system shall support this: A member pays for a book."),
     ("## Features\n- List of loans", "FR-001", "The system shall support this: List of loans."),
     ("`desk list` prints the loans.", "FR-001", "The system shall ensure that `desk list` prints the loans."),
+    ("I can renew a loan.", "FR-001", "The system shall let the user renew a loan."),
+    ("I add a book by its title.", "FR-001", "The system shall let the user add a book by its title."),
     ("I want a list of loans.", "FR-001", "The system shall provide a list of loans."),
     ("We need to be able to lend maps.", "FR-001", "The system shall let the user lend maps."),
     ("- User can expect the desk to warn", "FR-001", "The system shall cause the desk to warn."),
@@ -173,3 +176,23 @@ async def test_existing_code_settles_the_language_and_the_runner_but_not_where_i
     strategy = (project / ".sdlc/qa/qa-strategy.md").read_text()
     assert "pytest (in README.md)" in strategy
     assert "more)" not in strategy
+
+
+async def test_an_answer_keeps_its_own_priority_and_its_figure_in_words(project):
+    person = Person({"How fast": "The list should appear within two seconds."})
+    await run(project, person, idea="It shall lend. It shall renew.", through="requirements")
+
+    quality = spec_of(project).by_id["NFR-001"].meta
+    assert (quality.priority, quality.fit_criterion) == (
+        "should",
+        "The list should appear within two seconds.",
+    )
+
+
+@pytest.mark.parametrize(
+    ("words", "priority"), [("It must lend maps.", "must"), ("It shall lend maps.", "should")]
+)
+async def test_a_correction_changes_the_priority_only_if_it_says_one(project, words, priority):
+    person = Person(requirements=[Correct(item="FR-001", text=words)])
+    await run(project, person, idea="It should lend.", through="requirements")
+    assert spec_of(project).by_id["FR-001"].meta.priority == priority

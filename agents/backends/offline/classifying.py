@@ -25,7 +25,7 @@ PRODUCT_NAMED = re.compile(
     r"An? (?:[\w-]+ ){0,3}(?:app|application|board|bot|CLI|game|library|service|site|tool|tracker|website)"
     r"(?:(?P<what_it_does> (?:that|to|where|which|with) )| for [^,;:]+$|\.?$)"
 )
-FIGURE = re.compile(r"(?<![\w.-])\d")
+FIGURE = re.compile(r"(?<![\w.-])(?:\d|(?:two|three|four|five|six|seven|eight|nine|ten|hundred)\b)", re.I)
 _BEHAVIOUR = _words(
     "should|can|cannot|system may|will|needs?|wants?|allows?|lets?|supports?"
     "|never|always|do not|has to|(?<!you )have to|^when|^if"
@@ -49,6 +49,9 @@ _RANKS: dict[Priority, re.Pattern[str]] = {
     "could": _words("could|low|bonus|optional|nice.to.have|stretch|P3"),
     "should": _words("should|medium|P2"),
 }
+_RANKING_HEADING = re.compile(
+    r"bonus|optional|nice.to.have|stretch|(?:must|should|could|won['’]?t)[ -]have|\bP[23]\b", re.IGNORECASE
+)
 _PROHIBITION = _words("(?:do not|don't|must not|shall not|never) (?:alter|change|modify|touch|use|depend)")
 _IMPOSED = _words(
     "written in|built (?:with|on|in)|implemented (?:in|with|using)|must (?:use|run on|implement)|comply with"
@@ -120,17 +123,20 @@ def quality_of(text: str) -> tuple[Characteristic, str]:
 
 def priority_of(statement: Statement) -> Priority:
     ranked = "".join(value for column, value in cells(statement).items() if RANK_COLUMN.search(column))
-    headed = " ".join(
-        re.findall(r"bonus|optional|nice.to.have|stretch|\w+ have|\bP[23]\b", statement.section, re.I)
-    )
+    # An answer's section is our question, which ranks nothing.
+    headed = "" if statement.form == "answer" else " ".join(_RANKING_HEADING.findall(statement.section))
     if given := ranked or headed:
         ranks: list[Priority] = [rank for rank, pattern in _RANKS.items() if pattern.search(given)]
         return ranks[0] if ranks else "must"
-    if OBLIGATION.search(statement.text):
+    return priority_said(statement.text) or "must"
+
+
+def priority_said(text: str) -> Priority | None:
+    if OBLIGATION.search(text):
         return "must"
-    if _words("system may").search(statement.text):
+    if _words("system may").search(text):
         return "could"
-    return "should" if _words("should").search(statement.text) else "must"
+    return "should" if _words("should").search(text) else None
 
 
 def _asks_for_something(statement: Statement, structured: bool) -> bool:

@@ -125,7 +125,7 @@ def critique(task: DesignReview) -> DesignCritique:
             requirement=asr.requirement,
             verdict="deferred_to_decision",
             addressed_by=[],
-            note=f"How will the design meet {asr.requirement} ({titles[asr.requirement]})?",
+            note=f"Does the design meet {asr.requirement} ({titles[asr.requirement]})? No model has checked.",
         )
         for asr in task.asrs
     ]

@@ -24,7 +24,8 @@ _CAN = re.compile(
     re.IGNORECASE,
 )
 _ACTION = re.compile(rf"(?:{VERBS})\b")
-_IMPERATIVE = re.compile(rf"(?:{VERBS}|add|keep|let|print|scan|track|warn) (?:the|an?|each|every|all) ", re.I)
+_DEEDS = f"{VERBS}|add|edit|keep|let|print|scan|see|track|warn"
+_IMPERATIVE = re.compile(rf"(?:{_DEEDS}) (?:the|an?|each|every|all) ", re.I)
 _SOFT_OBLIGATION = re.compile(r"((?:it|the(?: [\w-]+){1,2})) (?:should|will|has to|needs to) (.+)", re.I)
 _CLAUSE = re.compile(
     r"(?:nobody|no|only|each|every|an?|the)(?: [\w-]+){0,3} (?:is|are|can|cannot|has|have) |(?:it|`[^`]+`) \w+s ",
@@ -34,6 +35,7 @@ _CLAUSE = re.compile(
 _WISHES = {
     re.compile(r"(?:I|We) (?:want|need) (?=an? )"): "provide ",
     re.compile(r"(?:I|We) (?:want|need) to (?:be able to )?"): "let the user ",
+    re.compile(rf"(?:I|We) (?:can (?!not|never|only)|(?=(?:{_DEEDS}) ))"): "let the user ",
     re.compile(r"(?:The u|U)sers? can expect that "): "ensure that ",
     re.compile(r"(?:The u|U)sers? can expect (?=the [\w -]{1,40} to )"): "cause ",
 }

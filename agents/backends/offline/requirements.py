@@ -22,7 +22,7 @@ from ...contracts.requirements import (
     RequirementsReview,
     Scenario,
 )
-from .classifying import FIGURE, OBLIGATION, STORY, priority_of, quality_of
+from .classifying import FIGURE, OBLIGATION, STORY, priority_of, priority_said, quality_of
 from .phrasing import (
     corrections,
     doubts,
@@ -36,6 +36,7 @@ from .phrasing import (
 )
 
 _NOT_STATED = "Not stated."
+_SHALL = re.compile(r"\bshall\b", re.IGNORECASE)
 _ADDRESS = re.compile(
     rf"^(?:change |revise |update |in )?{ANY_ID.pattern}(?: to(?: read| say)?)?[\s:,—-]*", re.IGNORECASE
 )
@@ -148,6 +149,9 @@ def _jobs(task: DraftingTask) -> Iterator[Job]:
         )
         current = parse(revision.current).fields
         kept = {key: current[key] for key in ("tier", "priority", "rationale") if key in current}
+        # Any requirement may be written with "shall", so only another word changes its priority.
+        if said := priority_said(_SHALL.sub("", correction.text)):
+            kept["priority"] = said
         fields = _fields(revision.id, correction, [correction]) | {"tier": "solution"} | kept
         yield Job(correction, "", revision.id.startswith("BR"), fields, current.get("verification_method"))
 
