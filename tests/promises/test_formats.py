@@ -21,7 +21,7 @@ from tests.promises.samples import SAMPLES, unpack
 from tests.support.crew import pinned
 from tests.support.living import doubted, edit
 from tests.support.repos import init, write
-from tests.support.runs import Person, git, spec_of
+from tests.support.runs import REPOSITORY, Person, git, spec_of
 
 RECORDS = sorted(SAMPLES.glob("*/sdlc/gatework/*/*.yaml"))
 
@@ -43,6 +43,13 @@ def holds(whole, part):
 
 def test_every_kind_of_record_has_a_sample(models):
     assert {path.parent.name for path in RECORDS} == set(models)
+
+
+def test_the_manual_names_every_key_of_a_record(models):
+    rows = (REPOSITORY / "docs/files.md").read_text().splitlines()
+    for folder in models.keys() - {"cards"}:
+        (row,) = (one for one in rows if one.startswith(f"| `{folder}/` | ") and one.count(" | ") == 2)
+        assert [key for key in models[folder].model_fields if f"`{key}`" not in row] == ["format"], folder
 
 
 def test_a_record_is_read_whole_and_a_newer_one_is_refused(models):
