@@ -4,6 +4,7 @@ Each stage is one step, and ends by naming the next. A failure that the builder 
 """
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 from ...agents.contracts.cards import PLANNER, PlanTask
 from .coding import commit_work, judge_work, write_code
@@ -27,6 +28,8 @@ async def take_step(step: CardStep) -> None:
 
 async def begin(step: CardStep) -> None:
     progress, base = step.progress, await Integration(step.repository).tip_or_head()
+    if not progress.commits.base:
+        await step.perform("keep", partial(step.keep_found_work, base))
     progress.move(base=base, pinned="", head=base)
     progress.put_at = base
     progress.go("plan")

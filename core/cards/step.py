@@ -133,6 +133,19 @@ class CardStep:
             self._question("by-hand", prompt, [Option(label=when_done)], facts, takes_words=False)
         )
 
+    async def keep_found_work(self, base: str) -> None:
+        """A `git clean` takes the ledger but not the worktree or branch, which starting afresh would wipe."""
+        repository, worktree = self.repository, self.worktree
+        found = await repository.find(f"refs/heads/{worktree.branch}")
+        if found and worktree.exists:
+            tree = await repository.tree_of(worktree.folder, found, STRAY_FOLDERS)
+            if await repository.changed(found, tree):
+                found = await repository.commit(tree, [found], f"{worktree.name}: work so far")
+        if found and not await repository.contains(base, found):
+            branch = f"{worktree.branch}-kept-{found[:7]}"
+            await repository.point(branch, found)
+            self.run.tell(self.key, f"{worktree.name} starts afresh. Its earlier work is kept on {branch}.")
+
     async def prepare_worktree(self) -> None:
         """One that is gone is made again, from the last commit."""
         progress, is_new = self.progress, not self.worktree.exists

@@ -1,12 +1,14 @@
 """Cards from the command line, with no model: the person writes the tests and the code."""
 
 import json
+import re
+import shutil
 from pathlib import Path
 
 import yaml
 
 from tests.support.crew import code
-from tests.support.repos import write
+from tests.support.repos import git, write
 
 NAMES = ("double", "square", "negate")
 TESTS = """
@@ -50,3 +52,16 @@ def test_a_person_builds_a_card_by_hand_and_the_gate_judges_it(cli, sums):
     )
     write(sums, {"sums.py": ""})
     assert (cli("verify")[0], cli("steer", "C1", "Again.")[0], cli("build", "C7")[0]) == (1, 2, 2)
+
+
+def test_work_in_a_worktree_is_kept_when_rstack_is_deleted(cli, sums):
+    status, _, said = cli("build", "--backend", "offline", "--yes")
+    assert (status, "kept on" in said) == (3, False)
+    worktree = Path(json.loads(cli("cards", "--json")[1])["cards"][0]["worktree"])
+    write(worktree, {"sums.py": "an_afternoon = 1\n"})
+    shutil.rmtree(sums / ".rstack")
+
+    said = cli("build", "--backend", "offline", "--yes")[2]
+    [branch] = re.findall(r"earlier work is kept on (\S+)\.", said)
+    assert git(sums, "show", f"{branch}:sums.py").strip() == "an_afternoon = 1"
+    assert not (worktree / "sums.py").exists()
