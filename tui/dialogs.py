@@ -1,6 +1,6 @@
 """A box for a few words, a pick from a list, and the last look before something is done."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
 from rich.cells import cell_len, set_cell_size
@@ -12,6 +12,8 @@ from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from ..core.engine.questions import objection_to_words
+from ..core.errors import GateworkError
+from ..validators.kinds import prefix_of
 from .keys.keymap import key
 from .keys.table import DIFF
 from .text import Part, content
@@ -21,16 +23,33 @@ from .widgets.rows import Rows
 from .widgets.text_box import TextBox
 
 T = TypeVar("T")
+_OF_A_REQUIREMENT = "replace its own. To split it, write two sentences"
+_REWORDED = {
+    "CMP": "replace its description and responsibility",
+    "IF": "replace its description",
+    "ADR": "become the chosen option",
+    "DIA": "describe what it shows",
+    "TS": "replace its description and the test's action",
+}
 
 
 class TextDialog(ModalScreen[str]):
+    """Words that `check` refuses stay in the box, to be mended."""
+
     BINDINGS = [Binding("escape", "dismiss", "cancel")]
 
     def __init__(
-        self, title: str, how: str, placeholder: str, *, may_be_empty: bool = False, filled: str = ""
+        self,
+        title: str,
+        how: str,
+        placeholder: str,
+        *,
+        may_be_empty: bool = False,
+        filled: str = "",
+        check: Callable[[str], object] = str,
     ) -> None:
         super().__init__()
-        self._may_be_empty, self._filled = may_be_empty, filled
+        self._may_be_empty, self._filled, self._check = may_be_empty, filled, check
         self._heading, self._placeholder = content((f"{title}\n", "bold"), how), placeholder
 
     def compose(self) -> ComposeResult:
@@ -46,15 +65,21 @@ class TextDialog(ModalScreen[str]):
         is_allowed_empty = self._may_be_empty and not sent.text
         if not is_allowed_empty and (objection := objection_to_words(sent.text)):
             self.notify(objection, severity="warning")
+            return
+        try:
+            self._check(sent.text)
+        except GateworkError as error:
+            self.notify(str(error), severity="warning")
         else:
             self.dismiss(sent.text)
 
 
-def rewording_dialog(title: str) -> TextDialog:
+def rewording_dialog(title: str, item_id: str, *, otherwise: str = "") -> TextDialog:
     """Takes a correction where there is no model."""
-    return TextDialog(
-        title, "With no model to interpret them, your words replace its own.", "What should it say?"
+    how = (
+        f"With no model to interpret them, your words {_REWORDED.get(prefix_of(item_id), _OF_A_REQUIREMENT)}."
     )
+    return TextDialog(title, f"{how} {otherwise}".strip(), "What should it say?")
 
 
 class PickDialog(ModalScreen[str | None]):

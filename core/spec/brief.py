@@ -22,6 +22,11 @@ MOST_STATEMENTS = 2_000
 _FOLDER = f"{OURS}/briefs"
 # Word processors leave these, and Markdown does not take them for spaces.
 _PLAIN_SPACES = str.maketrans("\u00a0\u202f\u3000", "   ", "\u200b\ufeff")
+_ASKING_FOR = re.compile(
+    r"^(?:(?:I|we)(?: want| need| would like|['’]d like)(?: to (?:build|make|write))?"
+    r"|(?:build|make|write)(?: me| us)?) an? (\w)",
+    re.IGNORECASE,
+)
 # At the end, so that line numbers are those of the original.
 _STAMP = re.compile(r"\n*<!-- gatework brief, format (\d{1,9}) -->\s*\Z")
 
@@ -77,7 +82,7 @@ class Brief:
     def title(self) -> str:
         from_name = re.sub(r"[-_]+", " ", Path(self.origin).stem).strip()
         return shorten(
-            first_heading(self._content) or from_name or self.passages[0].statement.text.rstrip(".。"), 80
+            first_heading(self._content) or from_name or _named_by(self.passages[0].statement.text), 80
         )
 
     @cached_property
@@ -104,3 +109,8 @@ class Brief:
 
     def as_file(self) -> dict[str, str]:
         return {f"{_FOLDER}/{self.name}": f"{self.text}\n<!-- gatework brief, format {FORMAT} -->\n"}
+
+
+def _named_by(opening: str) -> str:
+    """“I want a tool for loans.” names a “Tool for loans”."""
+    return _ASKING_FOR.sub(lambda found: found[1].upper(), opening.rstrip(".。"))

@@ -63,6 +63,7 @@ class RequirementsStage(Stage):
         self._terms: list[Term] = []
         self._repeated = defaultdict[str, list[str]](list)
         self._set_aside: dict[str, str] = {}
+        self._revised_away: dict[str, str] = {}
 
     def work(self) -> list[str]:
         brief = self.testimony.brief
@@ -155,7 +156,10 @@ class RequirementsStage(Stage):
         return sidecar
 
     def unused(self) -> list[Unused]:
-        fates = ((self.testimony.source(statement), fate) for statement, fate in self._uncited().items())
+        fates = (
+            (self.testimony.source(statement), fate or self._revised_away.get(statement))
+            for statement, fate in self._uncited().items()
+        )
         return [
             Unused(place=source.place, text=source.quote, fate=fate or "nothing cites it")
             for source, fate in fates
@@ -235,6 +239,7 @@ class RequirementsStage(Stage):
             prefix = "BR" if item.kind == "business_rule" else "CON"
         else:
             prefix = "FR" if isinstance(item, Functional) else "NFR"
+        self._revised_away |= dict.fromkeys(self._cited_by(item.id), f"left out when {item.id} was revised")
         draft = self.desk.place(
             prefix, item.id, item.title, doubts, partial(artifacts.requirement, item=item, guesses=guesses)
         )

@@ -196,3 +196,38 @@ async def test_a_correction_changes_the_priority_only_if_it_says_one(project, wo
     person = Person(requirements=[Correct(item="FR-001", text=words)])
     await run(project, person, idea="It should lend.", through="requirements")
     assert spec_of(project).by_id["FR-001"].meta.priority == priority
+
+
+async def test_a_correction_in_two_sentences_splits_the_requirement(project):
+    words = "The system shall lend books. It must renew loans."
+    person = Person(requirements=[Correct(item="FR-001", text=words)])
+    await run(project, person, idea="It should lend books and renew loans.", through="requirements")
+
+    written = [
+        (one.id, one.meta.description, one.meta.priority) for one in spec_of(project).live(Requirement)
+    ]
+    assert written == [
+        ("FR-001", "The system shall lend books.", "should"),
+        ("FR-002", "It shall renew loans.", "must"),
+    ]
+    (record,) = project.glob(".sdlc/gatework/sign-offs/*")
+    assert "left out when FR-001 was revised" in record.read_text()
+
+
+@pytest.mark.parametrize("limit", ["under a second", "within half a second", "in less than two seconds"])
+async def test_a_limit_in_words_is_a_measure(project, limit):
+    await run(project, Person(), idea=f"It shall lend. It shall answer {limit}.", through="requirements")
+    assert spec_of(project).by_id["NFR-001"].meta.fit_criterion == f"It shall answer {limit}."
+
+
+@pytest.mark.parametrize("asking", ["I want a", "We'd like to build a", "Build me a"])
+async def test_a_product_is_named_without_the_wish_for_it(project, asking):
+    await run(project, Person(), idea=f"{asking} tool to lend books. It shall renew loans.", through="design")
+    assert spec_of(project).by_id["CMP-001"].meta.title == "Tool to lend books"
+
+
+async def test_a_corrected_placeholder_shows_the_words_where_it_is_read_first(project):
+    corrections = {"CMP-001": "Keeps the loans.", "TS-001": "Lend a book, and read the list."}
+    design, qa = ([Correct(item=item, text=text)] for item, text in corrections.items())
+    await run(project, Person(design=design, qa=qa), idea="It shall lend.")
+    assert {item: spec_of(project).by_id[item].meta.description for item in corrections} == corrections

@@ -58,7 +58,7 @@ class SignDoubtsDialog(ConsentDialog[str | None]):
 def revision_dialog(doubt: Doubt, *, has_model: bool) -> TextDialog:
     title = f"Send {doubt.subject} for revision"
     if not has_model:
-        return rewording_dialog(title)
+        return rewording_dialog(title, doubt.subject)
     if doubt.kind == "link":
         how = f"Its author sees what changed in {doubt.cause}, and you sign the diff."
         return TextDialog(title, how, "Anything to add? It may be empty.", may_be_empty=True)

@@ -145,7 +145,9 @@ class SignOffPane(DiffKeys, Browser):
     def _correction_dialog(self, item: ReviewItem) -> TextDialog:
         title = f"Correct {item.id} {item.title}"
         if self._is_offline:
-            return rewording_dialog(title)
+            return rewording_dialog(
+                title, item.id, otherwise=f"For anything else, press esc and then {key('sign_off.edit')}."
+            )
         how, filled = "Only this item goes back to its author.", recorded_correction(self.question, item.id)
         return TextDialog(title, how, "What is wrong with it?", filled=filled)
 

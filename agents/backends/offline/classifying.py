@@ -25,7 +25,11 @@ PRODUCT_NAMED = re.compile(
     r"An? (?:[\w-]+ ){0,3}(?:app|application|board|bot|CLI|game|library|service|site|tool|tracker|website)"
     r"(?:(?P<what_it_does> (?:that|to|where|which|with) )| for [^,;:]+$|\.?$)"
 )
-FIGURE = re.compile(r"(?<![\w.-])(?:\d|(?:two|three|four|five|six|seven|eight|nine|ten|hundred)\b)", re.I)
+_SPELLED = "two|three|four|five|six|seven|eight|nine|ten|hundred"
+_ONE = "(?:half )?an?|one"
+FIGURE = re.compile(
+    rf"(?<![\w.-])(?:\d|(?:{_SPELLED})\b|(?:within|under|than) (?:{_ONE}) (?:second|minute|hour|day)\b)", re.I
+)
 _BEHAVIOUR = _words(
     "should|can|cannot|system may|will|needs?|wants?|allows?|lets?|supports?"
     "|never|always|do not|has to|(?<!you )have to|^when|^if"
@@ -61,7 +65,8 @@ _IMPOSED = _words(
 _PREAMBLE = _words("introduction|overview|background|vision|why|motivation|about|summary|problem")
 _QUALITIES: dict[tuple[Characteristic, str], re.Pattern[str]] = {
     ("Performance Efficiency", "Time Behaviour"): _words(
-        r"(?:within|under|in less than|in <) ?\d[\d.]* ?(?:ms|milliseconds?|s|seconds?)|latency|response time"
+        rf"(?:within|under|in less than|in <) ?(?:\d[\d.]* ?|(?:{_ONE}|{_SPELLED}) )(?:ms|milliseconds?|s|seconds?)"
+        "|latency|response time"
     ),
     ("Performance Efficiency", "Capacity"): _words(
         r"concurrent|throughput|per second|\d+\+ \w+|scal(?:e|able)"

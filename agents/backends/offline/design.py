@@ -82,7 +82,8 @@ def components(task: ComponentTask) -> Components:
         old = next(component for component in task.components if component.id == revision.id)
         needs = re.findall(rf"^- ({_ACCESS}.+): [^:]+$", revision.current, re.MULTILINE)
         kept = [_named_need(need) for need in needs]
-        reply.items.append(_component(old.id, old.title, sentence(words), old.boundary, old.serves, kept))
+        corrected = _component(old.id, old.title, sentence(words), old.boundary, old.serves, kept)
+        reply.items.append(corrected.model_copy(update={"description": corrected.responsibility}))
     return reply
 
 

@@ -74,7 +74,7 @@ _PROBES = {
     ),
     "deployment_target": Probe(
         r"\b(?:cli|terminal|browser|desktop|docker|kubernetes|ios|android|serverless)\b"
-        r"|\b(?:runs?|hosted|deployed) (?:on|in) (?:an?|the|our|my)\b",
+        r"|\b(?:runs?|hosted|deployed) (?:on|in) (?:an?|the|our|my)\b|\bon my (?:laptop|computer|phone)\b",
         "Where does it run?",
         "It decides what is deployed, and what can be tested end to end.",
         ("On the user's computer", "In a browser", "On a server"),

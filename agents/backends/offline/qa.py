@@ -47,7 +47,7 @@ def _strategies(task: StrategyTask) -> Iterator[dict[str, Any]]:
         yield _strategy(requirement, task) | {
             "id": revision.id,
             "title": current["title"][:100],
-            "description": current["description"],
+            "description": sentence(words),
             "covers": [one for one in covered if one in known],
             "action": sentence(words),
         }

@@ -149,11 +149,13 @@ def _jobs(task: DraftingTask) -> Iterator[Job]:
         )
         current = parse(revision.current).fields
         kept = {key: current[key] for key in ("tier", "priority", "rationale") if key in current}
-        # Any requirement may be written with "shall", so only another word changes its priority.
-        if said := priority_said(_SHALL.sub("", correction.text)):
-            kept["priority"] = said
-        fields = _fields(revision.id, correction, [correction]) | {"tier": "solution"} | kept
-        yield Job(correction, "", revision.id.startswith("BR"), fields, current.get("verification_method"))
+        # The first sentence takes the item's place, and each further one is split off as a new item.
+        for position, part in enumerate(parts_of(correction)):
+            fields = _fields("" if position else revision.id, part, [part]) | {"tier": "solution"} | kept
+            # Any requirement may be written with "shall", so only another word changes its priority.
+            if said := priority_said(_SHALL.sub("", part.text)):
+                fields["priority"] = said
+            yield Job(part, "", revision.id.startswith("BR"), fields, current.get("verification_method"))
 
 
 def _fields(item_id: str, statement: Statement, cited: list[Statement]) -> dict[str, Any]:
