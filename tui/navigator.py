@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,12 @@ from .spec.running import Launch, resume_run, see_through
 from .spec.screen import SpecScreen
 from .start_screen import StartScreen
 from .widgets.top_bar import TopBar
+
+_CHANGE_WITH_A_MODEL = "You see what it touches before any of that is revised, and then sign one diff."
+_CHANGE_BY_RULES = """With no model, write each requirement in full.
+To add one:     The system shall…
+To reword one:  FR-002: The system shall…
+To retire one:  Retire FR-002."""
 
 
 @dataclass
@@ -138,16 +145,18 @@ class Navigator:
         self._lay_over(TraceScreen(self.launcher.workbench(), item))
 
     def ask_for_change(self) -> None:
+        from ..core.running.refusals import change_request
+
         if not has_spec(self._project):
             advice = f"There is no spec to change. Press {key('go.quick')} for a quick job."
             self.app.notify(advice, severity="warning")
             return
-        how = (
-            "You see what it touches before any of that is revised, and then sign one diff."
-            if self.launcher.has_model
-            else "With no model, write the new requirement in full: “FR-002: The system shall…”, or “Retire FR-002.”"
+        has_model = self.launcher.has_model
+        how = _CHANGE_WITH_A_MODEL if has_model else _CHANGE_BY_RULES
+        check = partial(change_request, self._project, revise=(), has_model=has_model)
+        self._ask_for(
+            ChangeWanted, TextDialog("Change the spec", how, "What is to be different?", check=check)
         )
-        self._ask_for(ChangeWanted, TextDialog("Change the spec", how, "What is to be different?"))
 
     def ask_for_quick_job(self) -> None:
         how = "It becomes one card, which you see before it is built. The spec stays as it is."

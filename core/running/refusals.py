@@ -1,6 +1,7 @@
 """Refuses a request that cannot work, before it has become a run."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from ...agents.backends.offline.change import objection
@@ -11,7 +12,6 @@ from ...validators.text import clean, one_line
 from ..checking import existing_set
 from ..errors import GateworkError
 from ..living.staleness import links
-from ..rstack.runs import Options
 from ..sdlc.store import read_set
 from ..spec.brief import Brief
 from ..workspace.repository import Repository
@@ -23,25 +23,35 @@ _CARD_STAGES = ("plan", "tests", "build")
 _ANY_STAGES = ("gate", "qa", "review", "check")
 
 
-def check_change(project: Path, request: Brief | None, options: Options) -> None:
+def change_request(
+    project: Path, text: str | None, revise: Sequence[str], *, has_model: bool
+) -> Brief | None:
+    """The request as it is kept, if it can be carried out on this set."""
+    if text is not None and not text.strip():
+        raise GateworkError("the change is empty; say what is to be different")
+    request = None if text is None else Brief.decode(text.encode(errors="surrogateescape"))
     spec = existing_set(project)
-    statements = (
-        [passage.statement.text for passage in request.passages] if request and not options.revise else []
-    )
+    statements = [passage.statement.text for passage in request.passages] if request and not revise else []
     addressed = [match[1] for match in map(_ADDRESSED.match, statements) if match]
-    for name in (*options.revise, *addressed):
+    for name in (*revise, *addressed):
         if name not in spec.by_id:
-            hint = did_you_mean(close_ids(name, spec.ids, tuple(KINDS)))
-            raise GateworkError(f"there is no artifact {one_line(name)}" + (f"; {hint}" if hint else ""))
+            is_worded = any(statement.startswith(f"{name}:") for statement in statements)
+            parts = (
+                f"there is no artifact {one_line(name)}",
+                "to add a requirement, leave the ID out" if is_worded else "",
+                did_you_mean(close_ids(name, spec.ids, tuple(KINDS))),
+            )
+            raise GateworkError("; ".join(filter(None, parts)))
     # A model can tell from a changed parent what is to be different.
-    self_evident = set[str]() if options.backend == "offline" else {link.subject for link in links(spec)}
-    for name in options.revise:
+    self_evident = {link.subject for link in links(spec)} if has_model else set[str]()
+    for name in revise:
         if request is None and name not in self_evident:
             raise GateworkError(f"say in words what is to be different in {name}")
-    if options.backend == "offline":
+    if not has_model:
         for statement in statements:
             if why := objection(statement):
                 raise GateworkError(why)
+    return request
 
 
 async def check_card_job(project: Path, wanted: CardJob) -> None:

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..access import held, reading
-from ..errors import GateworkError
 from .base import Base
 
 if TYPE_CHECKING:
@@ -33,17 +32,13 @@ class Living(Base):
 
         With `revise`, those artifacts go straight to their authors, and `text` says what is wrong with them.
         """
-        from ..running.refusals import check_change
+        from ..running.refusals import change_request
         from ..running.starting import spec_run
-        from ..spec.brief import Brief
 
-        if text is not None and not text.strip():
-            raise GateworkError("the change is empty; say what is to be different")
-        request = None if text is None else Brief.decode(text.encode(errors="surrogateescape"))
         options = self._options(yes)
         options.job, options.revise = "change", list(dict.fromkeys(revise))
         with reading(self.project):
-            check_change(self.project, request, options)
+            request = change_request(self.project, text, revise, has_model=options.backend != "offline")
         with held(self.project):
             return await self._drive(spec_run(self.project, request, options, fresh=fresh), answer, yes, wait)
 

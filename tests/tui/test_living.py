@@ -60,6 +60,16 @@ async def test_a_change_waits_at_its_impact_and_is_resumed_and_signed(signed):
     assert spec_of(signed).by_id["FR-002"].meta.description == LONGER
 
 
+async def test_a_change_that_is_refused_stays_in_its_box_to_be_mended(signed):
+    async with workbench(signed) as ui:
+        await ui.sees("C change")
+        await ui.press("C", then="Change the spec")
+        await ui.say(f"FR-099: {LONGER}", then=("no artifact FR-099", "Change the spec"))
+        await ui.press(
+            "up", "home", *["delete"] * len("FR-099: "), "enter", then="Contradicts, and revises FR-002"
+        )
+
+
 async def test_a_drop_that_would_cost_calls_asks_first(signed, api):
     async with workbench(signed) as ui:
         await ui.sees("C change")

@@ -234,6 +234,7 @@ async def test_requests_that_cannot_work_are_refused(signed, tmp_path):
         (signed, "x", ["FR-02"], "did you mean FR-002"),
         (signed, None, ["FR-002"], "say in words"),
         (signed, "Retire FR-099", (), "no artifact FR-099"),
+        (signed, "FR-099: The system shall lend maps.", (), "to add a requirement, leave the ID out"),
         (signed, "FR-2: The system shall fly.", (), "did you mean FR-002"),
         (signed, "FR-002 should be 28 days", (), "the whole new sentence"),
         (signed, "FR-002:", (), "the whole new sentence"),
