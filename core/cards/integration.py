@@ -47,7 +47,7 @@ class Integration:
 
     async def start(self) -> str:
         """The commit that stands for the user's side: their HEAD, with .sdlc as it was on disk."""
-        return await self.repository.commit_of(self._start_ref)
+        return await self._start_behind(await self.tip()) or await self.repository.commit_of("HEAD")
 
     async def sync(self) -> str:
         """Brings in whatever the user has committed, or changed under .sdlc, since the last time. Gives the tip."""

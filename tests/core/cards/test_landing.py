@@ -90,6 +90,12 @@ async def test_a_feature_lands_in_parts(sums):
         await workbench.preview_landing()
 
 
+async def test_cards_land_with_only_the_branch_when_nothing_has_changed_since(sums, one_built):
+    git(sums, "update-ref", "-d", "refs/gatework/start")
+    assert (await landed(Workbench(sums))).cards == ["C1"]
+    assert "double.py" in git(sums, "ls-files").split()
+
+
 async def test_cards_land_in_a_clone_that_has_only_the_branch(sums, one_built, tmp_path):
     await Workbench(sums, backend="offline").change("The system shall halve a number.", yes=True)
     git(sums, "add", ".sdlc")
