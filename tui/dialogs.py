@@ -23,7 +23,7 @@ from .widgets.rows import Rows
 from .widgets.text_box import TextBox
 
 T = TypeVar("T")
-_OF_A_REQUIREMENT = "replace its own. To split it, write two sentences"
+_OF_A_REQUIREMENT = "replace its own. Two sentences split it, and “must” or “should” sets its priority"
 _REWORDED = {
     "CMP": "replace its description and responsibility",
     "IF": "replace its description",

@@ -17,6 +17,7 @@ from .text import styled
 
 _TITLE = re.compile(r"\A\s*# (.*)")
 _ONE_WORD_FIELD = re.compile(r"^(\w+): [\w-]+$", re.MULTILINE)
+_LOWER_PRIORITY = re.compile(r"^priority: (?:should|could|wont)$", re.MULTILINE)
 _FIELDS_NOT_SHOWN = (
     "id",
     "title",
@@ -62,6 +63,8 @@ def item_view(item: ReviewItem, *, as_diff: bool) -> Blocks:
         yield from _doubt_view(doubt)
     for source in item.sources:
         yield bullet(("❝ ", "blue"), (source.quote, "italic"), (f"  {source.place}", "dim"))
+    if as_diff and (priority := _LOWER_PRIORITY.search(item.text)):
+        yield hint(priority[0])
     if item.serves:
         yield hint(f"traces from {', '.join(item.serves)}")
     if item.changes and (as_diff or not item.text):

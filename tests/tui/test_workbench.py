@@ -1,4 +1,5 @@
 import asyncio
+import re
 import threading
 
 from textual import events
@@ -93,7 +94,7 @@ async def test_decisions_survive_a_quit_and_a_stray_enter_signs_nothing(project,
     async with workbench(project, BRIEF) as ui:
         await ui.reach_sign_off()
         await ui.press("j", "space", "x", then=("✓ FR-001", "✗ FR-005"))
-        await ui.press("home", "j", "j", "j", then="brief line 8")
+        await ui.press("home", *"jjjj", then="brief line 8")
         await ui.press("c", then="Correct FR-002")
         await ui.say("It shall stamp the date.", then="FR-002 Stamp the date")
         await ui.press("e", then="priority: could")
@@ -109,6 +110,17 @@ async def test_decisions_survive_a_quit_and_a_stray_enter_signs_nothing(project,
         await ui.press("A", "y", then="▸ Design")
     assert spec_of(project).by_id["FR-002"].meta.priority == "could"
     assert "FR-005" not in spec_of(project).ids
+
+
+async def test_a_corrected_item_keeps_its_row_and_what_is_split_off_follows_it(project):
+    async with workbench(project) as ui:
+        await ui.say("It should lend and renew. It warns of fines.", then="1 of")
+        await ui.press("ctrl+r", then="will rest on this")
+        await ui.press("enter", then="Overview")
+        await ui.press("j", then=("? FR-001", "? FR-002", "priority: should"))
+        await ui.press("c", then="sentences split it")
+        await ui.say("It shall lend books. It shall renew loans.", then="FR-003")
+        assert re.findall(r"^│ . (FR-\d+)", ui.screen, re.MULTILINE) == ["FR-001", "FR-003", "FR-002"]
 
 
 async def test_a_finding_leads_to_its_item_and_a_narrow_screen_shows_one_pane(project, recast):

@@ -163,11 +163,18 @@ class SignOffPane(DiffKeys, Browser):
     def _show(self, question: SignOff) -> None:
         if self.question is None or self.question.digest != question.digest:
             self._size_of_diff = _size_of_diff(question)
+        items = self._as_listed(question.items) if self.question else question.items
         self.question = question
         offline = "no model was used · " if self._is_offline else ""
         self.label(self._title(question), footnote=f"{offline}diff {question.digest[:8]}")
-        self.show(list(_overview(question, is_change=self._is_change)), question.items)
+        self.show(list(_overview(question, is_change=self._is_change)), items)
         self.refresh_bindings()
+
+    def _as_listed(self, items: list[ReviewItem]) -> list[ReviewItem]:
+        """No row moves under the person's hands. A new one follows the item in hand."""
+        rows = {item.id: row for row, item in enumerate(self._items, 1)}
+        after_this = self.rows.position + 0.5
+        return sorted(items, key=lambda item: rows.get(item.id, after_this))
 
     def _title(self, question: SignOff) -> str:
         doubtful = count_unread_doubts(question)
