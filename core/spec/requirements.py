@@ -63,7 +63,8 @@ class RequirementsStage(Stage):
         self._terms: list[Term] = []
         self._repeated = defaultdict[str, list[str]](list)
         self._set_aside: dict[str, str] = {}
-        self._revised_away: dict[str, str] = {}
+        # Words that the person has put others in the place of are not lost ones.
+        self._replaced: set[str] = set()
 
     def work(self) -> list[str]:
         brief = self.testimony.brief
@@ -157,8 +158,9 @@ class RequirementsStage(Stage):
 
     def unused(self) -> list[Unused]:
         fates = (
-            (self.testimony.source(statement), fate or self._revised_away.get(statement))
+            (self.testimony.source(statement), fate)
             for statement, fate in self._uncited().items()
+            if statement not in self._replaced
         )
         return [
             Unused(place=source.place, text=source.quote, fate=fate or "nothing cites it")
@@ -239,7 +241,8 @@ class RequirementsStage(Stage):
             prefix = "BR" if item.kind == "business_rule" else "CON"
         else:
             prefix = "FR" if isinstance(item, Functional) else "NFR"
-        self._revised_away |= dict.fromkeys(self._cited_by(item.id), f"left out when {item.id} was revised")
+        if item.id and sources and sources.keys() <= self.testimony.corrections():
+            self._replaced.update(self._cited_by(item.id))
         draft = self.desk.place(
             prefix, item.id, item.title, doubts, partial(artifacts.requirement, item=item, guesses=guesses)
         )

@@ -35,6 +35,9 @@ class Testimony:
         self.replies.append(Reply(area="correction", question=question, answer=words))
         return self.answers()[-1].id
 
+    def corrections(self) -> set[str]:
+        return {answer.id for answer in self.answers() if answer.section.startswith("correction › ")}
+
     def recall(self, source: Source) -> str:
         """Gives the ID under which an agent can cite again what a signed artifact rests on."""
         for name, known in self._recalled.items():

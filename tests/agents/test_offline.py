@@ -27,6 +27,8 @@ STATEMENTS = [
     ("- [ ] User can see their fines", "FR-001", "The system shall let the user see their fines."),
     ("## Features\n- Barcode scanning", "FR-001", "The system shall support this: Barcode scanning."),
     ("## Steps\n1. Scan the card", "FR-001", "The system shall scan the card."),
+    ("When I run it, it should list fines.", "FR-001", "When I run it, the system shall list fines."),
+    ("If a card expires, the desk will warn.", "FR-001", "If a card expires, then the desk shall warn."),
     ("It should warn of fines.", "FR-001", "The system shall warn of fines."),
     ("The desk has to print a slip.", "FR-001", "The desk shall print a slip."),
     ("A tool for our desk.", "FR-001", "The system shall be a tool for our desk."),
@@ -211,7 +213,7 @@ async def test_a_correction_in_two_sentences_splits_the_requirement(project):
         ("FR-002", "It shall renew loans.", "must"),
     ]
     (record,) = project.glob(".sdlc/gatework/sign-offs/*")
-    assert "left out when FR-001 was revised" in record.read_text()
+    assert "and renew loans" not in record.read_text(), "what the person replaced is not listed as unused"
 
 
 @pytest.mark.parametrize("limit", ["under a second", "within half a second", "in less than two seconds"])
@@ -231,3 +233,13 @@ async def test_a_corrected_placeholder_shows_the_words_where_it_is_read_first(pr
     design, qa = ([Correct(item=item, text=text)] for item, text in corrections.items())
     await run(project, Person(design=design, qa=qa), idea="It shall lend.")
     assert {item: spec_of(project).by_id[item].meta.description for item in corrections} == corrections
+
+
+async def test_a_stack_that_the_brief_names_reaches_the_container_view(project):
+    await run(project, Person(), idea="It shall lend. It must be written in Python.", through="design")
+    assert 'written in Python.", "The whole system' in spec_of(project).by_id["DIA-002"].text
+
+
+async def test_an_opening_condition_is_the_criterions_when(project):
+    await run(project, Person(), idea="When a loan ends, it should send a note.", through="requirements")
+    assert "When a loan ends\nThen it should send a note." in spec_of(project).by_id["FR-001"].text

@@ -150,11 +150,11 @@ def c4_model(task: C4Task) -> C4Model:
     internal = [component.id for component in task.components if component.boundary == "internal"]
     if task.current and task.current.containers:
         return _revised_model(task.current, internal, task.corrections)
-    store = answer_on("persistence", task.context)
+    store = _known_on("persistence", task.context)
     whole = Container(
         key="application",
         name=name,
-        technology=answer_on("runtime_and_stack", task.context) or "Not stated",
+        technology=_known_on("runtime_and_stack", task.context) or "Not stated",
         description="The whole system, taken as one unit." + (store and sentence(f" Its data: {store}")),
         components=internal,
     )
@@ -175,6 +175,12 @@ def c4_model(task: C4Task) -> C4Model:
         confidence="low",
         reason="One container is a placeholder; nobody designed the deployment.",
     )
+
+
+def _known_on(area: str, context: Context) -> str:
+    """What the requirements already said is not asked again, and so has no answer."""
+    said = next((one.known for one in context.areas if one.area == area), "")
+    return answer_on(area, context) or shorten(said, 80)
 
 
 def _revised_model(current: C4Model, internal: list[str], corrections: list[str]) -> C4Model:

@@ -19,6 +19,7 @@ _LABEL = re.compile(
 )
 _STEP = re.compile(r"(?:^|(?<=[,;.] )|(?<= )(?=[A-Z]))(given|when|then|and|but)\b:? ", re.IGNORECASE)
 _CONDITION = re.compile(r"(when|while|if|where) (.+?),? (?:then (.+)|((?-i:THE) .+))", re.IGNORECASE)
+_OPENING_CONDITION = re.compile(r"(?:when|if) ([^,]+), (?:then )?((?:it|the|I|we) .+)", re.IGNORECASE)
 _CAN = re.compile(
     r"(?!nobody|no |none)((?:an? |the )?\w+) (?:can|(?:should|will) be able to) (?!not|never|only)(.+)",
     re.IGNORECASE,
@@ -103,6 +104,9 @@ def shall_sentence(text: str) -> str:
             return sentence(f"The system shall {verb}{text[wish.end() :]}")
     if can := _CAN.fullmatch(text):
         return sentence(f"The system shall let {_with_article(can[1])} {can[2]}")
+    if (opening := _OPENING_CONDITION.fullmatch(text)) and _SOFT_OBLIGATION.fullmatch(opening[2]):
+        response = shall_sentence(opening[2])
+        return _in_ears_form(f"{text[: opening.end(1)]}, then t{response[1:]}")
     if soft := _SOFT_OBLIGATION.fullmatch(text):
         return sentence(f"{'The system' if soft[1].lower() == 'it' else soft[1]} shall {soft[2]}")
     return sentence(f"The system shall {_as_predicate(text)}")
@@ -114,6 +118,13 @@ def scenario_of(text: str) -> Criterion | None:
     for keyword, step in _steps(plain(text)):
         steps[keyword].append(step)
     return Criterion(name="As stated", **steps) if steps["when"] and steps["then"] else None
+
+
+def criterion_of(outcome: str) -> Criterion:
+    """For words that are no scenario. An opening condition is its When."""
+    if opening := _OPENING_CONDITION.fullmatch(outcome):
+        return Criterion(name="As stated", given=[], when=[opening[1]], then=[opening[2]])
+    return Criterion(name="As stated", given=[], when=[], then=[outcome])
 
 
 def reason_of(text: str) -> str:

@@ -13,7 +13,6 @@ from ...contracts.requirements import (
     Bound,
     Bounds,
     Citation,
-    Criterion,
     DraftingTask,
     Functional,
     Functionals,
@@ -25,6 +24,7 @@ from ...contracts.requirements import (
 from .classifying import FIGURE, OBLIGATION, STORY, priority_of, priority_said, quality_of
 from .phrasing import (
     corrections,
+    criterion_of,
     doubts,
     parts_of,
     reason_of,
@@ -58,13 +58,13 @@ def functional(task: DraftingTask) -> Functionals:
         text = words_of(job.statement)
         story, stated = STORY.search(text), scenario_of(text)
         outcome = f"{story['who']} can {story['what']}" if story and (story["to"] or story["can"]) else text
-        criterion = stated or Criterion(name="As stated", given=[], when=[], then=[outcome])
+        criterion = stated or criterion_of(outcome)
         checkable = stated or OBLIGATION.search(text) or FIGURE.search(text)
         items.append(
             Functional(
                 **job.fields,
                 description=shall_sentence(text),
-                fit_criterion=sentence(f"A test shows this: {'; '.join(criterion.then)}"),
+                fit_criterion=sentence(f"A test shows this: {'; '.join(stated.then) if stated else outcome}"),
                 verification_method=job.method or "test",
                 acceptance_criteria=[criterion],
                 doubts=doubts(text, "" if checkable else "No acceptance criterion was given."),
