@@ -6,7 +6,7 @@ from tests.support.runs import REPOSITORY
 from tests.support.sets import edited, findings_in, path_in
 
 DRIVERS, RESULTS = "## Decision Drivers\n\n- None recorded.", "### Consequences\n\n- None recorded."
-STEP = "Then When a book is lent, the system shall set its due date 21 days ahead."
+STEP = "When a book is lent\nThen the system shall set its due date 21 days ahead."
 RENEWAL = "If another member has reserved a book, then the system shall refuse to renew its loan."
 ASSUMED = "## Assumptions\n\nNone identified."
 # For each rule: a file, some text in it, what fires the rule in that text's place, and a near miss.
@@ -257,7 +257,7 @@ def test_the_docs_list_the_rules_as_they_are():
             "FR-002-",
             "## Fit Criterion",
             "### AC-1 — b\n### AC-10 — c\n## Fit Criterion",
-            42,
+            43,
             "two criteria AC-1",
         ),
         ("ADR-001-", "## Decision Outcome", "## Decision outcome", 48, "did you mean '## Decision Outcome'?"),
