@@ -2,11 +2,12 @@
 
 from ...core import Accept, Answer, Correct, Drop, Edit, GateworkError, KeepDraft, ReviewItem, Sign, SignOff
 from ...core.engine.stops import Waiting
+from ...core.spec.review import NEW_ITEM
 from ...core.workspace.editor import edited
 from ...validators.text import count
 from .console import Instruction, tell
 
-_HELP = "show ID · diff · unused · accept ID · correct ID WORDS · edit ID · drop ID · sign · draft · quit"
+_HELP = "show ID · diff · unused · accept ID · correct ID WORDS · add WORDS · edit ID · drop ID · sign · draft · quit"
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
 
 
@@ -47,6 +48,8 @@ def interpret(question: SignOff, typed: str) -> Answer | None:
             return Drop(item=_item(question, name).id)
         case "correct":
             return Correct(item=_item(question, name).id, text=words)
+        case "add":
+            return Correct(item=NEW_ITEM, text=f"{name} {words}".strip())
         case "edit":
             item = _item(question, name)
             if objection := question.objection(Edit(item=item.id, text=item.text)):

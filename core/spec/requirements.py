@@ -55,6 +55,7 @@ _FIGURE = re.compile(r"(?<![\w-])\d+(?:[.,]\d+)*")
 
 class RequirementsStage(Stage):
     name = "requirements"
+    takes_additions = True
 
     def __init__(self, run: Run, history: History, brief: Brief | None, date: str) -> None:
         super().__init__(run, history, brief, date)

@@ -23,6 +23,8 @@ from ..sdlc.records import Source, Unused
 from .events import CriticFinding
 
 LONGEST_EDIT = 256 * 1024
+# A correction of this item asks for a requirement that is missing.
+NEW_ITEM = "new"
 Action = Literal["correct", "edit", "drop"]
 
 
@@ -57,6 +59,7 @@ class SignOff(Question):
     critic_findings: list[CriticFinding]
     rule_findings: list[Finding]
     turn: int
+    can_add: bool = False
 
     @property
     def recommended(self) -> Answer:
@@ -82,6 +85,8 @@ class SignOff(Question):
                     number = count(len(errors), "structural error")
                     return f"{number} must be mended first: {errors[0].message}"
                 return None
+            case Correct(item=item_id) if item_id == NEW_ITEM:
+                return objection_to_words(answer.text) if self.can_add else "no requirement can be added here"
             case Accept() | Correct() | Edit() | Drop():
                 item = self.item(answer.item)
                 return _objection_for(item, answer) if item else f"there is no item {answer.item}"

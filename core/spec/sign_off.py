@@ -19,7 +19,7 @@ from .critique import Findings, with_findings
 from .desk import Draft
 from .events import CriticFinding
 from .proposal import Proposal, Status, propose
-from .review import ReviewItem, SignOff
+from .review import NEW_ITEM, ReviewItem, SignOff
 from .review_items import review_items
 from .stage import SentBack, Stage
 
@@ -103,6 +103,8 @@ class Review:
         match decision:
             case Drop(item=item_id):
                 self.stage.desk.dropped ^= {item_id}
+            case Correct(item=item_id, text=text) if item_id == NEW_ITEM:
+                await self._add(key, text)
             case Correct(item=item_id, text=text):
                 await self._correct(key, item_id, text)
             case Edit(item=item_id, text=text):
@@ -127,6 +129,7 @@ class Review:
             critic_findings=[one for part in self.parts for one in part.findings.at_sign_off],
             rule_findings=proposal.findings,
             turn=self.turn,
+            can_add=self.stage.takes_additions,
         )
 
     def _with_marks(self, question: SignOff) -> SignOff:
@@ -137,6 +140,13 @@ class Review:
             for item in question.items
         ]
         return question.model_copy(update={"items": items, "turn": self.turn})
+
+    async def _add(self, key: str, words: str) -> None:
+        sent = SentBack("new:FR", [])
+        sent.add_correction(
+            words, self.stage.testimony.add_correction("Which requirement is missing?", words)
+        )
+        await self.stage.send_back(key, [sent])
 
     async def _correct(self, key: str, item_id: str, words: str) -> None:
         sent = with_findings(item_id, self.findings.against(item_id))

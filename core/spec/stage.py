@@ -90,6 +90,7 @@ class ReviewBatch:
 
 class Stage(ABC):
     name: ClassVar[StageName]
+    takes_additions: ClassVar[bool] = False
 
     def __init__(self, run: Run, history: History, brief: Brief | None, date: str) -> None:
         self.run, self.history, self.base = run, history, history.spec
@@ -140,7 +141,7 @@ class Stage(ABC):
     async def send_back(self, key: str, sent_back: list[SentBack]) -> None:
         """Like `revise`, but an item may be a signed one. A diagram is never a draft: it is drawn again."""
         for sent in sent_back:
-            if sent.item not in self.desk.drafts and sent.prefix != "DIA":
+            if sent.item not in self.desk.drafts and sent.prefix != "DIA" and not is_missing(sent.item):
                 self.reopen(self.desk.base.by_id[sent.item])
         if sent_back:
             await self.revise(key, sent_back)

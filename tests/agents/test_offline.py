@@ -29,6 +29,7 @@ STATEMENTS = [
     ("## Steps\n1. Scan the card", "FR-001", "The system shall scan the card."),
     ("When I run it, it should list fines.", "FR-001", "When I run it, the system shall list fines."),
     ("If a card expires, the desk will warn.", "FR-001", "If a card expires, then the desk shall warn."),
+    ("It shouldn't need an account.", "FR-001", "The system shall not need an account."),
     ("It should warn of fines.", "FR-001", "The system shall warn of fines."),
     ("The desk has to print a slip.", "FR-001", "The desk shall print a slip."),
     ("A tool for our desk.", "FR-001", "The system shall be a tool for our desk."),
@@ -243,3 +244,33 @@ async def test_a_stack_that_the_brief_names_reaches_the_container_view(project):
 async def test_an_opening_condition_is_the_criterions_when(project):
     await run(project, Person(), idea="When a loan ends, it should send a note.", through="requirements")
     assert "When a loan ends\nThen it should send a note." in spec_of(project).by_id["FR-001"].text
+
+
+async def test_each_sentence_of_an_answer_goes_where_it_belongs(project):
+    person = Person(
+        {
+            "Is anything already fixed": "Python 3.11. Pounds only. No deadline.",
+            "What will it not do": "No phone app. Oh, and we do need to be able to delete a loan.",
+        }
+    )
+    await run(project, person, idea="It shall lend. It shall renew.", through="design")
+
+    spec = spec_of(project)
+    assert {one.meta.description for one in spec.live(Requirement)} - {
+        "It shall lend.",
+        "It shall renew.",
+    } == {
+        "The system shall let the user delete a loan.",
+        "Python 3.11.",
+        "Pounds only.",
+    }
+    assert '"Python 3.11.", "The whole system' in spec.by_id["DIA-002"].text
+
+
+async def test_a_missing_requirement_is_added_at_the_sign_off(project):
+    person = Person(requirements=[Correct(item="new", text="It should renew loans.")])
+    await run(project, person, idea="It shall lend.", through="requirements")
+
+    added = spec_of(project).by_id["FR-002"].meta
+    assert (added.description, added.priority) == ("The system shall renew loans.", "should")
+    assert "Which requirement is missing?" in text_of(project, "gatework/sidecars/FR-002.yaml")

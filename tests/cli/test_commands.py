@@ -192,8 +192,9 @@ def test_in_a_terminal_it_asks_as_plain_prompts(project, monkeypatch):
     ):
         assert said in first.stderr
 
-    second = type_in("show FR-002", "correct FR-003 It shall refuse.", "sign")
+    second = type_in("show FR-002", "correct FR-003 It shall refuse.", "add It shall sell maps.", "sign")
     spec = spec_of(project)
+    assert spec.by_id["FR-006"].meta.description == "It shall sell maps."
     assert (second.returncode, "+priority: could" in second.stderr, "FR-005" in spec.ids) == (0, True, False)
     assert (spec.by_id["FR-003"].meta.description, spec.by_id["FR-003"].meta.status) == (
         "It shall refuse.",

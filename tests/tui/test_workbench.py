@@ -114,13 +114,15 @@ async def test_decisions_survive_a_quit_and_a_stray_enter_signs_nothing(project,
 
 async def test_a_corrected_item_keeps_its_row_and_what_is_split_off_follows_it(project):
     async with workbench(project) as ui:
-        await ui.say("It should lend and renew. It warns of fines.", then="1 of")
+        await ui.say("It should lend books and send mail. It warns of fines.", then="1 of")
         await ui.press("ctrl+r", then="will rest on this")
         await ui.press("enter", then="Overview")
-        await ui.press("j", then=("? FR-001", "? FR-002", "priority: should"))
+        await ui.press("j", then=("? FR-001", "? FR-002", "priority: should", "Findings ─ 1 open ─"))
         await ui.press("c", then="sentences split it")
         await ui.say("It shall lend books. It shall renew loans.", then="FR-003")
         assert re.findall(r"^│ . (FR-\d+)", ui.screen, re.MULTILINE) == ["FR-001", "FR-003", "FR-002"]
+        await ui.press("a", then="Add a requirement")
+        await ui.say("It shall sell maps.", then="FR-004 ")
 
 
 async def test_a_finding_leads_to_its_item_and_a_narrow_screen_shows_one_pane(project, recast):

@@ -101,6 +101,7 @@ SIGN_OFF = Section(
     _key("sign", "A", "Sign this diff, or write it as drafts, after one more key", "sign off"),
     _key("accept", "space", "Mark this item as read, and go to the next", "accept"),
     _key("correct", "c", "Say what is wrong; only this item goes back", "correct"),
+    _key("add", "a", "Add a requirement that is missing"),
     _key("edit", "e", "Edit this item in $EDITOR", "edit"),
     _key("drop", "x", "Leave this item out, or bring it back", "drop"),
     _key("diff", "d", "Switch between the diff and the rendered text", "diff", "toggle_diff"),

@@ -50,6 +50,9 @@ class FindingsPane(Pane):
     def show(
         self, critic: Sequence[CriticFinding], rules: Sequence[Finding], if_none: str = "No findings."
     ) -> None:
+        # A critic is shown what the rules found, and may say it again.
+        said = {(finding.item, finding.criterion) for finding in critic if finding.state != "resolved"}
+        rules = [one for one in rules if (one.artifact_id, one.rule) not in said]
         self._findings = sorted([*critic, *rules], key=_urgency)
         rows = [_row(finding) for finding in self._findings[:_MOST_SHOWN]]
         self.rows.replace_rows(rows or [content((if_none, "dim"))])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...core.engine.questions import Accept, Answer, Correct, Drop, Edit, KeepDraft, Sign
 from ...core.engine.writer import Change
-from ...core.spec.review import ReviewItem, SignOff
+from ...core.spec.review import NEW_ITEM, ReviewItem, SignOff
 from ...core.workspace.editor import edited
 from ...validators.kinds import REQUIREMENTS, STAGE_TITLES, prefix_of
 from ...validators.text import count
@@ -67,6 +67,10 @@ class SignOffPane(DiffKeys, Browser):
     def why_not(self, action: str) -> str:
         if self.question is None:
             return "Nothing waits to be signed yet."
+        if action == "add":
+            return unless(
+                self.question.can_add, f"To add a requirement, press {key('go.change')} after this run."
+            )
         if action in ("correct", "edit", "drop", "toggle_diff"):
             return unless(self.item, f"This is the overview. {key('list.next')} goes to the first item.")
         return "" if action in ("search", "hunk") else super().why_not(action)
@@ -110,12 +114,11 @@ class SignOffPane(DiffKeys, Browser):
 
     def action_correct(self) -> None:
         if (item := self.item) and self._allows(Correct(item=item.id, text="…")):
+            self._correct(item.id, self._correction_dialog(item))
 
-            def correct(words: str | None) -> None:
-                if words:
-                    self._decide(Correct(item=item.id, text=words))
-
-            self.app.push_screen(self._correction_dialog(item), correct)
+    def action_add(self) -> None:
+        how = "Each sentence becomes a requirement." if self._is_offline else "A specialist writes it up."
+        self._correct(NEW_ITEM, TextDialog("Add a requirement", how, "What else must it do?"))
 
     def action_edit(self) -> None:
         if (item := self.item) and self._allows(Edit(item=item.id, text="")):
@@ -150,6 +153,13 @@ class SignOffPane(DiffKeys, Browser):
             )
         how, filled = "Only this item goes back to its author.", recorded_correction(self.question, item.id)
         return TextDialog(title, how, "What is wrong with it?", filled=filled)
+
+    def _correct(self, item_id: str, dialog: TextDialog) -> None:
+        def send(words: str | None) -> None:
+            if words:
+                self._decide(Correct(item=item_id, text=words))
+
+        self.app.push_screen(dialog, send)
 
     def _decide(self, answer: Answer) -> None:
         """The key is seen to have been taken before the run works out the whole diff again."""
@@ -218,5 +228,6 @@ def _overview(question: SignOff, *, is_change: bool) -> Blocks:
         yield heading(f"{count(len(question.unused), 'statement')} that no requirement cites")
         for unused in question.unused:
             yield bullet(DOT, unused.text, (f"  {unused.place}: {unused.fate}", "dim"))
-        yield hint(f"To make one a requirement, ask for it as a change ({key('go.change')}) after this run.")
+    if question.can_add:
+        yield hint(f"If a requirement is missing, {key('sign_off.add')} adds it.")
     yield from legend(question.items)

@@ -48,6 +48,7 @@ _COURTESY = re.compile(
     re.IGNORECASE,
 )
 _NEGATED = _words("(?:shall|must) (?:not|never)")
+_WANTED_AFTER_ALL = _words("(?:I|we|it) (?:do|does|still) (?:need|want)(?! to not)|^but it (?:must|should)")
 _RANKS: dict[Priority, re.Pattern[str]] = {
     "wont": _words("won['’]?t"),
     "could": _words("could|low|bonus|optional|nice.to.have|stretch|P3"),
@@ -99,7 +100,8 @@ def sort_statement(statement: Statement, *, structured: bool) -> Category | Note
     text, part, is_stated = statement.text, part_of(statement), is_stated_requirement(statement)
     if statement.form == "code" or _LINK.fullmatch(text) or (not is_stated and _COURTESY.fullmatch(text)):
         return "unused"
-    if (part == "out_of_scope" and not _NEGATED.search(text)) or (_EXCLUSION.search(text) and not is_stated):
+    is_listed_out = part == "out_of_scope" and not (_NEGATED.search(text) or _WANTED_AFTER_ALL.search(text))
+    if is_listed_out or (_EXCLUSION.search(text) and not is_stated):
         return "out_of_scope"
     if part == "question":
         return "background"

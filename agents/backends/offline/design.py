@@ -36,6 +36,7 @@ from ...contracts.design import (
     Reuse,
 )
 from .headings import topic
+from .interview import known_on
 from .phrasing import corrections, doubts, sentence
 from .sorting import is_nothing
 
@@ -150,11 +151,11 @@ def c4_model(task: C4Task) -> C4Model:
     internal = [component.id for component in task.components if component.boundary == "internal"]
     if task.current and task.current.containers:
         return _revised_model(task.current, internal, task.corrections)
-    store = _known_on("persistence", task.context)
+    store = _said_on("persistence", task.context)
     whole = Container(
         key="application",
         name=name,
-        technology=_known_on("runtime_and_stack", task.context) or "Not stated",
+        technology=_said_on("runtime_and_stack", task.context) or "Not stated",
         description="The whole system, taken as one unit." + (store and sentence(f" Its data: {store}")),
         components=internal,
     )
@@ -177,10 +178,8 @@ def c4_model(task: C4Task) -> C4Model:
     )
 
 
-def _known_on(area: str, context: Context) -> str:
-    """What the requirements already said is not asked again, and so has no answer."""
-    said = next((one.known for one in context.areas if one.area == area), "")
-    return answer_on(area, context) or shorten(said, 80)
+def _said_on(area: str, context: Context) -> str:
+    return answer_on(area, context) or known_on(area, context)
 
 
 def _revised_model(current: C4Model, internal: list[str], corrections: list[str]) -> C4Model:

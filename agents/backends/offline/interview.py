@@ -5,12 +5,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from ....validators.text import comparable, shorten
-from ...contracts.common import Area, Statement
+from ...contracts.common import Area, Context, Statement
 from ...contracts.interview import MOST_NEW_QUESTIONS, Gap, InterviewPlan, InterviewTask, Option
 from .classifying import FIGURE, STORY, sort_statement
 from .headings import part_of
-from .phrasing import plain, title_of
-from .sorting import is_structured
+from .phrasing import parts_of, plain, title_of
+from .sorting import is_nothing, is_structured
 
 NOTHING = "None"
 _LONGEST_SUMMARY = 400
@@ -140,8 +140,18 @@ def plan(task: InterviewTask) -> InterviewPlan:
     )
 
 
+def known_on(area: str, context: Context) -> str:
+    """For an area that was not asked about: the last correction that speaks of it, or else what was found."""
+    corrections = (one for one in context.answers if one.section.startswith("correction › "))
+    signs = re.compile(_PROBES[area].signs, re.IGNORECASE)
+    said = [one.known for one in context.areas if one.area == area]
+    said += [part.text for one in corrections for part in parts_of(one) if signs.search(part.text)]
+    return shorten(said[-1], 80) if said else ""
+
+
 def _evidence(area: str, task: InterviewTask) -> list[str]:
-    statements = [statement for statement in task.statements if statement.form != "code"]
+    parts = (part for whole in task.statements if whole.form != "code" for part in parts_of(whole))
+    statements = [one for one in parts if not (one.form == "answer" and is_nothing(one.text))]
     if kind := _SORTED_AREAS.get(area):
         structured = is_structured(statements)
         return [one.text for one in statements if sort_statement(one, structured=structured) == kind]

@@ -28,14 +28,18 @@ _ACTION = re.compile(rf"(?:{VERBS})\b")
 _DEEDS = f"{VERBS}|add|edit|keep|let|print|scan|see|track|warn"
 _IMPERATIVE = re.compile(rf"(?:{_DEEDS}) (?:the|an?|each|every|all) ", re.I)
 _SOFT_OBLIGATION = re.compile(r"((?:it|the(?: [\w-]+){1,2})) (?:should|will|has to|needs to) (.+)", re.I)
+_SHOULD_NOT = re.compile(r"\b(should)n['’]t\b", re.IGNORECASE)
 _CLAUSE = re.compile(
     r"(?:nobody|no|only|each|every|an?|the)(?: [\w-]+){0,3} (?:is|are|can|cannot|has|have) |(?:it|`[^`]+`) \w+s ",
     re.IGNORECASE,
 )
+_AFTERTHOUGHT = "(?:oh,? )?(?:and |but )?"
 # What the system shall do, for each way of opening a wish.
 _WISHES = {
     re.compile(r"(?:I|We) (?:want|need) (?=an? )"): "provide ",
-    re.compile(r"(?:I|We) (?:want|need) to (?:be able to )?"): "let the user ",
+    re.compile(
+        rf"{_AFTERTHOUGHT}(?:I|We) (?:do |also )?(?:want|need) to (?:be able to )?", re.I
+    ): "let the user ",
     re.compile(rf"(?:I|We) (?:can (?!not|never|only)|(?=(?:{_DEEDS}) ))"): "let the user ",
     re.compile(r"(?:The u|U)sers? can expect that "): "ensure that ",
     re.compile(r"(?:The u|U)sers? can expect (?=the [\w -]{1,40} to )"): "cause ",
@@ -90,7 +94,7 @@ def title_of(text: str) -> str:
 
 
 def shall_sentence(text: str) -> str:
-    text = plain(text)
+    text = _SHOULD_NOT.sub(r"\1 not", plain(text))
     if story := STORY.search(text):
         if story["to"] or story["can"]:
             return sentence(f"The system shall enable {story['who']} to {story['what']}")

@@ -147,7 +147,7 @@ def _jobs(task: DraftingTask) -> Iterator[Job]:
         correction = correction.model_copy(
             update={"text": _ADDRESS.sub("", correction.text) or correction.text}
         )
-        current = parse(revision.current).fields
+        current: dict[str, Any] = parse(revision.current).fields if revision.id else {}
         kept = {key: current[key] for key in ("tier", "priority", "rationale") if key in current}
         # The first sentence takes the item's place, and each further one is split off as a new item.
         for position, part in enumerate(parts_of(correction)):

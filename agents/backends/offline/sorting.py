@@ -12,7 +12,8 @@ from .phrasing import parts_of, shall_sentence, title_of, words_of
 
 _NO_ANSWER = re.compile(
     r"(?:no\W+)?(?:none|no|nothing|n/a|not really)"
-    r"(?: yet| else| special| in particular| is fixed| beyond the features| of these matters yet"
+    r"(?: yet| else| deadlines?| budget| (?:other )?constraints| preferences?"
+    r"| special| in particular| is fixed| beyond the features| of these matters yet"
     r"|[,.;] (?:it['’]?s|it is|there (?:is|are) no)[\w -]{0,24})?\W*",
     re.IGNORECASE,
 )

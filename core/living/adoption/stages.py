@@ -73,6 +73,9 @@ class FileTestimony(Testimony):
 
 
 class AdoptedRequirements(RequirementsStage):
+    # These say what the code does. A wish comes afterwards, as a change.
+    takes_additions = False
+
     def __init__(self, run: Run, history: History, codebase: Codebase, date: str) -> None:
         super().__init__(run, history, None, date)
         self._codebase = codebase

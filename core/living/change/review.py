@@ -54,9 +54,8 @@ class ChangeReview(Review):
 
     async def decide(self, key: str, question: SignOff, decision: Correct | Drop | Edit) -> None:
         item = question.item(decision.item)
-        assert item, "an answer names an item on show"
-        kind = KINDS.get(prefix_of(item.id))
-        name = kind.stage if kind else stage_of(item.path)
+        kind = KINDS.get(prefix_of(decision.item))
+        name = kind.stage if kind else item and stage_of(item.path)
         owner = next((review for review in self.later if review.stage.name == name), None)
         if owner:
             await owner.decide(key, question, decision)

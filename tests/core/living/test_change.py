@@ -170,6 +170,13 @@ async def test_decisions_at_sign_off_reach_the_stage_that_owns_the_item(signed):
     assert warnings(signed) == []
 
 
+async def test_a_requirement_added_at_the_sign_off_is_followed_through(signed):
+    person = Person(requirements=[Correct(item="new", text="The system shall print a receipt.")])
+    result = await change(signed, LONGER, person)
+    assert (result.added[0], warnings(signed)) == ("FR-006", [])
+    assert any("FR-006" in spec_of(signed).by_id[name].meta.traces_from for name in result.added[1:])
+
+
 @pytest.mark.parametrize("text", [LONGER, "Retire FR-002."])
 async def test_dropping_a_revision_or_a_retirement_leaves_the_signed_file_alone(signed, text):
     before = spec_of(signed).artifacts
