@@ -4,7 +4,7 @@ These are msgspec structs because importing pydantic would take longer than the 
 """
 
 from collections.abc import Iterator
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 import msgspec
 from msgspec import Struct
@@ -160,7 +160,10 @@ class Strategy(Meta, frozen=True, kw_only=True):
 
     def conflicts(self) -> Iterator[tuple[str, str]]:
         if self.verification_mode == "test" and self.test_level is None:
-            yield "verification_mode", "verification_mode test needs a test_level"
+            yield (
+                "verification_mode",
+                f"verification_mode test needs a test_level: {', '.join(get_args(Level))}",
+            )
         if self.status not in ("draft", "approved", "obsolete"):
             yield "status", "a test strategy's status is draft, approved or obsolete"
         if not self.traces_from:

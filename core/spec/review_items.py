@@ -16,6 +16,10 @@ from .proposal import Proposal
 from .review import Action, ReviewItem
 from .stage import Stage
 
+_HOW_TO_SETTLE = (
+    "If your edit settles that, also raise its `confidence` and delete the line under Open Points."
+)
+
 
 def review_items(
     stages: Sequence[Stage], proposal: Proposal, findings: list[CriticFinding]
@@ -93,7 +97,9 @@ class _Layout:
         meta = self._spec.by_id[name].meta if name in self._spec.by_id else None
         is_new, doubts = name not in self._signed, [*self._doubts[path], *self._doubts[name]]
         if meta and meta.confidence == "low" and (is_new or name in self._drafts):
-            doubts.append(self._reasons.get(name) or "Low confidence.")
+            reason = self._reasons.get(name) or "Low confidence."
+            is_edited = name in self._drafts and self._drafts[name].edited
+            doubts.append(f"{reason} {_HOW_TO_SETTLE}" if is_edited else reason)
         if is_new and sidecar.inferred:
             doubts.append("Inferred: nobody said this.")
         untitled = "(does not parse)" if path else "(deleted)"

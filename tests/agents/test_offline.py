@@ -30,6 +30,11 @@ STATEMENTS = [
     ("When I run it, it should list fines.", "FR-001", "When I run it, the system shall list fines."),
     ("If a card expires, the desk will warn.", "FR-001", "If a card expires, then the desk shall warn."),
     ("It shouldn't need an account.", "FR-001", "The system shall not need an account."),
+    (
+        "I forgot: a loan is due in 14 days.",
+        "FR-001",
+        "The system shall ensure that a loan is due in 14 days.",
+    ),
     ("It should warn of fines.", "FR-001", "The system shall warn of fines."),
     ("The desk has to print a slip.", "FR-001", "The desk shall print a slip."),
     ("A tool for our desk.", "FR-001", "The system shall be a tool for our desk."),
@@ -274,3 +279,10 @@ async def test_a_missing_requirement_is_added_at_the_sign_off(project):
     added = spec_of(project).by_id["FR-002"].meta
     assert (added.description, added.priority) == ("The system shall renew loans.", "should")
     assert "Which requirement is missing?" in text_of(project, "gatework/sidecars/FR-002.yaml")
+
+
+async def test_a_because_is_the_rationale(project):
+    await run(
+        project, Person(), idea="It shall work offline because there is no wifi.", through="requirements"
+    )
+    assert spec_of(project).by_id["FR-001"].meta.rationale == "Because there is no wifi."

@@ -125,6 +125,15 @@ async def test_a_corrected_item_keeps_its_row_and_what_is_split_off_follows_it(p
         await ui.say("It shall sell maps.", then="FR-004 ")
 
 
+async def test_an_edit_is_told_what_it_broke_and_how_to_settle_a_doubt(project, monkeypatch):
+    async with workbench(project, BRIEF) as ui:
+        await ui.reach_sign_off()
+        monkeypatch.setenv("EDITOR", "sed -i.bak s/^priority:.must/priority:\\ soon/")
+        await ui.press("j", "e", then="✗ Mend FR-001 before you sign")
+        monkeypatch.setenv("EDITOR", "sed -i.bak s/^priority:.soon/priority:\\ could/")
+        await ui.press("e", then=("Read the items", "If your edit settles"))
+
+
 async def test_a_finding_leads_to_its_item_and_a_narrow_screen_shows_one_pane(project, recast):
     recast(
         "requirements-critic", lambda *_: Critique(findings=[remark("FR-004", "Too [late", severity="note")])

@@ -117,6 +117,8 @@ class SpecScreen(PanedScreen):
 
     def _waits_for(self) -> str:
         match self._open_questions:
+            case [SignOff(errors=[error, *_]), *_]:
+                return f"✗ Mend {error.artifact_id or error.path} before you sign: {error.message}"
             case [SignOff(), *_]:
                 return f"? It waits for your sign-off. Read the items, then press {key('sign_off.sign')}."
             case [Choice(topic="pause"), *_]:

@@ -17,6 +17,7 @@ _EMPHASIS = re.compile(r"(`[^`]*`)|\*\*(?=\S)(.+?)\*\*|(?<!\w)__(?=\W)(.+?)__(?!
 _LABEL = re.compile(
     r"^(?:[A-Z]{1,5}-?\d+(?:\.\d+)*:|(?:N?FR|REQ|US|SC|AC|BR|UC|R)-?\d+[.)]?|\d+(?:\.\d+)+(?= The)|Objective:)\s+"
 )
+_AFTERTHOUGHT = re.compile(r"^(?:oh,? (?:and |but )?|I forgot[:,] |also, |one more thing[:,] )+(\w)", re.I)
 _STEP = re.compile(r"(?:^|(?<=[,;.] )|(?<= )(?=[A-Z]))(given|when|then|and|but)\b:? ", re.IGNORECASE)
 _CONDITION = re.compile(r"(when|while|if|where) (.+?),? (?:then (.+)|((?-i:THE) .+))", re.IGNORECASE)
 _OPENING_CONDITION = re.compile(r"(?:when|if) ([^,]+), (?:then )?((?:it|the|I|we) .+)", re.IGNORECASE)
@@ -33,13 +34,10 @@ _CLAUSE = re.compile(
     r"(?:nobody|no|only|each|every|an?|the)(?: [\w-]+){0,3} (?:is|are|can|cannot|has|have) |(?:it|`[^`]+`) \w+s ",
     re.IGNORECASE,
 )
-_AFTERTHOUGHT = "(?:oh,? )?(?:and |but )?"
 # What the system shall do, for each way of opening a wish.
 _WISHES = {
     re.compile(r"(?:I|We) (?:want|need) (?=an? )"): "provide ",
-    re.compile(
-        rf"{_AFTERTHOUGHT}(?:I|We) (?:do |also )?(?:want|need) to (?:be able to )?", re.I
-    ): "let the user ",
+    re.compile(r"(?:I|We) (?:do |also )?(?:want|need) to (?:be able to )?"): "let the user ",
     re.compile(rf"(?:I|We) (?:can (?!not|never|only)|(?=(?:{_DEEDS}) ))"): "let the user ",
     re.compile(r"(?:The u|U)sers? can expect that "): "ensure that ",
     re.compile(r"(?:The u|U)sers? can expect (?=the [\w -]{1,40} to )"): "cause ",
@@ -47,8 +45,9 @@ _WISHES = {
 
 
 def plain(text: str) -> str:
-    """Without emphasis marks or a leading number such as FR-003."""
+    """Without emphasis marks, a leading number such as FR-003, or a lead-in such as “Oh, and”."""
     text = _EMPHASIS.sub(lambda found: found[1] or found[2] or found[3], text)
+    text = _AFTERTHOUGHT.sub(lambda found: found[1].upper(), text)
     return _LABEL.sub("", text) or text
 
 
@@ -135,6 +134,8 @@ def reason_of(text: str) -> str:
     story = STORY.search(plain(text))
     if story and story["why"]:
         return sentence(f"So that {story['why']}")
+    if because := re.search(r"\bbecause (.+)", plain(text)):
+        return sentence(f"Because {because[1]}")
     return "The owner asked for it and gave no reason."
 
 
