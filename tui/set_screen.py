@@ -231,7 +231,7 @@ def _overview(status: ProjectStatus, report: CheckReport, cards: int) -> Blocks:
         yield styled((f"{covered} of {total} {name}", "dim" if covered == total else "yellow"))
     if any(stage.review_queue for stage in status.stages):
         yield hint(
-            f"\n? marks what its author was unsure of, or ✓ if you accepted it; {key('set.queue')} lists them. "
+            f"\n? Its author was unsure of it.  ✓ You accepted it even so.\n{key('set.queue')} lists them. "
             f"When you are sure of one, raise its confidence with {key('set.edit')}."
         )
     if (run := status.run) and run.spend.tokens:

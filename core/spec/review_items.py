@@ -102,7 +102,7 @@ class _Layout:
             doubts.append(f"{reason} {_HOW_TO_SETTLE}" if is_edited else reason)
         if is_new and sidecar.inferred:
             doubts.append("Inferred: nobody said this.")
-        untitled = "(does not parse)" if path else "(deleted)"
+        untitled = "(not valid)" if path else "(deleted)"
         return ReviewItem(
             id=name,
             title=meta.title if meta else untitled,

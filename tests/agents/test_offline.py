@@ -286,3 +286,17 @@ async def test_a_because_is_the_rationale(project):
         project, Person(), idea="It shall work offline because there is no wifi.", through="requirements"
     )
     assert spec_of(project).by_id["FR-001"].meta.rationale == "Because there is no wifi."
+
+
+@pytest.mark.parametrize(
+    ("words", "is_excluded"),
+    [
+        ("No payments or accounts, we are few.", True),
+        ("Payments and accounts are out of scope.", True),
+        ("No member borrows maps.", False),
+    ],
+)
+async def test_an_exclusion_in_prose_is_no_requirement(project, words, is_excluded):
+    await run(project, Person(), idea=f"It shall lend. {words}", through="requirements")
+    excluded = text_of(project, "requirements/assumptions.md").partition("## Out of Scope")[2]
+    assert (words in excluded, "FR-002" not in spec_of(project).ids) == (is_excluded, is_excluded)

@@ -1,4 +1,4 @@
-"""The keys of a diff, for any pane or screen that shows binding: search, hunks, and side by side."""
+"""The keys of a diff, for any pane or screen that shows one: search, hunks, and side by side."""
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -36,7 +36,7 @@ class DiffKeys(Explaining):
         raise NotImplementedError
 
     def turn_to_diff(self, direction: int, words: str) -> bool:
-        """Where diffs show binding at a time: shows the next that holds `words`, if there is binding."""
+        """Where diffs show one at a time: shows the next that holds `words`, if there is one."""
         return False
 
     def why_not(self, action: str) -> str:
@@ -47,7 +47,7 @@ class DiffKeys(Explaining):
             )
         if action in DIFF_ACTIONS and not reader.has_diff:
             return "No diff is on show."
-        return unless(action != "split" or reader.can_split, "This diff has only binding side.")
+        return unless(action != "split" or reader.can_split, "This diff has only one side.")
 
     def action_search(self) -> None:
         def search(words: str | None) -> None:

@@ -39,9 +39,11 @@ _METADATA = re.compile(r"\*\*[^*]{1,24}(?::\*\*|\*\*:) ?\S+(?: \S+){0,2}")
 _COMMENTARY = re.compile(r"\W*(?:why\b[^:]*|rationale|note|independent test|input)\W*:", re.IGNORECASE)
 _EXCLUSION = re.compile(
     r"^\W*(?:out.of.scope|non-goals?)\W*:|^(?:won['’]?t have|do not build)\b"
-    r"|\b(?:don['’]?t|do not) need\b|\bis out.of.scope",
+    r"|\b(?:don['’]?t|do not) need\b|\b(?:is|are) out.of.scope",
     re.IGNORECASE,
 )
+# "No payments or accounts", but not "No member borrows maps".
+_NO_SUCH_THING = re.compile(r"No [\w-]+(?: or [\w-]+)*(?:,|\.?$)")
 _COURTESY = re.compile(
     r"(?:from|to|cc|date|sent|subject): .*|(?:hi|hello|hey|dear|best|cheers|regards)\b(?:\W+\w+){0,3}\W*"
     r"|(?:thanks|thank you)\b(?:\W+\w+){0,6}\W*",
@@ -101,7 +103,8 @@ def sort_statement(statement: Statement, *, structured: bool) -> Category | Note
     if statement.form == "code" or _LINK.fullmatch(text) or (not is_stated and _COURTESY.fullmatch(text)):
         return "unused"
     is_listed_out = part == "out_of_scope" and not (_NEGATED.search(text) or _WANTED_AFTER_ALL.search(text))
-    if is_listed_out or (_EXCLUSION.search(text) and not is_stated):
+    says_so = _EXCLUSION.search(text) or (part is None and _NO_SUCH_THING.match(text))
+    if is_listed_out or (says_so and not is_stated):
         return "out_of_scope"
     if part == "question":
         return "background"
