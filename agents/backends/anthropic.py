@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from typing import Any, cast
 
@@ -84,6 +85,9 @@ class AnthropicBackend:
                 elif event.type in ("message_start", "message_delta"):
                     progress.usage(usage)
                 elif event.type == "message_stop":
+                    # Read to the end, the SDK's generators close in order. The reply is whole already.
+                    with suppress(anthropic.AnthropicError, httpx2.HTTPError):
+                        await stream.until_done()
                     return stream.current_message_snapshot
         return None
 

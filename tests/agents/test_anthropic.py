@@ -1,5 +1,6 @@
 import json
 import re
+import sys
 import threading
 
 import anthropic
@@ -196,3 +197,15 @@ async def test_prices_and_a_single_role_can_be_overridden(project, api, settings
 
     assert spend.usd == pytest.approx(spend.tokens / 1e6)
     assert api.calls_to("fr-specialist")[0].body["model"] == "claude-sonnet-5-6"
+
+
+async def test_no_stream_is_left_for_the_collector_to_close(project, api):
+    """That can print a traceback over the screen."""
+    begun, hooks = [], sys.get_asyncgen_hooks()
+    sys.set_asyncgen_hooks(firstiter=begun.append)
+    try:
+        await paid_run(project)
+    finally:
+        sys.set_asyncgen_hooks(*hooks)
+    ours = [one for one in begun if one.ag_code.co_name == "__stream__"]
+    assert ours and [one for one in ours if one.ag_frame] == []
