@@ -42,11 +42,11 @@ def change_request(
                 did_you_mean(close_ids(name, spec.ids, tuple(KINDS))),
             )
             raise GateworkError("; ".join(filter(None, parts)))
-    # A model can tell from a changed parent what is to be different.
-    self_evident = {link.subject for link in links(spec)} if has_model else set[str]()
-    for name in revise:
-        if request is None and name not in self_evident:
-            raise GateworkError(f"say in words what is to be different in {name}")
+    if revise and request is None:
+        # A model can tell from a changed parent what is to be different.
+        self_evident = {link.subject for link in links(spec)} if has_model else set[str]()
+        if unclear := [name for name in revise if name not in self_evident]:
+            raise GateworkError(f"say in words what is to be different in {unclear[0]}")
     if not has_model:
         for statement in statements:
             if why := objection(statement):
