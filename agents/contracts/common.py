@@ -57,6 +57,10 @@ class Statement(Shape):
     text: str
     form: Literal["prose", "item", "row", "scenario", "code", "answer", "recommendation"]
 
+    @property
+    def is_correction(self) -> bool:
+        return self.section.startswith("correction › ")
+
 
 class Area(Shape):
     area: str

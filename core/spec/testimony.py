@@ -36,7 +36,7 @@ class Testimony:
         return self.answers()[-1].id
 
     def corrections(self) -> set[str]:
-        return {answer.id for answer in self.answers() if answer.section.startswith("correction › ")}
+        return {answer.id for answer in self.answers() if answer.is_correction}
 
     def recall(self, source: Source) -> str:
         """Gives the ID under which an agent can cite again what a signed artifact rests on."""

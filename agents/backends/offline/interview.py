@@ -142,7 +142,7 @@ def plan(task: InterviewTask) -> InterviewPlan:
 
 def known_on(area: str, context: Context) -> str:
     """For an area that was not asked about: the last correction that speaks of it, or else what was found."""
-    corrections = (one for one in context.answers if one.section.startswith("correction › "))
+    corrections = (one for one in context.answers if one.is_correction)
     signs = re.compile(_PROBES[area].signs, re.IGNORECASE)
     said = [one.known for one in context.areas if one.area == area]
     said += [part.text for one in corrections for part in parts_of(one) if signs.search(part.text)]

@@ -133,10 +133,11 @@ def criterion_of(outcome: str) -> Criterion:
 
 
 def reason_of(text: str) -> str:
-    story = STORY.search(plain(text))
+    text = plain(text)
+    story = STORY.search(text)
     if story and story["why"]:
         return sentence(f"So that {story['why']}")
-    if because := re.search(r"\bbecause (.+)", plain(text)):
+    if because := re.search(r"\bbecause (.+)", text):
         return sentence(f"Because {because[1]}")
     return "The owner asked for it and gave no reason."
 
