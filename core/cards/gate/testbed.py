@@ -81,16 +81,13 @@ class Testbed:
     async def run(self, command: str) -> Trial:
         """Each command runs once, and the first to report a test has the say on it."""
         if command not in self.trials:
-            trial = self.trials[command] = await self.run_unrecorded(command)
+            trial = self.trials[command] = await self._trial(self.box, command, terse=False)
             self.results = {result.name: result for result in trial.results} | self.results
         return self.trials[command]
 
     async def run_unrecorded(self, command: str, timeout: float | None = None) -> Trial:
-        box = replace(self.box, timeout=timeout or self.box.timeout)
-        expanded = "\n".join(self.commands.expansions.get(command, [command]))
-        trial = await run_trial(box, self.export.files, command, expanded)
-        self.seconds += trial.ran.seconds
-        return trial
+        """For tests that are meant to fail. Nobody reads their tracebacks, which pytest is slow to make."""
+        return await self._trial(replace(self.box, timeout=timeout or self.box.timeout), command, terse=True)
 
     def commands_for(self, test_files: Sequence[str]) -> list[str]:
         commands: list[str] = []
@@ -104,6 +101,12 @@ class Testbed:
 
     def has_passed(self, name: str) -> bool:
         return name in self.results and self.results[name].passed
+
+    async def _trial(self, box: Box, command: str, *, terse: bool) -> Trial:
+        expanded = "\n".join(self.commands.expansions.get(command, [command]))
+        trial = await run_trial(box, self.export.files, command, expanded, terse=terse)
+        self.seconds += trial.ran.seconds
+        return trial
 
     def _unseen_files(self) -> list[str]:
         unseen = {file_of(test) for test in self.commands.card.named_tests if not self.results_of(test)}

@@ -26,15 +26,15 @@ class Trial(NamedTuple):
     results: list[Result]
 
 
-async def run_trial(box: Box, files: Collection[str], command: str, expanded: str) -> Trial:
-    """`expanded` is the command with the scripts that it calls."""
+async def run_trial(box: Box, files: Collection[str], command: str, expanded: str, *, terse: bool) -> Trial:
+    """`expanded` is the command with the scripts that it calls. A `terse` run is not asked for tracebacks."""
     may_write_a_report = "--junit" in expanded or not runners_in([expanded])
     earlier = _xml_files(box.project) if may_write_a_report else {}
     with scratch_folder() as folder:
         shutil.copy(Path(__file__).with_name("reporter.mjs"), folder)
         shutil.copy(Path(__file__).with_name("unittest_reporter.py"), folder / "sitecustomize.py")
         with _listening(folder / "junit.fifo") as junit, _listening(folder / "lines.fifo") as lines:
-            ran = await box.run(_keeping_our_options(command), _reporting(folder, expanded), [folder])
+            ran = await box.run(_keeping_our_options(command), _reporting(folder, expanded, terse), [folder])
     results = list(from_pytest(bytes(junit), files))
     for result in from_lines(bytes(lines), box.project):
         # A test may start a runner of its own, on a copy of the project.
@@ -48,8 +48,10 @@ async def run_trial(box: Box, files: Collection[str], command: str, expanded: st
     return Trial(command, ran, worst_of_each(results))
 
 
-def _reporting(folder: Path, command: str) -> dict[str, str]:
+def _reporting(folder: Path, command: str, terse: bool) -> dict[str, str]:
     env = {"PYTEST_ADDOPTS": f"--junitxml={folder}/junit.fifo --continue-on-collection-errors --maxfail=0"}
+    if terse:
+        env["PYTEST_ADDOPTS"] += " --tb=no"
     if re.search(r"-m ?unittest\b", command):
         env["PYTHONPATH"] = str(folder)
     if re.search(r"--test\b", command):
