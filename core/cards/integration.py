@@ -34,12 +34,9 @@ class Integration:
 
     async def tip(self) -> str | None:
         """None too once the user's branch holds all of it."""
-        tip = await self.repository.find(f"refs/heads/{self.branch}")
-        # Before the user's first commit there is no HEAD to compare with.
-        with suppress(GitError):
-            if tip and await self.repository.contains("HEAD", tip):
-                return None
-        return tip
+        # The branch may not be there yet, and before the user's first commit, neither is HEAD.
+        ahead = ("rev-list", "-1", "--ignore-missing", f"refs/heads/{self.branch}", "^HEAD", "--")
+        return await self.repository.git(*ahead) or None
 
     async def tip_or_head(self) -> str:
         """What the next card is built on, or merged with."""

@@ -75,6 +75,7 @@ async def test_a_rollback_is_previewed_confirmed_undone_and_gone_on_from(sums, a
         assert has_square()
         await ui.press("j", "r", then="y go back")
         await ui.press("y", then="before rollback 3")
+        ui.app.clear_notifications()
         await ui.press("escape", then="Press b to build 1 card")
         await ui.press("T", then="g go on")
         await ui.press("g", then="Every card is done")
