@@ -159,4 +159,5 @@ def _entry(*lines: str) -> str:
 
 
 def _ids(ids: Iterable[str]) -> str:
+    """Groundwork's format keeps a gate whose list is empty."""
     return ", ".join(ids) or "none"

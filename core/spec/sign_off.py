@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ...validators.artifact import Broken, parse_artifact
-from ...validators.kinds import STAGE_TITLES
+from ...validators.kinds import KINDS, STAGE_TITLES
 from ...validators.specset import SpecSet
 from ...validators.text import shorten
 from ..engine.journal import Call
@@ -109,7 +109,10 @@ class Review:
                 await self._correct(key, item_id, text)
             case Edit(item=item_id, text=text):
                 item = next(item for item in question.items if item.id == item_id)
-                await self._edit(key, item, text)
+                if move := self._change_of_kind(decision):
+                    await self._move(key, item_id, move)
+                else:
+                    await self._edit(key, item, text)
 
     def drafted_by(self) -> list[str]:
         stages = tuple(f"{part.stage.name}/" for part in self.parts)
@@ -148,6 +151,21 @@ class Review:
         )
         await self.stage.send_back(key, [sent])
 
+    def _change_of_kind(self, edit: Edit) -> rewording.ChangeOfKind | None:
+        desk = self.stage.desk
+        is_movable = self.stage.takes_additions and edit.item in desk.drafts.keys() - desk.base.ids
+        return rewording.change_of_kind(edit.item, edit.text) if is_movable else None
+
+    async def _move(self, key: str, item_id: str, move: rewording.ChangeOfKind) -> None:
+        """Each kind has an ID and sections of its own, so the words go to that kind's author."""
+        noun = KINDS[move.prefix].noun
+        sent = SentBack(f"new:{move.prefix}", [f"Write it as a {noun}."])
+        answer = self.stage.testimony.add_correction(f"What does {item_id} say, as a {noun}?", move.words)
+        sent.add_correction(move.words, answer)
+        self.stage.desk.dropped.add(item_id)
+        await self.stage.send_back(key, [sent])
+        self.stage.run.tell(self.stage.key(key), f"{item_id} is dropped, and written anew as a {noun}.")
+
     async def _correct(self, key: str, item_id: str, words: str) -> None:
         sent = with_findings(item_id, self.findings.against(item_id))
         sent.add_correction(
@@ -171,6 +189,7 @@ class Review:
             for change in rewording.rewordings(before, after):
                 words = await self._copy_that_holds(f"{key}/{change.field}", item_id, change)
                 saved = rewording.reworded(after, saved, change.field, words)
+            saved = rewording.with_one_measure(before, after, saved)
         if draft := self.stage.desk.drafts.get(item_id):
             self._replace_text(draft, saved, shown if not isinstance(before, Broken) else "")
         else:

@@ -60,9 +60,10 @@ class ChangeReview(Review):
         if owner:
             await owner.decide(key, question, decision)
             return
+        is_mere_edit = isinstance(decision, Edit) and not self._change_of_kind(decision)
         await super().decide(key, question, decision)
         # What was drafted from a requirement does not outlive a new meaning; a hand edit is the person's own affair.
-        if not isinstance(decision, Edit):
+        if not is_mere_edit:
             await self.follow_through()
 
     async def rebase(self, base: SpecSet) -> None:

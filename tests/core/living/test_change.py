@@ -36,6 +36,20 @@ def ruling(verdicts):
     )
 
 
+async def test_a_new_requirement_given_another_type_is_designed_for_as_that(signed):
+    def retype(asked):
+        text = asked.item("NFR-002").text
+        return Edit(item="NFR-002", text=text.replace("type: non_functional", "type: functional"))
+
+    result = await change(
+        signed, "Receipts shall be printed within 2 seconds.", Person(requirements=[retype])
+    )
+
+    (added,) = (name for name in result.added if name.startswith(("FR", "NFR")))
+    assert added.startswith("FR")
+    assert {one.id[:2] for one in spec_of(signed).artifacts if added in one.meta.traces_from} >= {"CM", "TS"}
+
+
 async def test_a_contradiction_is_shown_and_only_what_it_touches_changes(signed, recast):
     edit(signed, "FR-002", "\ntier:", "\n# Agreed with the desk.\ntier:")
     edit(signed, "FR-002", "## Fit Criterion", "## Our notes\n\nAsk first.\n\n## Fit Criterion")

@@ -132,6 +132,27 @@ async def test_an_edited_title_renames_the_file_and_an_edited_id_is_put_back(pro
     assert "# FR-002 — Choose a due date" in artifact.body
 
 
+@pytest.mark.parametrize(
+    ("kind", "anew"), [("functional", "FR-002"), ("constraint", "CON-001"), ("business_rule", "BR-001")]
+)
+async def test_an_edited_type_makes_a_requirement_of_that_kind(project, kind, anew):
+    person = Person(requirements=[edit("NFR-001", "type: non_functional", f"type: {kind}")])
+    await run(project, person, idea="It shall lend. The desk shall be fast.", through="requirements")
+
+    spec = spec_of(project)
+    assert (spec.ids, spec.by_id[anew].meta.description) == ({"FR-001", anew}, "The desk shall be fast.")
+    assert not person.sign_offs("requirements")[-1].errors
+
+
+@pytest.mark.parametrize("where", ["fit_criterion: ", "**Response measure:** "])
+async def test_a_measure_that_stood_twice_follows_the_copy_that_was_edited(project, where):
+    person = Person(requirements=[edit("NFR-001", f"{where}No measure was given.", f"{where}Under 2 s.")])
+    await run(project, person, idea="The desk shall be fast.", through="requirements")
+
+    assert spec_of(project).by_id["NFR-001"].text.count("Under 2 s.") == 2
+    assert "Response measure: Under 2 s." in text_of(project, "definition-of-done.md")
+
+
 async def test_a_section_added_by_hand_survives_a_correction(project):
     notes = "## Notes\n\nAsk the treasurer.\n"
     await signed(
