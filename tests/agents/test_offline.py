@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from gatework.core import Correct
+from gatework.core import Correct, Pick
 from gatework.validators.schemas import Component, Requirement, Strategy
 from tests.support.repos import write
 from tests.support.runs import BRIEF, Person, run, spec_of, text_of
@@ -29,6 +29,21 @@ STATEMENTS = [
     ("## Steps\n1. Scan the card", "FR-001", "The system shall scan the card."),
     ("When I run it, it should list fines.", "FR-001", "When I run it, the system shall list fines."),
     ("If a card expires, the desk will warn.", "FR-001", "If a card expires, then the desk shall warn."),
+    ("If a loan is late it should turn red.", "FR-001", "If a loan is late, then it shall turn red."),
+    ("If a book is out, the desk must refuse.", "FR-001", "If a book is out, then the desk shall refuse."),
+    (
+        "If it is torn, wet or lost, a fine must be due.",
+        "FR-001",
+        "If it is torn, wet or lost, then a fine shall be due.",
+    ),
+    ("Also you can't borrow maps.", "FR-001", "The system shall not let the user borrow maps."),
+    ("It mustn't lend maps.", "FR-001", "It shall not lend maps."),
+    ("Must print slips.", "FR-001", "The system shall print slips."),
+    ("Dates should be shown in full.", "FR-001", "Dates shall be shown in full."),
+    ("I want it to remind me.", "FR-001", "The system shall remind me."),
+    ("I'd like to export my loans.", "FR-001", "The system shall let the user export my loans."),
+    ("Show me the fines.", "FR-001", "The system shall show me the fines."),
+    ("Two loans can't overlap.", "FR-001", "The system shall ensure that two loans can't overlap."),
     ("It shouldn't need an account.", "FR-001", "The system shall not need an account."),
     (
         "I forgot: a loan is due in 14 days.",
@@ -39,7 +54,7 @@ STATEMENTS = [
     ("The desk has to print a slip.", "FR-001", "The desk shall print a slip."),
     ("A tool for our desk.", "FR-001", "The system shall be a tool for our desk."),
     ("A tool for our desk. It shall lend.", "FR-001", "It shall lend."),
-    ("A member pays for a book.", "FR-001", "The system shall support this: A member pays for a book."),
+    ("A member pays for a book.", "FR-001", "The system shall ensure that a member pays for a book."),
     ("## Features\n- List of loans", "FR-001", "The system shall support this: List of loans."),
     ("`desk list` prints the loans.", "FR-001", "The system shall ensure that `desk list` prints the loans."),
     ("I can renew a loan.", "FR-001", "The system shall let the user renew a loan."),
@@ -127,7 +142,10 @@ async def test_no_figure_is_invented_and_every_guess_is_marked_low(project):
     assert "- Loans between libraries" in text_of(project, "requirements/assumptions.md")
 
 
-@pytest.mark.parametrize(("words", "is_asked"), [("run on our Raspberry Pi", False), ("run on time", True)])
+@pytest.mark.parametrize(
+    ("words", "is_asked"),
+    [("run on our Raspberry Pi", False), ("start on the old laptop", False), ("run on time", True)],
+)
 async def test_where_it_runs_is_asked_only_if_nobody_has_said(project, words, is_asked):
     await run(project, person := Person(), idea=f"It shall beep. It must {words}.", through="design")
 
@@ -300,3 +318,46 @@ async def test_an_exclusion_in_prose_is_no_requirement(project, words, is_exclud
     await run(project, Person(), idea=f"It shall lend. {words}", through="requirements")
     excluded = text_of(project, "requirements/assumptions.md").partition("## Out of Scope")[2]
     assert (words in excluded, "FR-002" not in spec_of(project).ids) == (is_excluded, is_excluded)
+
+
+async def test_a_sign_of_success_is_a_feature_unless_it_measures_a_quality(project):
+    person = Person({"How will you know": "The list shows my loan. It loads within 2 seconds."})
+    await run(project, person, idea="It shall lend. It shall renew.", through="requirements")
+    assert spec_of(project).ids == {"FR-001", "FR-002", "FR-003", "NFR-001"}
+
+
+@pytest.mark.parametrize(
+    ("words", "title"),
+    [
+        ("The desk shall print each slip.", "Print each slip"),
+        ("If it is late, the desk shall print each slip.", "Print each slip"),
+        ("A returned book must show as available.", "A returned book must show as available"),
+    ],
+)
+async def test_a_title_loses_its_subject_only_if_that_is_the_doer(project, words, title):
+    await run(project, Person(), idea=words, through="requirements")
+    assert spec_of(project).by_id["FR-001"].meta.title == title
+
+
+async def test_an_exclusion_in_a_correction_stays_one(project):
+    person = Person(
+        requirements=[Correct(item="FR-001", text="It shall lend. No fines. We don't need a login.")]
+    )
+    await run(project, person, idea="It shall lend and fine.", through="requirements")
+    assert [one.meta.description for one in spec_of(project).live(Requirement)][1:] == [
+        "The system shall have no fines.",
+        "The system shall do without a login.",
+    ]
+
+
+@pytest.mark.parametrize(("answer", "is_kept"), [("On a card, like I said", False), (Pick(option=2), True)])
+async def test_a_corrected_decision_keeps_the_offered_options_but_not_its_old_wording(
+    project, answer, is_kept
+):
+    person = Person(
+        {"Where does the data": answer}, design=[Correct(item="ADR-001", text="On a memory card")]
+    )
+    await run(project, person, idea="It shall lend.", through="design")
+
+    first, last = (question.item("ADR-001") for question in person.sign_offs("design"))
+    assert (first.title in last.text, last.title) == (is_kept, "On a memory card")

@@ -18,7 +18,7 @@ STORY = re.compile(
     r"(?:(?:,? so that|, so| so(?= I | we )) (?P<why>.+?))?\.?$",
     re.IGNORECASE,
 )
-OBLIGATION = _words("shall|must")
+OBLIGATION = _words("shall|must|mustn['’]t")
 RANK_COLUMN = _words("priority|moscow")
 # "A board for our choir", but not "A member pays for a book".
 PRODUCT_NAMED = re.compile(
@@ -43,7 +43,7 @@ _EXCLUSION = re.compile(
     re.IGNORECASE,
 )
 # "No payments or accounts", but not "No member borrows maps".
-_NO_SUCH_THING = re.compile(r"No [\w-]+(?: or [\w-]+)*(?:,|\.?$)")
+NO_SUCH_THING = re.compile(r"No [\w-]+(?: or [\w-]+)*(?:,|\.?$)")
 _COURTESY = re.compile(
     r"(?:from|to|cc|date|sent|subject): .*|(?:hi|hello|hey|dear|best|cheers|regards)\b(?:\W+\w+){0,3}\W*"
     r"|(?:thanks|thank you)\b(?:\W+\w+){0,6}\W*",
@@ -82,7 +82,9 @@ _BARE_QUALITY = _words("be (?:fast|quick|responsive|reliable|robust|portable|eas
 _QUALITY_WORDS: dict[tuple[Characteristic, str], re.Pattern[str]] = {
     **_QUALITIES,
     ("Performance Efficiency", "Resource Utilization"): _words("performance|fast|quick(?:ly)?|memory|cpu"),
-    ("Reliability", "Recoverability"): _words("reliab(?:le|ly|ility)|recover|crash(?:es)?|backups?"),
+    ("Reliability", "Recoverability"): _words(
+        "reliab(?:le|ly|ility)|recover|crash(?:es)?|backups?|los[et]|power (?:cut|fail(?:s|ure)|goes)"
+    ),
     ("Maintainability", "Testability"): _words("tests?|coverage|maintainable"),
     ("Flexibility", "Adaptability"): _words("portable|platforms?|macos|windows|linux"),
     ("Interaction Capability", "Operability"): _words("easy|usable|intuitive|clicks?"),
@@ -103,7 +105,7 @@ def sort_statement(statement: Statement, *, structured: bool) -> Category | Note
     if statement.form == "code" or _LINK.fullmatch(text) or (not is_stated and _COURTESY.fullmatch(text)):
         return "unused"
     is_listed_out = part == "out_of_scope" and not (_NEGATED.search(text) or _WANTED_AFTER_ALL.search(text))
-    says_so = _EXCLUSION.search(text) or (part is None and _NO_SUCH_THING.match(text))
+    says_so = _EXCLUSION.search(text) or (part is None and NO_SUCH_THING.match(text))
     if is_listed_out or (says_so and not is_stated):
         return "out_of_scope"
     if part == "question":

@@ -36,7 +36,7 @@ from ...contracts.design import (
     Reuse,
 )
 from .headings import topic
-from .interview import known_on
+from .interview import is_own_words, known_on
 from .phrasing import corrections, doubts, sentence
 from .sorting import is_nothing
 
@@ -142,7 +142,10 @@ def decisions(task: DecisionTask) -> Decisions:
     ]
     for revision, words in corrections(task.revise):
         fields = parse(revision.current).fields
-        items.append(_decision(revision.id, fields["description"], words, fields["considered_options"]))
+        question, chosen = fields["description"], fields.get("chosen_option", "")
+        reworded = chosen if is_own_words(question, chosen) else None
+        offered = [option for option in fields["considered_options"] if option != reworded]
+        items.append(_decision(revision.id, question, words, offered))
     return Decisions(items=items, withdrawn=[])
 
 

@@ -73,8 +73,9 @@ _PROBES = {
         ("In local files", "In SQLite", "In a database server", "In memory only"),
     ),
     "deployment_target": Probe(
-        r"\b(?:cli|terminal|browser|desktop|docker|kubernetes|ios|android|serverless)\b"
-        r"|\b(?:runs?|hosted|deployed) (?:on|in) (?:an?|the|our|my)\b|\bon my (?:laptop|computer|phone)\b",
+        r"\b(?:cli|command.line|terminal|browser|desktop|docker|kubernetes|ios|android|serverless)\b"
+        r"|\b(?:runs?|hosted|deployed) (?:on|in) (?:an?|the|our|my)\b"
+        r"|\bon (?:an?|the|our|my) (?:\w+ ){0,2}(?:laptop|computer|pc|phone|tablet|server|raspberry pi)\b",
         "Where does it run?",
         "It decides what is deployed, and what can be tested end to end.",
         ("On the user's computer", "In a browser", "On a server"),
@@ -147,6 +148,11 @@ def known_on(area: str, context: Context) -> str:
     said = [one.known for one in context.areas if one.area == area]
     said += [part.text for one in corrections for part in parts_of(one) if signs.search(part.text)]
     return shorten(said[-1], 80) if said else ""
+
+
+def is_own_words(question: str, answer: str) -> bool:
+    """Whether one of the usual questions was answered with none of its options."""
+    return any(probe.question == question and answer not in probe.options for probe in _PROBES.values())
 
 
 def _evidence(area: str, task: InterviewTask) -> list[str]:

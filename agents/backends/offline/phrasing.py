@@ -9,7 +9,7 @@ from ....validators.text import shorten
 from ....validators.words import VERBS
 from ...contracts.common import CORRECTION, Doubts, Revision, Statement
 from ...contracts.requirements import Criterion
-from .classifying import OBLIGATION, PRODUCT_NAMED, RANK_COLUMN, STORY
+from .classifying import NO_SUCH_THING, OBLIGATION, PRODUCT_NAMED, RANK_COLUMN, STORY
 from .headings import cells
 
 _EMPHASIS = re.compile(r"(`[^`]*`)|\*\*(?=\S)(.+?)\*\*|(?<!\w)__(?=\W)(.+?)__(?!\w)")
@@ -18,29 +18,52 @@ _LABEL = re.compile(
     r"^(?:[A-Z]{1,5}-?\d+(?:\.\d+)*:|(?:N?FR|REQ|US|SC|AC|BR|UC|R)-?\d+[.)]?|\d+(?:\.\d+)+(?= The)|Objective:)\s+"
 )
 _AFTERTHOUGHT = re.compile(
-    r"^(?:oh,? (?:and |but )?|(?:I )?forgot(?: one)?[:,] |also, |one more thing[:,] )+(\w)", re.I
+    r"^(?:oh,? (?:and |but )?|(?:I )?forgot(?: one)?[:,] |also,? |one more thing[:,] )+(\w)", re.I
 )
 _STEP = re.compile(r"(?:^|(?<=[,;.] )|(?<= )(?=[A-Z]))(given|when|then|and|but)\b:? ", re.IGNORECASE)
 _CONDITION = re.compile(r"(when|while|if|where) (.+?),? (?:then (.+)|((?-i:THE) .+))", re.IGNORECASE)
-_OPENING_CONDITION = re.compile(r"(?:when|if) ([^,]+), (?:then )?((?:it|the|I|we) .+)", re.IGNORECASE)
+_OPENING_CONDITION = re.compile(
+    r"(?:when|if) ([^,]+?)(?:, (?:then )?| (?=(?:it|the system) (?:should|must|shall)\b))((?:it|the|I|we) .+)",
+    re.I,
+)
+_WITHOUT_THEN = re.compile(
+    r"^(If (?!.*\bthen\b).+?)(?:,| (?=it |the system )) ?(?=(?:[\w'’-]+ ){1,4}(?:shall|must)\b)"
+)
+_DOER = re.compile(
+    r"(?:^|, |\bthen )(?:it|system|the(?: [\w-]+){1,2}) (?:shall|must) (?!not\b|be\b|never\b)(.{12,})", re.I
+)
 _CAN = re.compile(
     r"(?!nobody|no |none)((?:an? |the )?\w+) (?:can|(?:should|will) be able to) (?!not|never|only)(.+)",
     re.IGNORECASE,
 )
 _ACTION = re.compile(rf"(?:{VERBS})\b")
 _DEEDS = f"{VERBS}|add|edit|keep|let|print|scan|see|track|warn"
-_IMPERATIVE = re.compile(rf"(?:{_DEEDS}) (?:the|an?|each|every|all) ", re.I)
-_SOFT_OBLIGATION = re.compile(r"((?:it|the(?: [\w-]+){1,2})) (?:should|will|has to|needs to) (.+)", re.I)
-_SHOULD_NOT = re.compile(r"\b(should)n['’]t\b", re.IGNORECASE)
+_IMPERATIVE = re.compile(rf"(?:{_DEEDS}|show) (?:the|an?|each|every|all|me|us) ", re.I)
+_SOFT_OBLIGATION = re.compile(
+    r"(it|there|(?:the|an?|each|every)(?: [\w-]+){1,2}|\w+s) (?:should|will|ha(?:s|ve) to|needs? to) (.+)",
+    re.I,
+)
+_NO_SUBJECT = re.compile(r"(?:must|shall|should|needs to|has to) (?!have\W)(\w.+)", re.IGNORECASE)
+_PERSON = re.compile(r"(?:I|we|you)\b", re.IGNORECASE)
+_CONTRACTED = re.compile(r"\b(should|must)n['’]t\b", re.IGNORECASE)
 _CLAUSE = re.compile(
-    r"(?:nobody|no|only|each|every|an?|the)(?: [\w-]+){0,3} (?:is|are|can|cannot|has|have) |(?:it|`[^`]+`) \w+s ",
+    r"(?:nobody|no|only|each|every|an?|the)(?: [\w-]+){0,3} (?:is|are|can|cannot|has|have) |(?:it|`[^`]+`) \w+s "
+    r"|(?:[\w-]+ ){1,3}can(?:not|['’]t) "
+    r"|(?:an?|the|each|every|after|before|once|when|there|I|we)(?: \S+){3,}\.$",
     re.IGNORECASE,
 )
 # What the system shall do, for each way of opening a wish.
 _WISHES = {
     re.compile(r"(?:I|We) (?:want|need) (?=an? )"): "provide ",
-    re.compile(r"(?:I|We) (?:do |also )?(?:want|need) to (?:be able to )?"): "let the user ",
+    re.compile(r"(?:I|We)(?: want| need|['’]d like| would like) it to "): "",
+    re.compile(
+        r"(?:I|We)(?: do| also)?(?: want| need|['’]d like| would like) to (?:be able to )?"
+    ): "let the user ",
+    re.compile(r"Let (?:me|us) "): "let the user ",
     re.compile(rf"(?:I|We) (?:can (?!not|never|only)|(?=(?:{_DEEDS}) ))"): "let the user ",
+    re.compile(r"You can "): "let the user ",
+    re.compile(r"You can(?:not|['’]t) "): "not let the user ",
+    re.compile(r"(?:I|We) (?:don['’]?t|do not) need (?!to )"): "do without ",
     re.compile(r"(?:The u|U)sers? can expect that "): "ensure that ",
     re.compile(r"(?:The u|U)sers? can expect (?=the [\w -]{1,40} to )"): "cause ",
 }
@@ -86,7 +109,7 @@ def title_of(text: str) -> str:
     text = plain(text)
     if story := STORY.search(text):
         text = story["what"]
-    elif found := re.search(r"\b(?:shall|must) (?!not\b|be\b|never\b)(.{12,})", text, re.IGNORECASE):
+    elif found := _DOER.search(text):
         text = found[1]
     else:
         text = next((step for keyword, step in _steps(text) if keyword == "then"), text)
@@ -95,11 +118,13 @@ def title_of(text: str) -> str:
 
 
 def shall_sentence(text: str) -> str:
-    text = _SHOULD_NOT.sub(r"\1 not", plain(text))
+    text = _CONTRACTED.sub(r"\1 not", plain(text))
     if story := STORY.search(text):
         if story["to"] or story["can"]:
             return sentence(f"The system shall enable {story['who']} to {story['what']}")
         return sentence(f"The system shall give {story['who']} what they ask for: {story['what']}")
+    if bare := _NO_SUBJECT.fullmatch(text):
+        return sentence(f"The system shall {bare[1]}")
     if OBLIGATION.search(text):
         return sentence(_in_ears_form(text))
     if criterion := scenario_of(text):
@@ -109,9 +134,10 @@ def shall_sentence(text: str) -> str:
             return sentence(f"The system shall {verb}{text[wish.end() :]}")
     if can := _CAN.fullmatch(text):
         return sentence(f"The system shall let {_with_article(can[1])} {can[2]}")
-    if (opening := _OPENING_CONDITION.fullmatch(text)) and _SOFT_OBLIGATION.fullmatch(opening[2]):
-        response = shall_sentence(opening[2])
-        return _in_ears_form(f"{text[: opening.end(1)]}, then t{response[1:]}")
+    if (opening := _OPENING_CONDITION.fullmatch(text)) and (soft := _SOFT_OBLIGATION.fullmatch(opening[2])):
+        # After "If a loan is late", "it" may well be the loan.
+        doer = "the system" if soft[1] == "it" and _PERSON.match(opening[1]) else soft[1]
+        return sentence(_in_ears_form(f"{text[: opening.end(1)]}, then {doer} shall {soft[2]}"))
     if soft := _SOFT_OBLIGATION.fullmatch(text):
         return sentence(f"{'The system' if soft[1].lower() == 'it' else soft[1]} shall {soft[2]}")
     return sentence(f"The system shall {_as_predicate(text)}")
@@ -156,12 +182,14 @@ def corrections(revise: Sequence[Revision]) -> Iterator[tuple[Revision, str]]:
 
 
 def _as_predicate(text: str) -> str:
-    going_on = text[0].lower() + text[1:]
+    going_on = text if re.match(r"I\b|[A-Z]{2}", text) else text[0].lower() + text[1:]
     if _IMPERATIVE.match(text):
         return going_on
-    if _CLAUSE.match(text):
-        return f"ensure that {going_on}"
-    return f"be {going_on}" if PRODUCT_NAMED.match(text) else f"support this: {text}"
+    if NO_SUCH_THING.match(text):
+        return f"have {going_on}"
+    if PRODUCT_NAMED.match(text):
+        return f"be {going_on}"
+    return f"ensure that {going_on}" if _CLAUSE.match(text) else f"support this: {text}"
 
 
 def _in_ears_form(text: str) -> str:
@@ -169,6 +197,7 @@ def _in_ears_form(text: str) -> str:
         keyword, response = condition[1].capitalize(), re.sub("^THE ", "the ", condition[3] or condition[4])
         then = "then " if keyword == "If" else ""
         text = f"{keyword} {condition[2]}, {then}{response}"
+    text = _WITHOUT_THEN.sub(r"\1, then ", text)
     return re.sub(
         r"\b(?:SHALL|MUST|must)\b( NOT\b)?", lambda match: "shall not" if match[1] else "shall", text
     )

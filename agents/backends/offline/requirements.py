@@ -149,13 +149,14 @@ def _jobs(task: DraftingTask) -> Iterator[Job]:
         )
         current: dict[str, Any] = parse(revision.current).fields if revision.id else {}
         kept = {key: current[key] for key in ("tier", "priority", "rationale") if key in current}
+        is_rule = revision.id.startswith("BR") or "Write it as a business rule." in revision.problems
         # The first sentence takes the item's place, and each further one is split off as a new item.
         for position, part in enumerate(parts_of(correction)):
             fields = _fields("" if position else revision.id, part, [part]) | {"tier": "solution"} | kept
             # Any requirement may be written with "shall", so only another word changes its priority.
             if said := priority_said(_SHALL.sub("", part.text)):
                 fields["priority"] = said
-            yield Job(part, "", revision.id.startswith("BR"), fields, current.get("verification_method"))
+            yield Job(part, "", is_rule, fields, current.get("verification_method"))
 
 
 def _fields(item_id: str, statement: Statement, cited: list[Statement]) -> dict[str, Any]:
