@@ -1,5 +1,6 @@
 """A box for a few words, a pick from a list, and the last look before something is done."""
 
+import asyncio
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
@@ -61,17 +62,19 @@ class TextDialog(ModalScreen[str]):
     def on_mount(self) -> None:
         self.query_one(TextBox).insert(self._filled)
 
-    def on_text_box_sent(self, sent: TextBox.Sent) -> None:
+    async def on_text_box_sent(self, sent: TextBox.Sent) -> None:
         is_allowed_empty = self._may_be_empty and not sent.text
         if not is_allowed_empty and (objection := objection_to_words(sent.text)):
             self.notify(objection, severity="warning")
             return
         try:
-            self._check(sent.text)
+            # It may read the whole set.
+            await asyncio.to_thread(self._check, sent.text)
         except GateworkError as error:
             self.notify(str(error), severity="warning")
         else:
-            self.dismiss(sent.text)
+            if self.is_active:
+                self.dismiss(sent.text)
 
 
 def rewording_dialog(title: str, item_id: str, *, otherwise: str = "") -> TextDialog:

@@ -50,7 +50,7 @@ class _Layout:
         # By path for an error, since a file that does not parse has no ID; otherwise by ID.
         self._doubts = defaultdict[str, list[str]](list)
         for error in proposal.errors:
-            self._doubts[error.path].append(f"error: {error.message}")
+            self._doubts[error.path].append(f"error: {error.in_full}")
         for finding in findings:
             self._doubts[finding.item].append(f"{finding.id} {finding.criterion}: {finding.problem}")
         for name, remark in remarks:

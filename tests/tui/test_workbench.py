@@ -129,7 +129,7 @@ async def test_an_edit_is_told_what_it_broke_and_how_to_settle_a_doubt(project, 
     async with workbench(project, BRIEF) as ui:
         await ui.reach_sign_off()
         monkeypatch.setenv("EDITOR", "sed -i.bak s/^priority:.must/priority:\\ soon/")
-        await ui.press("j", "e", then="✗ Mend FR-001 before you sign")
+        await ui.press("j", "e", then=("✗ Mend FR-001 before you sign", "must, should"))
         monkeypatch.setenv("EDITOR", "sed -i.bak s/^priority:.soon/priority:\\ could/")
         await ui.press("e", then=("Read the items", "If your edit settles"))
 
@@ -151,9 +151,9 @@ async def test_markup_and_escape_codes_are_shown_not_obeyed(project):
         await ui.say(f"{HOSTILE} shall print [1, 2]", then=("Gatework · [b]x[/] [/y ␛[2J", "1 of"))
         await ui.say("[@click=app.quit]me[/", then="2 of")
         await ui.press("ctrl+r", then="[@click=app.quit]me[/")
-        await ui.press("enter", then="FR-001 Print [1, 2]")
+        await ui.press("enter", then="FR-001 [b]x[/] [/y ␛[2J shall print [1, 2]")
         await ui.press("j", then="❝ [b]x[/] [/y ␛[2J")
-        await ui.press("d", "c", then="Correct FR-001 Print [1, 2]")
+        await ui.press("d", "c", then="Correct FR-001 [b]x[/] [/y ␛[2J shall print")
         ui.app.screen.notify(f"A toast of {HOSTILE}")
         await ui.sees("A toast of [b]x[/] [/y ␛[2J")
 
