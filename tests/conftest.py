@@ -46,7 +46,13 @@ def pytest_sessionstart(session):
 def pytest_collection_finish():
     """What is imported by now lives to the end, and the collector need not walk it again and again."""
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(100_000)
+
+
+def pytest_runtest_logfinish():
+    """So does what outlasts a test, such as an SDK that it imported."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)
