@@ -53,6 +53,12 @@ def with_section(text: str, heading: str, content: str) -> str:
     return f"{text[: span[0]].rstrip()}\n\n{content}\n" + (f"\n{rest}" if rest else "")
 
 
+def without_section(text: str, heading: str) -> str:
+    if (span := section_span(text, f"## {heading}")) is None:
+        return text
+    return (text[: text.rindex("## ", 0, span[0])] + text[span[1] :]).rstrip() + "\n"
+
+
 def with_lines(text: str, heading: str, lines: Iterable[str]) -> str:
     """Adds the lines that a section lacks, after those that it has."""
     present = lines_of(text, heading)

@@ -7,12 +7,13 @@ from typing import NamedTuple
 from ...validators.artifact import Artifact
 from ...validators.bodies import scenario_parts
 from ...validators.body_copies import TITLE, copies, places, span_of, words_of
+from ...validators.companions import OPEN_POINTS
 from ...validators.document import Unparseable, parse
 from ...validators.kinds import KINDS, prefix_of
 from ...validators.schemas import Meta
 from ...validators.words import ears_pattern
 from .front_matter import put
-from .markdown import inline, paragraph
+from .markdown import bullets, inline, lines_of, paragraph, with_section, without_section
 
 _DRAFTED_KINDS = {KINDS[prefix].type: prefix for prefix in ("FR", "NFR", "CON", "BR")}
 _MEASURE = re.compile(r"^(- \*\*Response measure:\*\*).*", re.MULTILINE)
@@ -69,6 +70,13 @@ def with_one_measure(before: Artifact[Meta], after: Artifact[Meta], text: str) -
     if measure == old_measure != fit:
         return _MEASURE.sub(lambda line: f"{line[1]} {inline(fit)}", text, count=1)
     return put(text, ["fit_criterion"], measure) if fit == old_fit != measure else text
+
+
+def without_doubt(text: str, doubt: str) -> str:
+    text = put(text, ["confidence"], "high")
+    if points := [line for line in lines_of(text, OPEN_POINTS) if line != bullets([doubt])]:
+        return with_section(text, OPEN_POINTS, "\n".join(points))
+    return without_section(text, OPEN_POINTS)
 
 
 def _measures(artifact: Artifact[Meta]) -> tuple[str, str]:

@@ -20,6 +20,10 @@ async def gather_context(stage: Stage, project: Path, folder: RunFolder) -> None
     for exchange in stage.exchanges:
         if not exchange.answer and not exchange.gap.settles:
             stage.left_open.append(testimony.raise_question(exchange.gap.question))
+    # Only requirements account for each statement, so later stages keep these where they will be read.
+    if stage.name != "requirements":
+        added = (reply.answer for reply in testimony.replies if reply.area == "correction")
+        stage.assumptions += (f"The owner added: {words}" for words in added)
     await run.effect(stage.key("context"), bool, partial(_write_context, stage, folder))
 
 

@@ -47,6 +47,13 @@ class Draft:
         return parse_artifact(self.path, self.text)
 
     @property
+    def awaits_settling(self) -> bool:
+        """It is still marked low after the person's edit, and waits on no open question."""
+        if not self.edited or self.stamp.question_id or isinstance(parsed := self.parsed, Broken):
+            return False
+        return parsed.meta.confidence == "low"
+
+    @property
     def reason(self) -> str:
         """Why it needs a look, if it does."""
         doubt, question_id = self.stamp.doubts.doubt, self.stamp.question_id

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ...agents.contracts.common import Area
 from ...agents.contracts.interview import Gap, InterviewPlan
 from ...validators.kinds import STAGE_TITLES, StageName
 from ..engine.questions import Back, Choice, Defer, Given, Option, Pick, Say
@@ -15,6 +16,7 @@ _NO_IDEA = re.compile(
     r"(?:(?:I )?do(?: not|n['’]?t) know|(?:I['’]?m )?not sure|no idea|tbd|undecided)(?: yet)?\W*", re.I
 )
 _ADDITION = "Is anything wrong or missing?"
+_DENIAL = re.compile(r"\b(?:wrong|incorrect|not right|should be|should say)\b", re.IGNORECASE)
 _CONTEXT, _INHERITED = "context", "Open questions"
 _LEAVE_THEM_OPEN = Pick(option=1)
 
@@ -41,7 +43,7 @@ class Exchange:
 
 async def hold_interview(run: Run, testimony: Testimony, plan: InterviewPlan) -> list[Exchange]:
     result = await _Interview(run, testimony, plan).hold()
-    testimony.product, testimony.areas = plan.product, plan.areas
+    testimony.product, testimony.areas = plan.product, result.corrected(plan.areas)
     testimony.replies += [exchange.as_reply() for exchange in result.exchanges if exchange.answer]
     for addition in result.additions:
         testimony.add_correction(_ADDITION, addition)
@@ -65,6 +67,16 @@ class _Result:
     exchanges: list[Exchange] = field(default_factory=list[Exchange])
     additions: list[str] = field(default_factory=list[str])
     skipped: int = 0
+
+    def corrected(self, areas: list[Area]) -> list[Area]:
+        """An addition that calls a line of the summary wrong, by its name, takes that line's place."""
+
+        def latest(area: Area) -> Area:
+            name = area_title(area.area).lower()
+            said = [words for words in self.additions if name in words.lower() and _DENIAL.search(words)]
+            return area.model_copy(update={"known": said[-1]}) if said else area
+
+        return [latest(area) for area in areas]
 
 
 class _Interview:
@@ -151,7 +163,9 @@ class _Interview:
         # The newest addition comes first, so that the person sees it was taken.
         facts = [("You added", addition) for addition in reversed(result.additions)]
         facts += [("Product", self._plan.product)]
-        facts += [(area_title(area.area), area.known) for area in self._plan.areas if area.known]
+        facts += [
+            (area_title(one.area), one.known) for one in result.corrected(self._plan.areas) if one.known
+        ]
         facts += [(exchange.gap.question, exchange.answer or "Left open.") for exchange in result.exchanges]
         return Choice(
             topic=_CONTEXT,

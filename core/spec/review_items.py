@@ -16,9 +16,7 @@ from .proposal import Proposal
 from .review import Action, ReviewItem
 from .stage import Stage
 
-_HOW_TO_SETTLE = (
-    "If your edit settles that, also raise its `confidence` and delete the line under Open Points."
-)
+_HOW_TO_SETTLE = "If your edit settles that, accept the item, and its confidence becomes high."
 
 
 def review_items(
@@ -98,8 +96,8 @@ class _Layout:
         is_new, doubts = name not in self._signed, [*self._doubts[path], *self._doubts[name]]
         if meta and meta.confidence == "low" and (is_new or name in self._drafts):
             reason = self._reasons.get(name) or "Low confidence."
-            is_edited = name in self._drafts and self._drafts[name].edited
-            doubts.append(f"{reason} {_HOW_TO_SETTLE}" if is_edited else reason)
+            can_be_settled = name in self._drafts and self._drafts[name].awaits_settling
+            doubts.append(f"{reason} {_HOW_TO_SETTLE}" if can_be_settled else reason)
         if is_new and sidecar.inferred:
             doubts.append("Inferred: nobody said this.")
         untitled = "(not valid)" if path else "(deleted)"

@@ -86,6 +86,9 @@ class Review:
             given = await self.stage.run.ask(self.stage.key(key), self._with_marks(question))
             match given.answer:
                 case Accept(item=item_id):
+                    if self._settle_doubt(item_id):
+                        proposal = await self.render()
+                        question = await asyncio.to_thread(self._question, proposal)
                     self.accepted ^= {(item.id, item.text) for item in question.items if item.id == item_id}
                     continue
                 case Correct() | Drop() | Edit():
@@ -143,6 +146,14 @@ class Review:
             for item in question.items
         ]
         return question.model_copy(update={"items": items, "turn": self.turn})
+
+    def _settle_doubt(self, item_id: str) -> bool:
+        """A person who accepts their own edit is sure of it, whatever the author was."""
+        for part in self.parts:
+            if (draft := part.stage.desk.drafts.get(item_id)) and draft.awaits_settling:
+                draft.text = rewording.without_doubt(draft.text, draft.stamp.doubts.doubt)
+                return True
+        return False
 
     async def _add(self, key: str, words: str) -> None:
         sent = SentBack("new:FR", [])

@@ -83,7 +83,7 @@ def _critic_row(finding: CriticFinding) -> Hanging:
         return bullet(("✓ ", "green"), ("resolved", "green"), (about + problem, "dim"))
     sign, colour = FAILURE if finding.blocks else WARNING
     state = "on record" if finding.state == "on_record" else finding.severity
-    fix = f"\n→ {finding.author}: {finding.fix}"
+    fix = f"\n→ for its author, {finding.author}: {finding.fix}"
     return bullet((sign, colour), (state, colour), (about, "bold"), problem, (fix, "dim"))
 
 

@@ -45,12 +45,8 @@ _COLUMNS = "columns: "
 
 def part_of(statement: Statement) -> Part | None:
     headings = statement.section.split(" › ")
-    is_answer = statement.form == "answer"
-    # Asked how they will know that it works, people describe what it does more often than a quality.
-    if is_answer and headings[0] == "success_criteria":
-        return "wanted"
     # An answer's section is its area, then its question.
-    for heading in headings[:1] if is_answer else reversed(headings):
+    for heading in headings[:1] if statement.form == "answer" else reversed(headings):
         name = " ".join(re.sub("[-_]", " ", _TRIMMINGS.sub("", heading)).replace("’", "'").lower().split())
         for part, pattern in _PARTS.items():
             if pattern.search(name):

@@ -153,6 +153,20 @@ async def test_a_measure_that_stood_twice_follows_the_copy_that_was_edited(proje
     assert "Response measure: Under 2 s." in text_of(project, "definition-of-done.md")
 
 
+@pytest.mark.parametrize("is_edited", [True, False])
+async def test_to_accept_one_s_own_edit_settles_the_author_s_doubt(project, is_edited):
+    edits = [edit("FR-001", "priority: must", "priority: could")] if is_edited else []
+    *_, last = await signed(project, *edits, Accept(item="FR-001"))
+
+    artifact = spec_of(project).by_id["FR-001"]
+    assert (last.item("FR-001").state, artifact.meta.confidence) == (
+        "accepted",
+        "high" if is_edited else "low",
+    )
+    queue = text_of(project, "requirements/index.yaml").partition("review_queue")[2]
+    assert ("Open Points" in artifact.text, "id: FR-001" in queue) == (not is_edited, not is_edited)
+
+
 async def test_a_section_added_by_hand_survives_a_correction(project):
     notes = "## Notes\n\nAsk the treasurer.\n"
     await signed(
