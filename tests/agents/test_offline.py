@@ -144,7 +144,12 @@ async def test_no_figure_is_invented_and_every_guess_is_marked_low(project):
 
 @pytest.mark.parametrize(
     ("words", "is_asked"),
-    [("run on our Raspberry Pi", False), ("start on the old laptop", False), ("run on time", True)],
+    [
+        ("run on our Raspberry Pi", False),
+        ("start on the old laptop", False),
+        ("run on time", True),
+        ("load on a phone", True),
+    ],
 )
 async def test_where_it_runs_is_asked_only_if_nobody_has_said(project, words, is_asked):
     await run(project, person := Person(), idea=f"It shall beep. It must {words}.", through="design")
@@ -310,6 +315,7 @@ async def test_a_because_is_the_rationale(project):
     ("words", "is_excluded"),
     [
         ("No payments or accounts, we are few.", True),
+        ("No payments or sheet music, we have those.", True),
         ("Payments and accounts are out of scope.", True),
         ("No member borrows maps.", False),
     ],
@@ -320,8 +326,8 @@ async def test_an_exclusion_in_prose_is_no_requirement(project, words, is_exclud
     assert (words in excluded, "FR-002" not in spec_of(project).ids) == (is_excluded, is_excluded)
 
 
-async def test_a_sign_of_success_is_a_feature_unless_it_measures_a_quality(project):
-    person = Person({"How will you know": "The list shows my loan. It loads within 2 seconds."})
+async def test_a_sign_of_success_is_a_feature_unless_it_has_a_figure(project):
+    person = Person({"How will you know": "The list shows my loan. At least 30 of us reply."})
     await run(project, person, idea="It shall lend. It shall renew.", through="requirements")
     assert spec_of(project).ids == {"FR-001", "FR-002", "FR-003", "NFR-001"}
 
@@ -361,3 +367,36 @@ async def test_a_corrected_decision_keeps_the_offered_options_but_not_its_old_wo
 
     first, last = (question.item("ADR-001") for question in person.sign_offs("design"))
     assert (first.title in last.text, last.title) == (is_kept, "On a memory card")
+
+
+async def test_what_is_added_at_the_summary_reaches_the_design(project):
+    added = [
+        "The deployment target is wrong, it will run on a small VPS.",
+        "Use Postgres after all.",
+        "Back up the database.",
+    ]
+    person = Person({"Where does the data": Pick(option=2), "Design will rest": list(added)})
+    await run(project, person, idea="It shall lend. It shall print to a terminal.", through="design")
+
+    first, *_, last = (dict(question.facts) for question in person.choices("Design will rest"))
+    assert (first["Deployment target"], last["Deployment target"]) == (
+        "It shall print to a terminal.",
+        added[0],
+    )
+    spec = spec_of(project)
+    assert f"Its data: {added[1]} Where it runs: {added[0]}" in spec.by_id["DIA-002"].text
+    assert spec.by_id["ADR-001"].meta.chosen_option == added[1]
+    assert f"The owner added: {added[2]}" in text_of(project, "design/assumptions.md")
+
+
+async def test_an_outside_system_is_told_from_what_it_is_for(project):
+    answer = "probably just Gmail for login links, Google for Education, and Stripe"
+    await run(project, Person({"outside systems": answer}), idea="It shall lend.", through="design")
+
+    outside = [one.meta for one in spec_of(project).of(Component) if one.meta.boundary == "external"]
+    assert [(one.title, one.confidence) for one in outside] == [
+        ("Gmail", "high"),
+        ("Google for Education", "low"),
+        ("Stripe", "low"),
+    ]
+    assert outside[0].responsibility == "It is used for login links."

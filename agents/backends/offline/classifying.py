@@ -43,7 +43,7 @@ _EXCLUSION = re.compile(
     re.IGNORECASE,
 )
 # "No payments or accounts", but not "No member borrows maps".
-NO_SUCH_THING = re.compile(r"No [\w-]+(?: or [\w-]+)*(?:,|\.?$)")
+NO_SUCH_THING = re.compile(r"No [\w-]+(?: [\w-]+)?(?: or [\w-]+(?: [\w-]+)?)*(?:,|\.?$)")
 _COURTESY = re.compile(
     r"(?:from|to|cc|date|sent|subject): .*|(?:hi|hello|hey|dear|best|cheers|regards)\b(?:\W+\w+){0,3}\W*"
     r"|(?:thanks|thank you)\b(?:\W+\w+){0,6}\W*",
@@ -120,7 +120,8 @@ def sort_statement(statement: Statement, *, structured: bool) -> Category | Note
     if part != "business_rule" and (_PROHIBITION.search(text) or _IMPOSED.search(text)):
         return "constraint"
     if part in ("business_rule", "constraint", "non_functional"):
-        return part
+        # Asked how they will know that it works, people with no figure in mind describe what it does.
+        return "functional" if _is_sign_of_success(statement) and not FIGURE.search(text) else part
     is_quality = any(pattern.search(text) for pattern in (*_QUALITIES.values(), _BARE_QUALITY))
     is_feature_bullet = statement.form == "item" and "feature" in topic(statement.section).lower()
     is_feature = statement.form == "scenario" or STORY.search(text) or is_feature_bullet
@@ -149,6 +150,11 @@ def priority_said(text: str) -> Priority | None:
     if _words("system may").search(text):
         return "could"
     return "should" if _words("should").search(text) else None
+
+
+def _is_sign_of_success(statement: Statement) -> bool:
+    is_answer = statement.form == "answer" and statement.section.startswith("success_criteria › ")
+    return is_answer and not _BARE_QUALITY.search(statement.text)
 
 
 def _asks_for_something(statement: Statement, structured: bool) -> bool:

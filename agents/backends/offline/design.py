@@ -36,21 +36,19 @@ from ...contracts.design import (
     Reuse,
 )
 from .headings import topic
-from .interview import is_own_words, known_on
+from .interview import answer_on, area_of, is_own_words, said_on
 from .phrasing import corrections, doubts, sentence
-from .sorting import is_nothing
 
 _GROUPED = "Grouped by the brief's headings; nobody designed this boundary."
+_USE_UNSTATED = "Serves the system from outside; the owner did not say with what."
 _ACCESS = "Access to "
+_SYSTEM_AND_USE = re.compile(
+    r"(?:(?:and|also|just|only|maybe|probably|I think) )*(?P<name>.+?)(?: (?P<use>(?-i:(?:for|to) [a-z]).*))?",
+    re.IGNORECASE | re.DOTALL,
+)
 _GENERIC_HEADING = re.compile(
     r"|(?:\w+ )?(?:user stories|features|requirements|goals|core_functionality)", re.I
 )
-
-
-def answer_on(area: str, context: Context) -> str:
-    """The user's last answer to this area's own question."""
-    own = [one for one in context.answers if one.section.startswith(f"{area} › ") and "Q-" not in one.section]
-    return own[-1].text if own and not is_nothing(own[-1].text) else ""
 
 
 def drivers(task: DriverTask) -> Drivers:
@@ -63,12 +61,13 @@ def drivers(task: DriverTask) -> Drivers:
         for one in task.requirements
         if one.id.startswith(("NFR", "CON"))
     ]
-    return Drivers(asrs=asrs, dependencies=_outside_systems(task.context))
+    return Drivers(asrs=asrs, dependencies=list(_outside_systems(task.context)))
 
 
 def components(task: ComponentTask) -> Components:
     existing = {component.title: component.id for component in task.components}
-    outside = [name for name in _outside_systems(task.context) if name not in existing and task.assigned]
+    uses = _outside_systems(task.context)
+    outside = [name for name in uses if name not in existing and task.assigned]
     reply = Components(items=[], extends=[], withdrawn=[])
     for position, (name, served) in enumerate(_by_heading(task).items()):
         needs = [_named_need(_ACCESS + system) for system in outside] if position == 0 else []
@@ -77,8 +76,9 @@ def components(task: ComponentTask) -> Components:
         else:
             duty = f"Carries out the requirements grouped under “{name}”."
             reply.items.append(_component("", name, duty, "internal", served, needs))
-    unstated = "Serves the system from outside; the owner did not say with what."
-    reply.items.extend(_component("", name, unstated, "external", [], []) for name in outside)
+    for name in outside:
+        duty = sentence(f"It is used {uses[name]}") if uses[name] else _USE_UNSTATED
+        reply.items.append(_component("", name, duty, "external", [], []))
     for revision, words in corrections(task.revise):
         old = next(component for component in task.components if component.id == revision.id)
         needs = re.findall(rf"^- ({_ACCESS}.+): [^:]+$", revision.current, re.MULTILINE)
@@ -135,11 +135,12 @@ def critique(task: DesignReview) -> DesignCritique:
 
 
 def decisions(task: DecisionTask) -> Decisions:
-    items = [
-        _decision("", candidate.question, candidate.answer, [option.label for option in candidate.offered])
-        for candidate in task.candidates
-        if candidate.answer and len(candidate.offered) > 1
-    ]
+    items: list[DecisionItem] = []
+    for candidate in task.candidates:
+        if candidate.answer and len(candidate.offered) > 1:
+            area, offered = area_of(candidate.question), [option.label for option in candidate.offered]
+            answer = (area and answer_on(area, task.context)) or candidate.answer
+            items.append(_decision("", candidate.question, answer, offered))
     for revision, words in corrections(task.revise):
         fields = parse(revision.current).fields
         question, chosen = fields["description"], fields.get("chosen_option", "")
@@ -154,12 +155,15 @@ def c4_model(task: C4Task) -> C4Model:
     internal = [component.id for component in task.components if component.boundary == "internal"]
     if task.current and task.current.containers:
         return _revised_model(task.current, internal, task.corrections)
-    store = _said_on("persistence", task.context)
+    facts = {"Its data": "persistence", "Where it runs": "deployment_target"}
+    said = (
+        sentence(f"{name}: {words}") for name, area in facts.items() if (words := said_on(area, task.context))
+    )
     whole = Container(
         key="application",
         name=name,
-        technology=_said_on("runtime_and_stack", task.context) or "Not stated",
-        description="The whole system, taken as one unit." + (store and sentence(f" Its data: {store}")),
+        technology=said_on("runtime_and_stack", task.context) or "Not stated",
+        description=" ".join(["The whole system, taken as one unit.", *said]),
         components=internal,
     )
     entrypoint = whole.key if internal else ""
@@ -179,10 +183,6 @@ def c4_model(task: C4Task) -> C4Model:
         confidence="low",
         reason="One container is a placeholder; nobody designed the deployment.",
     )
-
-
-def _said_on(area: str, context: Context) -> str:
-    return answer_on(area, context) or known_on(area, context)
 
 
 def _revised_model(current: C4Model, internal: list[str], corrections: list[str]) -> C4Model:
@@ -215,15 +215,18 @@ def _named_need(capability: str) -> Capability:
     return Capability(capability=capability, rationale="The owner named it.")
 
 
-def _outside_systems(context: Context) -> list[str]:
-    names = (shorten(name.strip(" ."), 60) for name in answer_on("integration_points", context).split(","))
-    return list(dict.fromkeys(filter(None, names)))
+def _outside_systems(context: Context) -> dict[str, str]:
+    """Each by name, with what it is for, if that was said."""
+    parts = (part.strip(" .") for part in answer_on("integration_points", context).split(","))
+    named = filter(None, map(_SYSTEM_AND_USE.fullmatch, parts))
+    return {shorten(system["name"], 60): system["use"] or "" for system in named}
 
 
 def _component(
     item_id: str, title: str, duty: str, boundary: Boundary, serves: list[str], needs: list[Capability]
 ) -> ComponentItem:
     internal = boundary == "internal"
+    unknown_use = "What it is used for was not stated." if duty == _USE_UNSTATED else ""
     return ComponentItem(
         id=item_id,
         title=title,
@@ -233,7 +236,7 @@ def _component(
         serves=serves,
         rationale=_GROUPED if internal else "The owner named it.",
         needs=needs,
-        doubts=doubts("", _GROUPED if internal else "What it is used for was not stated."),
+        doubts=doubts("", _GROUPED if internal else unknown_use),
     )
 
 

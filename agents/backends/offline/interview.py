@@ -14,6 +14,9 @@ from .sorting import is_nothing, is_structured
 
 NOTHING = "None"
 _LONGEST_SUMMARY = 400
+_CHANGE_OF_MIND = re.compile(
+    r"\b(?:actually|after all|instead|rather|wrong|not|changed?|use|make it)\b", re.I
+)
 
 
 class Probe(NamedTuple):
@@ -75,7 +78,7 @@ _PROBES = {
     "deployment_target": Probe(
         r"\b(?:cli|command.line|terminal|browser|desktop|docker|kubernetes|ios|android|serverless)\b"
         r"|\b(?:runs?|hosted|deployed) (?:on|in) (?:an?|the|our|my)\b"
-        r"|\bon (?:an?|the|our|my) (?:\w+ ){0,2}(?:laptop|computer|pc|phone|tablet|server|raspberry pi)\b",
+        r"|\bon my phone\b|\bon (?:an?|the|our|my) (?:\w+ ){0,2}(?:laptop|computer|pc|server|vps|raspberry pi)\b",
         "Where does it run?",
         "It decides what is deployed, and what can be tested end to end.",
         ("On the user's computer", "In a browser", "On a server"),
@@ -141,18 +144,31 @@ def plan(task: InterviewTask) -> InterviewPlan:
     )
 
 
-def known_on(area: str, context: Context) -> str:
-    """For an area that was not asked about: the last correction that speaks of it, or else what was found."""
-    corrections = (one for one in context.answers if one.is_correction)
-    signs = re.compile(_PROBES[area].signs, re.IGNORECASE)
-    said = [one.known for one in context.areas if one.area == area]
-    said += [part.text for one in corrections for part in parts_of(one) if signs.search(part.text)]
-    return shorten(said[-1], 80) if said else ""
+def said_on(area: str, context: Context) -> str:
+    """The user's last word on an area, or else what was found in the brief."""
+    found = [one.known for one in context.areas if one.area == area]
+    return answer_on(area, context) or shorten("".join(found[-1:]), 80)
+
+
+def answer_on(area: str, context: Context) -> str:
+    """The last answer to this area's own question, unless a correction has taken it back."""
+    signs, last = _PROBES[area].signs, ""
+    for answer in context.answers:
+        if answer.section.startswith(f"{area} › ") and "Q-" not in answer.section:
+            last = "" if is_nothing(answer.text) else answer.text
+        elif signs and answer.is_correction and (not last or _CHANGE_OF_MIND.search(answer.text)):
+            about_it = (part.text for part in parts_of(answer) if re.search(signs, part.text, re.IGNORECASE))
+            last = next(about_it, last)
+    return last
+
+
+def area_of(question: str) -> str | None:
+    return next((area for area, probe in _PROBES.items() if probe.question == question), None)
 
 
 def is_own_words(question: str, answer: str) -> bool:
     """Whether one of the usual questions was answered with none of its options."""
-    return any(probe.question == question and answer not in probe.options for probe in _PROBES.values())
+    return (area := area_of(question)) is not None and answer not in _PROBES[area].options
 
 
 def _evidence(area: str, task: InterviewTask) -> list[str]:

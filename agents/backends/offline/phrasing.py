@@ -18,7 +18,8 @@ _LABEL = re.compile(
     r"^(?:[A-Z]{1,5}-?\d+(?:\.\d+)*:|(?:N?FR|REQ|US|SC|AC|BR|UC|R)-?\d+[.)]?|\d+(?:\.\d+)+(?= The)|Objective:)\s+"
 )
 _AFTERTHOUGHT = re.compile(
-    r"^(?:oh,? (?:and |but )?|(?:I )?forgot(?: one)?[:,] |also,? |one more thing[:,] )+(\w)", re.I
+    r"^(?:oh,? (?:and |but )?|(?:I )?forgot(?: one)?[:,] |also,? |(?:like|as) I said,? |one more thing[:,] )+(\w)",
+    re.I,
 )
 _STEP = re.compile(r"(?:^|(?<=[,;.] )|(?<= )(?=[A-Z]))(given|when|then|and|but)\b:? ", re.IGNORECASE)
 _CONDITION = re.compile(r"(when|while|if|where) (.+?),? (?:then (.+)|((?-i:THE) .+))", re.IGNORECASE)

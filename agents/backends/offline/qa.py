@@ -14,7 +14,7 @@ from ...contracts.qa import (
     StrategyTask,
     Testable,
 )
-from .design import answer_on
+from .interview import answer_on
 from .phrasing import corrections, doubts, sentence
 
 
