@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, get_args
 
+from ...validators.specset import SpecSet
 from ...validators.text import slug
 from ..engine.budget import total
 from ..engine.inbox import Inbox
@@ -26,9 +27,15 @@ from .uncarded import without_a_card
 
 async def hand_back(project: Path) -> HandBack:
     repository, spec = await Repository.of(project), read_set(project).parsed()
-    integration = Integration(repository)
+    return hand_back_of(project, repository, spec, await Integration(repository).evidence())
+
+
+def hand_back_of(
+    project: Path, repository: Repository, spec: SpecSet, built: Mapping[str, Evidence]
+) -> HandBack:
+    """`built` is the evidence on the integration branch."""
     landed = evidence_in(spec)
-    proved = landed | await integration.evidence()
+    proved = {**landed, **built}
     progress, cards, folder = Ledger(project).all(), cards_in(spec), RunFolder.current(project)
     questions = _questions(folder)
     asking = {question.step.partition("/")[0].removesuffix(MERGE_SUFFIX) for question in questions}
@@ -50,7 +57,7 @@ async def hand_back(project: Path) -> HandBack:
         left_out=uncarded.left_out,
         unplanned=uncarded.unplanned,
         needs_input=questions,
-        unlanded=integration.branch if proved.keys() - landed.keys() else "",
+        unlanded=Integration(repository).branch if proved.keys() - landed.keys() else "",
         spend=_spent(folder),
     )
 

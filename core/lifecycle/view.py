@@ -27,14 +27,14 @@ from .release.records import Readiness, ReleaseRecord
 class View:
     """`spec` is on disk. `built` and `code` are at `commit`: the integration branch, or HEAD once that has landed.
 
-    Git is asked only if the project `is_building`: it has cards, and a repository.
+    Git is asked, and there is a `repository`, only if the project has cards.
     """
 
     project: Path
     folder: RunFolder | None
     spec: SpecSet
     built: SpecSet
-    is_building: bool = False
+    repository: Repository | None = None
     commit: str | None = None
     code: dict[str, str] = field(default_factory=dict[str, str])
 
@@ -52,7 +52,7 @@ class View:
         commit = tip or await repository.find("HEAD")
         return replace(
             view,
-            is_building=True,
+            repository=repository,
             built=await integration.spec_at(tip) if tip else spec,
             commit=commit,
             code=await _code_at(repository, commit) if commit else {},

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from ..cards.criteria import artifact_of, traces_of
-from ..cards.handback import hand_back
+from ..cards.handback import hand_back_of
 from ..cards.reports import HandBack
 from ..engine.files import digest, replace
 from ..lifecycle.approvals import Approval, approvals
@@ -34,7 +34,7 @@ async def project_run(project: Path, folder: RunFolder) -> HandBack | None:
     """Gives the hand-back, if there are cards."""
     view, registry = await View.of(project, folder), Registry.load(project)
     registry.write()
-    report = await hand_back(project) if view.is_building else None
+    report = view.repository and hand_back_of(project, view.repository, view.spec, view.evidence)
     cards = [card for card in report.cards if card.id in view.own_cards] if report else []
 
     files: _Files = {f"specs/{name}": text for name, text in specs_of(view, cards).items()}

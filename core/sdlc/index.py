@@ -1,7 +1,8 @@
 """Each stage's index.yaml, with its review queue."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from ...validators.document import Unparseable, load
 from ...validators.kinds import ROOT, StageName
@@ -50,4 +51,15 @@ def index(spec: SpecSet, stage: StageName, new_reasons: Mapping[str, str]) -> st
     queue = [
         {"id": name, "confidence": "low", "reason": reasons.get(name) or _NO_REASON} for name in doubtful
     ]
-    return dump({"requirements" if stage == "requirements" else "artifacts": listed, "review_queue": queue})
+    heading = "requirements" if stage == "requirements" else "artifacts"
+    return _listing(heading, listed) + _listing("review_queue", queue)
+
+
+def _listing(heading: str, rows: Sequence[Mapping[str, str]]) -> str:
+    return f"{heading}:\n" + "".join(_row(*row.items()) for row in rows) if rows else dump({heading: []})
+
+
+@lru_cache(maxsize=8192)
+def _row(*cells: tuple[str, str]) -> str:
+    """Each decision at a sign-off rebuilds the index, and leaves nearly every row as it was."""
+    return dump({"rows": [dict(cells)]}).removeprefix("rows:\n")

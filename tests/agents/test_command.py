@@ -173,10 +173,10 @@ async def test_a_command_that_goes_wrong_pauses_by_name_and_is_counted(
 
 
 async def test_a_command_that_hangs_is_ended_with_its_children(project, clis, settings, tmp_path):
-    settings("command: {preset: codex, timeout: 4}")
+    settings("command: {preset: codex, timeout: 2}")
     clis.script = [{"then": f"os.chdir({str(tmp_path)!r})\n{LINGERER}"}]
 
-    assert (await draft(project)).reason.startswith("the command `codex` timed out after 4 s")
+    assert (await draft(project)).reason.startswith("the command `codex` timed out after 2 s")
     assert (tmp_path / "started").exists()
     assert eventually(lambda: is_released(tmp_path / "lock"))
 

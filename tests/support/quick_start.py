@@ -19,7 +19,8 @@ def defer(name, *classes):
 
     stand_in = sys.modules[name] = type(sys)(name)
     stand_in.__getattr__ = real
-    stand_in.__path__ = []  # Every `from … import` asks for it.
+    # Every `from … import` asks for the one, and every traceback for the other.
+    stand_in.__path__, stand_in.__file__ = [], name
     for kind in classes:
         setattr(stand_in, kind, lambda *given, kind=kind, **named: real(kind)(*given, **named))
     parent, _, child = name.rpartition(".")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 Outcome = Literal["passed", "skipped", "failed", "unloaded"]
@@ -43,12 +44,17 @@ class Result(NamedTuple):
         path, _, name = named.partition("::")
         if self.path and self.path != path:
             return False
-        trail = self.trail
         if not name:
-            return bool(self.path) or path in trail
-        spans = (trail[start:end] for start in range(len(trail)) for end in range(start + 1, len(trail) + 1))
-        spellings = {joint.join(span) for span in spans for joint in _JOINTS}
-        return any(spelling == name or spelling.startswith(f"{name}[") for spelling in spellings)
+            return bool(self.path) or path in self.trail
+        return name in _spellings(self.trail)
+
+
+@lru_cache(maxsize=4096)
+def _spellings(trail: tuple[str, ...]) -> frozenset[str]:
+    """Every named test is looked for in every result of its file."""
+    spans = (trail[start:end] for start in range(len(trail)) for end in range(start + 1, len(trail) + 1))
+    whole = {joint.join(span) for span in spans for joint in _JOINTS}
+    return frozenset(one[: cut.start()] for one in whole for cut in re.finditer(r"\[|\Z", one))
 
 
 def file_of(named: str) -> str:

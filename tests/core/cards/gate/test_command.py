@@ -255,7 +255,7 @@ def test_a_linked_worktree_can_be_judged(project, gate, tmp_path):
 @pytest.mark.parametrize("ending", ["time-out", "kill"])
 def test_no_process_is_left_behind(project, tmp_path, sandbox, ending):
     case = DOCS.but({"linger.py": LINGERER}, acceptance=["python linger.py"])
-    scratch, timeout = tmp_path / "scratch", "3" if ending == "time-out" else "100"
+    scratch, timeout = tmp_path / "scratch", "2" if ending == "time-out" else "100"
     scratch.mkdir()
     command = [
         Path(sys.executable).with_name("gatework"),
