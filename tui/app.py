@@ -198,7 +198,14 @@ class GateworkApp(Explaining, App[str]):
         self._theming.choose_next()
 
     async def action_quit(self) -> None:
-        self.exit(_KEPT if self._launcher.has_run_open else None)
+        if self._launcher.has_run_open:
+            self.exit(_KEPT)
+        elif self._launcher.has_written_the_spec:
+            self.exit(
+                f"The spec is in {self._launcher.project / '.sdlc'}. `gatework status` says what comes next."
+            )
+        else:
+            self.exit()
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterator[SystemCommand]:
         from .help import key_commands

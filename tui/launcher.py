@@ -23,6 +23,7 @@ class Launcher:
     recording: Path | None
     has_run_open: bool = False
     is_at_work: bool = False
+    has_written_the_spec: bool = False
 
     @property
     def backend_in_use(self) -> BackendName:

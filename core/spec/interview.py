@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ...agents.contracts.common import Area
 from ...agents.contracts.interview import Gap, InterviewPlan
 from ...validators.kinds import STAGE_TITLES, StageName
+from ...validators.sentences import sentence_spans
 from ..engine.questions import Back, Choice, Defer, Given, Option, Pick, Say
 from ..engine.run import Run
 from ..sdlc.records import Reply
@@ -17,6 +18,9 @@ _NO_IDEA = re.compile(
 )
 _ADDITION = "Is anything wrong or missing?"
 _DENIAL = re.compile(r"\b(?:wrong|incorrect|not right|should be|should say)\b", re.IGNORECASE)
+_NOT_ANEW = re.compile(
+    r"\b(?:also|too|as well|missing|add|plus)\b|^(?:right|fine|correct|ok)\b", re.IGNORECASE
+)
 _CONTEXT, _INHERITED = "context", "Open questions"
 _LEAVE_THEM_OPEN = Pick(option=1)
 
@@ -54,6 +58,17 @@ def area_title(area: str) -> str:
     return area.replace("_", " ").capitalize().replace("Ci ", "CI ").replace("Non f", "Non-f")
 
 
+def _in_place_of(name: str, addition: str) -> str:
+    """What an addition gives for the summary's line of that name, if it says the line anew or calls it wrong."""
+    if name.lower() in addition.lower() and _DENIAL.search(addition):
+        return addition
+    opening = re.compile(rf"(?:(?:the|my|our) )?{name}(?: ?[:=]| is| are) (.+)", re.IGNORECASE | re.DOTALL)
+    for start, end in sentence_spans(addition):
+        if (anew := opening.fullmatch(addition[start:end].strip())) and not _NOT_ANEW.search(anew[1]):
+            return anew[1]
+    return ""
+
+
 class _Turn(NamedTuple):
     key: str
     question: Choice
@@ -69,11 +84,8 @@ class _Result:
     skipped: int = 0
 
     def corrected(self, areas: list[Area]) -> list[Area]:
-        """An addition that calls a line of the summary wrong, by its name, takes that line's place."""
-
         def latest(area: Area) -> Area:
-            name = area_title(area.area).lower()
-            said = [words for words in self.additions if name in words.lower() and _DENIAL.search(words)]
+            said = [line for words in self.additions if (line := _in_place_of(area_title(area.area), words))]
             return area.model_copy(update={"known": said[-1]}) if said else area
 
         return [latest(area) for area in areas]

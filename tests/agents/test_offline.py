@@ -59,6 +59,16 @@ STATEMENTS = [
     ("`desk list` prints the loans.", "FR-001", "The system shall ensure that `desk list` prints the loans."),
     ("I can renew a loan.", "FR-001", "The system shall let the user renew a loan."),
     ("I add a book by its title.", "FR-001", "The system shall let the user add a book by its title."),
+    (
+        "After each loan I log the title.",
+        "FR-001",
+        "After each loan, the system shall let the user log the title.",
+    ),
+    (
+        "If a book is out, I can reserve it.",
+        "FR-001",
+        "If a book is out, then the system shall let the user reserve it.",
+    ),
     ("I want a list of loans.", "FR-001", "The system shall provide a list of loans."),
     ("We need to be able to lend maps.", "FR-001", "The system shall let the user lend maps."),
     ("- User can expect the desk to warn", "FR-001", "The system shall cause the desk to warn."),
@@ -380,13 +390,44 @@ async def test_what_is_added_at_the_summary_reaches_the_design(project):
 
     first, *_, last = (dict(question.facts) for question in person.choices("Design will rest"))
     assert (first["Deployment target"], last["Deployment target"]) == (
-        "It shall print to a terminal.",
+        "terminal",
         added[0],
     )
     spec = spec_of(project)
     assert f"Its data: {added[1]} Where it runs: {added[0]}" in spec.by_id["DIA-002"].text
     assert spec.by_id["ADR-001"].meta.chosen_option == added[1]
     assert f"The owner added: {added[2]}" in text_of(project, "design/assumptions.md")
+
+
+@pytest.mark.parametrize(
+    ("added", "line"),
+    [
+        ("Deployment target is my Mac. Data goes in one file.", "my Mac."),
+        ("No cloud. The deployment target: a Mac mini", "a Mac mini"),
+        ("Deployment target is fine.", None),
+        ("Deployment target: also my Mac", None),
+    ],
+)
+async def test_a_line_of_the_summary_can_be_said_anew(project, added, line):
+    person = Person({"Design will rest": [added]})
+    idea = "I want a command line app to lend books. It's just me on my laptop. It has to run on macOS."
+    await run(project, person, idea=idea, through="design")
+
+    first, last = (
+        dict(question.facts)["Deployment target"] for question in person.choices("Design will rest")
+    )
+    assert (first, last) == ("command line, on my laptop, run on macOS", line or first)
+    assert f"Where it runs: {last}" in spec_of(project).by_id["DIA-002"].text
+
+
+async def test_a_quality_that_says_when_it_holds_has_a_stimulus_and_no_doubt(project):
+    idea = "It must lend. If the desk is busy, a search must answer within 2 seconds."
+    await run(project, idea=idea, through="requirements")
+
+    spec = spec_of(project)
+    assert re.search(r"Stimulus\W+If the desk is busy\.", spec.by_id["NFR-001"].text)
+    assert spec.by_id["NFR-001"].meta.confidence == "high"
+    assert re.search(r"Then\W+it must lend", spec.by_id["FR-001"].text)
 
 
 async def test_an_outside_system_is_told_from_what_it_is_for(project):

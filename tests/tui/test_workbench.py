@@ -35,6 +35,8 @@ async def test_a_whole_run_by_keys(project):
         await ui.press(
             "d", then=("The set in .sdlc", "8 TS; 8 not approved", "5 FR, 1 NFR, 1 CON, 1 BR; 0 not")
         )
+        await ui.press("ctrl+q")
+    assert f"The spec is in {project / '.sdlc'}." in ui.app.return_value
 
 
 async def test_typing_asking_why_and_stepping_back(project):

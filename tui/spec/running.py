@@ -27,7 +27,7 @@ async def see_through(launch: Launch, launcher: Launcher, screen: SpecScreen) ->
             reason, findings = str(error), []
         else:
             if outcome.status == "done":
-                launcher.has_run_open = False
+                launcher.has_run_open, launcher.has_written_the_spec = False, True
                 screen.app.post_message(JobEnded())
                 return outcome
             reason, findings = outcome.reason, outcome.findings

@@ -77,7 +77,8 @@ _PROBES = {
     ),
     "deployment_target": Probe(
         r"\b(?:cli|command.line|terminal|browser|desktop|docker|kubernetes|ios|android|serverless)\b"
-        r"|\b(?:runs?|hosted|deployed) (?:on|in) (?:an?|the|our|my)\b"
+        r"|\b(?:runs?|hosted|deployed) (?:on|in) (?:an?|the|our|my|macos|linux|windows)\b"
+        r"(?: (?!(?:and|but|so|with|in|on|at|for|that)\b)[\w-]+){0,3}"
         r"|\bon my phone\b|\bon (?:an?|the|our|my) (?:\w+ ){0,2}(?:laptop|computer|pc|server|vps|raspberry pi)\b",
         "Where does it run?",
         "It decides what is deployed, and what can be tested end to end.",
@@ -198,6 +199,10 @@ def _summary(area: str, evidence: list[str]) -> str:
         stories = filter(None, (STORY.search(plain(text)) for text in evidence))
         if roles := dict.fromkeys(story["who"].split(" ", 1)[1] for story in stories):
             return ", ".join(roles)
+    if area == "deployment_target":
+        # It is nearly always said in passing, in a sentence about something else.
+        places = re.findall(_PROBES[area].signs, " | ".join(map(plain, evidence)), re.IGNORECASE)
+        evidence = [", ".join(dict.fromkeys(places))] if places else evidence
     first, *others = map(plain, evidence)
     whole = first if area == "problem_domain" else " ".join([first, *others])
     if area in _SORTED_AREAS and others and len(whole) > _LONGEST_SUMMARY:

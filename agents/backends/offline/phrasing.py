@@ -27,6 +27,10 @@ _OPENING_CONDITION = re.compile(
     r"(?:when|if) ([^,]+?)(?:, (?:then )?| (?=(?:it|the system) (?:should|must|shall)\b))((?:it|the|I|we) .+)",
     re.I,
 )
+_OCCASION = re.compile(
+    r"(?:When|Whenever|If|While|After|Before|Once|Every time|Each time) [^,]+?(?=,| (?:I|we|it) (?=\w))", re.I
+)
+_ORDINARY_OPENING = re.compile(r"^(?:It|The|An?|Each|Every|There|We|You|No|Only|After|Before)(?= )")
 _WITHOUT_THEN = re.compile(
     r"^(If (?!.*\bthen\b).+?)(?:,| (?=it |the system )) ?(?=(?:[\w'’-]+ ){1,4}(?:shall|must)\b)"
 )
@@ -38,7 +42,7 @@ _CAN = re.compile(
     re.IGNORECASE,
 )
 _ACTION = re.compile(rf"(?:{VERBS})\b")
-_DEEDS = f"{VERBS}|add|edit|keep|let|print|scan|see|track|warn"
+_DEEDS = f"{VERBS}|add|edit|keep|let|log|enter|print|scan|see|track|warn"
 _IMPERATIVE = re.compile(rf"(?:{_DEEDS}|show) (?:the|an?|each|every|all|me|us) ", re.I)
 _SOFT_OBLIGATION = re.compile(
     r"(it|there|(?:the|an?|each|every)(?: [\w-]+){1,2}|\w+s) (?:should|will|ha(?:s|ve) to|needs? to) (.+)",
@@ -130,9 +134,10 @@ def shall_sentence(text: str) -> str:
         return sentence(_in_ears_form(text))
     if criterion := scenario_of(text):
         return sentence(_as_one_sentence(criterion))
-    for opening, verb in _WISHES.items():
-        if wish := opening.match(text):
-            return sentence(f"The system shall {verb}{text[wish.end() :]}")
+    if wish := _as_wish(text):
+        return sentence(f"The system shall {wish}")
+    if (occasion := condition_of(text)) and (wish := _as_wish(text.removeprefix(occasion).lstrip(", "))):
+        return sentence(_in_ears_form(f"{occasion}, the system shall {wish}"))
     if can := _CAN.fullmatch(text):
         return sentence(f"The system shall let {_with_article(can[1])} {can[2]}")
     if (opening := _OPENING_CONDITION.fullmatch(text)) and (soft := _SOFT_OBLIGATION.fullmatch(opening[2])):
@@ -156,7 +161,15 @@ def criterion_of(outcome: str) -> Criterion:
     """For words that are no scenario. An opening condition is its When."""
     if opening := _OPENING_CONDITION.fullmatch(outcome):
         return Criterion(name="As stated", given=[], when=[opening[1]], then=[opening[2]])
-    return Criterion(name="As stated", given=[], when=[], then=[outcome])
+    return Criterion(
+        name="As stated", given=[], when=[], then=[_ORDINARY_OPENING.sub(_in_lower_case, outcome)]
+    )
+
+
+def condition_of(text: str) -> str:
+    """The condition with which the words open, if they do."""
+    opening = _OCCASION.match(text)
+    return opening[0] if opening else ""
 
 
 def reason_of(text: str) -> str:
@@ -180,6 +193,15 @@ def corrections(revise: Sequence[Revision]) -> Iterator[tuple[Revision, str]]:
     for revision in revise:
         if words := [problem for problem in revision.problems if problem.startswith(CORRECTION)]:
             yield revision, words[-1].removeprefix(CORRECTION)
+
+
+def _as_wish(text: str) -> str:
+    openings = ((opening.match(text), verb) for opening, verb in _WISHES.items())
+    return next((verb + text[wish.end() :] for wish, verb in openings if wish), "")
+
+
+def _in_lower_case(found: re.Match[str]) -> str:
+    return found[0].lower()
 
 
 def _as_predicate(text: str) -> str:

@@ -23,6 +23,7 @@ from ...contracts.requirements import (
 )
 from .classifying import FIGURE, OBLIGATION, STORY, priority_of, priority_said, quality_of
 from .phrasing import (
+    condition_of,
     corrections,
     criterion_of,
     doubts,
@@ -79,9 +80,11 @@ def non_functional(task: DraftingTask) -> NonFunctionals:
         text = words_of(job.statement)
         measure = job.measure or (text if FIGURE.search(text) else "")
         characteristic, sub_characteristic = quality_of(text)
+        condition = condition_of(text)
+        gap = "" if condition else "Check that it says when the measure must hold."
         scenario = Scenario(
             source=_NOT_STATED,
-            stimulus=_NOT_STATED,
+            stimulus=sentence(condition) if condition else _NOT_STATED,
             environment=_NOT_STATED,
             artifact=task.context.product,
             response=sentence(text),
@@ -96,10 +99,7 @@ def non_functional(task: DraftingTask) -> NonFunctionals:
                 characteristic=characteristic,
                 sub_characteristic=sub_characteristic,
                 scenario=scenario,
-                doubts=doubts(
-                    measure,
-                    "Check that it says when the measure must hold." if measure else "No measure was given.",
-                ),
+                doubts=doubts(measure, gap if measure else "No measure was given."),
             )
         )
     return NonFunctionals(items=items, withdrawn=[])
