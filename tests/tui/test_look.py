@@ -75,7 +75,7 @@ def test_the_board(snap_compare, sums):
 
 
 def test_the_readiness(snap_compare, sums):
-    asyncio.run(Crew(sums, runner="pytest").workbench().release(answer=Person(), wait=True))
+    asyncio.run(Crew(sums).workbench().release(answer=Person(), wait=True))
 
     async def readiness(pilot):
         await Driver(pilot).sees("the release is not signed")
