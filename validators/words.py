@@ -34,3 +34,10 @@ def ears_pattern(sentence: str) -> EarsPattern:
     if pattern != "ubiquitous" and re.search(r", (?:when|while|if) ", conditions):
         return "complex"
     return pattern
+
+
+ASKING_FOR = (
+    "(?:(?:I|we)(?: want| need| would like|['’]d like)(?: to (?:build|make|write))?"
+    "|(?:build|make|write)(?: me| us)?)"
+)
+PRODUCTS = "app|application|board|bot|CLI|dashboard|game|library|script|service|site|tool|tracker|website"

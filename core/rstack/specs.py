@@ -18,7 +18,7 @@ from ..cards.uncarded import without_a_card
 from ..engine.files import FORMAT
 from ..lifecycle.view import View
 from ..sdlc.markdown import bullets, inline, under
-from ..spec.interview import area_title
+from ..spec.additions import area_title
 
 
 def specs_of(view: View, cards: Sequence[CardReport]) -> dict[str, str | None]:

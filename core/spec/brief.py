@@ -12,6 +12,7 @@ import aiofiles
 from ...validators.document import FRONT_MATTER, Unparseable, load_mapping
 from ...validators.specset import SpecSet
 from ...validators.text import clean, one_line, shorten, slug
+from ...validators.words import ASKING_FOR, PRODUCTS
 from ..engine.files import FORMAT, digest
 from ..errors import GateworkError
 from ..sdlc.records import OURS
@@ -19,14 +20,12 @@ from .statements import Passage, first_heading, passages
 
 LARGEST_BRIEF = 256 * 1024
 MOST_STATEMENTS = 2_000
+_LONGEST_TITLE = 80
 _FOLDER = f"{OURS}/briefs"
 # Word processors leave these, and Markdown does not take them for spaces.
 _PLAIN_SPACES = str.maketrans("\u00a0\u202f\u3000", "   ", "\u200b\ufeff")
-_ASKING_FOR = re.compile(
-    r"^(?:(?:I|we)(?: want| need| would like|['’]d like)(?: to (?:build|make|write))?"
-    r"|(?:build|make|write)(?: me| us)?) an? (\w)",
-    re.IGNORECASE,
-)
+_ASKING_FOR = re.compile(rf"^{ASKING_FOR} an? (\w)", re.IGNORECASE)
+_ASKING_FOR_A_PRODUCT = re.compile(rf"{ASKING_FOR} an? (?:[\w-]+ ){{0,4}}(?:{PRODUCTS})\b", re.IGNORECASE)
 # At the end, so that line numbers are those of the original.
 _STAMP = re.compile(r"\n*<!-- gatework brief, format (\d{1,9}) -->\s*\Z")
 
@@ -81,9 +80,7 @@ class Brief:
     @cached_property
     def title(self) -> str:
         from_name = re.sub(r"[-_]+", " ", Path(self.origin).stem).strip()
-        return shorten(
-            first_heading(self._content) or from_name or _named_by(self.passages[0].statement.text), 80
-        )
+        return shorten(first_heading(self._content) or from_name or _named_by(self.passages), _LONGEST_TITLE)
 
     @cached_property
     def _content(self) -> str:
@@ -111,6 +108,9 @@ class Brief:
         return {f"{_FOLDER}/{self.name}": f"{self.text}\n<!-- gatework brief, format {FORMAT} -->\n"}
 
 
-def _named_by(opening: str) -> str:
-    """“I want a tool for loans.” names a “Tool for loans”."""
-    return _ASKING_FOR.sub(lambda found: found[1].upper(), opening.rstrip(".。"))
+def _named_by(passages: list[Passage]) -> str:
+    """“I want a tool for loans.” names a “Tool for loans”, though a complaint may come before it."""
+    opening = [passage.statement.text.rstrip(".。") for passage in passages[:3]]
+    wish = next(filter(_ASKING_FOR_A_PRODUCT.match, opening), opening[0])
+    name = _ASKING_FOR.sub(lambda found: found[1].upper(), wish)
+    return name if len(name) <= _LONGEST_TITLE else name.partition(", ")[0]

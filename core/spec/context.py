@@ -8,8 +8,9 @@ from ...agents.contracts.interview import ANALYST, AREAS, Excerpt, InterviewTask
 from ...validators.kinds import STAGE_TITLES
 from ..rstack.runs import RunFolder
 from ..workspace.survey import excerpts
+from .additions import area_title
 from .brief import Brief
-from .interview import area_title, hold_interview
+from .interview import hold_interview
 from .stage import Stage
 
 

@@ -4,23 +4,19 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ...agents.contracts.common import Area
 from ...agents.contracts.interview import Gap, InterviewPlan
 from ...validators.kinds import STAGE_TITLES, StageName
-from ...validators.sentences import sentence_spans
 from ..engine.questions import Back, Choice, Defer, Given, Option, Pick, Say
 from ..engine.run import Run
 from ..sdlc.records import Reply
+from .additions import amended, area_title
 from .testimony import Testimony
 
 _NO_IDEA = re.compile(
     r"(?:(?:I )?do(?: not|n['’]?t) know|(?:I['’]?m )?not sure|no idea|tbd|undecided)(?: yet)?\W*", re.I
 )
 _ADDITION = "Is anything wrong or missing?"
-_DENIAL = re.compile(r"\b(?:wrong|incorrect|not right|should be|should say)\b", re.IGNORECASE)
-_NOT_ANEW = re.compile(
-    r"\b(?:also|too|as well|missing|add|plus)\b|^(?:right|fine|correct|ok)\b", re.IGNORECASE
-)
+_HOW_TO_CHANGE = "To change a line, type it anew, as in “Product: Atlas”."
 _CONTEXT, _INHERITED = "context", "Open questions"
 _LEAVE_THEM_OPEN = Pick(option=1)
 
@@ -47,26 +43,11 @@ class Exchange:
 
 async def hold_interview(run: Run, testimony: Testimony, plan: InterviewPlan) -> list[Exchange]:
     result = await _Interview(run, testimony, plan).hold()
-    testimony.product, testimony.areas = plan.product, result.corrected(plan.areas)
+    testimony.product, testimony.areas, additions = amended(plan.product, plan.areas, result.additions)
     testimony.replies += [exchange.as_reply() for exchange in result.exchanges if exchange.answer]
-    for addition in result.additions:
+    for addition in additions:
         testimony.add_correction(_ADDITION, addition)
     return result.exchanges
-
-
-def area_title(area: str) -> str:
-    return area.replace("_", " ").capitalize().replace("Ci ", "CI ").replace("Non f", "Non-f")
-
-
-def _in_place_of(name: str, addition: str) -> str:
-    """What an addition gives for the summary's line of that name, if it says the line anew or calls it wrong."""
-    if name.lower() in addition.lower() and _DENIAL.search(addition):
-        return addition
-    opening = re.compile(rf"(?:(?:the|my|our) )?{name}(?: ?[:=]| is| are) (.+)", re.IGNORECASE | re.DOTALL)
-    for start, end in sentence_spans(addition):
-        if (anew := opening.fullmatch(addition[start:end].strip())) and not _NOT_ANEW.search(anew[1]):
-            return anew[1]
-    return ""
 
 
 class _Turn(NamedTuple):
@@ -82,13 +63,6 @@ class _Result:
     exchanges: list[Exchange] = field(default_factory=list[Exchange])
     additions: list[str] = field(default_factory=list[str])
     skipped: int = 0
-
-    def corrected(self, areas: list[Area]) -> list[Area]:
-        def latest(area: Area) -> Area:
-            said = [line for words in self.additions if (line := _in_place_of(area_title(area.area), words))]
-            return area.model_copy(update={"known": said[-1]}) if said else area
-
-        return [latest(area) for area in areas]
 
 
 class _Interview:
@@ -174,14 +148,12 @@ class _Interview:
     def _confirmation(self, result: _Result) -> Choice:
         # The newest addition comes first, so that the person sees it was taken.
         facts = [("You added", addition) for addition in reversed(result.additions)]
-        facts += [("Product", self._plan.product)]
-        facts += [
-            (area_title(one.area), one.known) for one in result.corrected(self._plan.areas) if one.known
-        ]
+        product, areas, _ = amended(self._plan.product, self._plan.areas, result.additions)
+        facts += [("Product", product), *((area_title(one.area), one.known) for one in areas if one.known)]
         facts += [(exchange.gap.question, exchange.answer or "Left open.") for exchange in result.exchanges]
         return Choice(
             topic=_CONTEXT,
-            prompt=f"{STAGE_TITLES[self._stage]} will rest on this. {_ADDITION}",
+            prompt=f"{STAGE_TITLES[self._stage]} will rest on this. {_ADDITION} {_HOW_TO_CHANGE}",
             why="What you type here is quoted to every agent as your own words.",
             facts=facts,
             options=[Option(label="Go on, with what I added" if result.additions else "It is right; go on")],

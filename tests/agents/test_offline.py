@@ -69,6 +69,17 @@ STATEMENTS = [
         "FR-001",
         "If a book is out, then the system shall let the user reserve it.",
     ),
+    ("I'd like a list of fines.", "FR-001", "The system shall provide a list of fines."),
+    ("Build a bot that lends.", "FR-001", "The system shall provide a bot that lends."),
+    ("Our desk is slow. I want a web app for loans. It shall lend.", "FR-001", "It shall lend."),
+    ("We don't want it to mail anyone.", "FR-001", "The system shall not mail anyone."),
+    ("It doesn't need to take money. Nothing fancy, no photos. It shall lend.", "FR-001", "It shall lend."),
+    ("Fines are in pounds.", "FR-001", "The system shall ensure that fines are in pounds."),
+    (
+        "At closing time it lists loans.",
+        "FR-001",
+        "The system shall ensure that at closing time it lists loans.",
+    ),
     ("I want a list of loans.", "FR-001", "The system shall provide a list of loans."),
     ("We need to be able to lend maps.", "FR-001", "The system shall let the user lend maps."),
     ("- User can expect the desk to warn", "FR-001", "The system shall cause the desk to warn."),
@@ -428,6 +439,50 @@ async def test_a_quality_that_says_when_it_holds_has_a_stimulus_and_no_doubt(pro
     assert re.search(r"Stimulus\W+If the desk is busy\.", spec.by_id["NFR-001"].text)
     assert spec.by_id["NFR-001"].meta.confidence == "high"
     assert re.search(r"Then\W+it must lend", spec.by_id["FR-001"].text)
+
+
+@pytest.mark.parametrize(
+    ("added", "name"),
+    [
+        ("Product: Stage Lock", "Stage Lock"),
+        ("The product is called stagelock. It shall beep.", "stagelock"),
+        ("It shall beep. Let's call it “Hog 2.0”!", "Hog 2.0"),
+        ("The product is for the whole team.", None),
+    ],
+)
+async def test_the_product_is_named_by_the_wish_for_it_and_renamed_at_the_summary(project, added, name):
+    person = Person({"Requirements will rest": [added]})
+    idea = "We keep losing servers. I want a small CLI for claims. A claim must load within 2 seconds."
+    await run(project, person, idea=idea, through="design")
+
+    first, last = (dict(question.facts)["Product"] for question in person.choices("Requirements will rest"))
+    spec = spec_of(project)
+    assert (first, last) == ("Small CLI for claims", name or first)
+    assert spec.by_id["CMP-001"].meta.title == last
+    descriptions = " ".join(one.meta.description for one in spec.of(Requirement))
+    assert ("beep" in descriptions, "call" in descriptions) == ("beep" in added, False)
+    assert "losing" not in descriptions
+
+
+async def test_a_wish_at_the_end_of_an_exclusion_is_a_requirement(project):
+    idea = "It shall lend. No fines or GPS tracking, and it has to work on a phone."
+    added = ["Maps are not out of scope. Constraints: Python only", "Core functionality: It must renew."]
+    await run(project, Person({"will rest": added}), idea=idea, through="requirements")
+
+    assert {one.id: one.meta.description for one in spec_of(project).of(Requirement)} == {
+        "FR-001": "It shall lend.",
+        "FR-002": "The system shall work on a phone.",
+        "FR-003": "It shall renew.",
+        "CON-001": "Python only.",
+    }
+    assumptions = text_of(project, "requirements/assumptions.md")
+    assert ("No fines or GPS tracking" in assumptions, "phone" in assumptions) == (True, False)
+
+
+async def test_who_may_see_what_is_a_matter_of_security(project):
+    person = Person({"How fast": "Only our staff should be able to see addresses."})
+    await run(project, person, idea="It shall lend. It shall renew.", through="requirements")
+    assert "Confidentiality" in spec_of(project).by_id["NFR-001"].text
 
 
 async def test_an_outside_system_is_told_from_what_it_is_for(project):

@@ -14,7 +14,7 @@ SEEDS = """orchestrate start clarify decisions decide dor_check plan spec approv
 async def test_a_host_takes_a_run_to_done_with_approvals_from_a_second_terminal(project, runners):
     init(project)
     commit(project, {"pytest.ini": "[pytest]\npythonpath = .\n", "README.md": "Sums."})
-    crew = Crew(project, acts={"C1 builder": [wrong()]}, runner="pytest")
+    crew = Crew(project, acts={"C1 builder": [wrong()]})
     async with hosted(project, crew, over_stdio=True) as host:
         tools = await host.client.list_tools()
         assert sorted(tool.name for tool in tools.tools) == sorted(f"sdlc_{name}" for name in SEEDS.split())
@@ -50,7 +50,7 @@ async def test_a_host_takes_a_run_to_done_with_approvals_from_a_second_terminal(
 
     assert "2 * number" in merged(project, "double.py")
     assert {one["state"] for one in json.loads(run_file(project, "approvals.json", "sums"))} == {"approved"}
-    assert "assert 103 == 6" in run_file(project, "tasks/C1/prompt.md", "sums")
+    assert "assert double(3) == 6" in run_file(project, "tasks/C1/prompt.md", "sums")
     (folder,) = project.glob(".rstack/runs/*-sums")
     assert len(list(folder.glob("specs/*"))) == 6
     fits_rstack(folder)

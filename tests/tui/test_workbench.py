@@ -114,6 +114,16 @@ async def test_decisions_survive_a_quit_and_a_stray_enter_signs_nothing(project,
     assert "FR-005" not in spec_of(project).ids
 
 
+async def test_a_file_that_no_agent_drafted_offers_only_an_edit(project):
+    async with workbench(project, BRIEF) as ui:
+        await ui.reach_sign_off()
+        await ui.press("j", then="c correct")
+        while not ui.app.screen.sign_off.item.id.endswith("assumptions.md"):
+            await ui.press("j")
+        await ui.sees("e edit", without="c correct")
+        await ui.press("c", then="No agent drafted")
+
+
 async def test_a_corrected_item_keeps_its_row_and_what_is_split_off_follows_it(project):
     async with workbench(project) as ui:
         await ui.say("It should lend books and send mail. It warns of fines.", then="1 of")

@@ -72,7 +72,7 @@ class SignOffPane(DiffKeys, Browser):
                 self.question.can_add, f"To add a requirement, press {key('go.change')} after this run."
             )
         if action in ("correct", "edit", "drop", "toggle_diff"):
-            return unless(self.item, f"This is the overview. {key('list.next')} goes to the first item.")
+            return _why_not_on(self.item, action, self.question)
         return "" if action in ("search", "hunk") else super().why_not(action)
 
     def turn_to_diff(self, direction: int, words: str) -> bool:
@@ -189,6 +189,16 @@ class SignOffPane(DiffKeys, Browser):
     def _title(self, question: SignOff) -> str:
         doubtful = count_unread_doubts(question)
         return f"4 Sign-off ─ {self._size_of_diff}" + (f" ─ {doubtful} to look at" if doubtful else "")
+
+
+def _why_not_on(item: ReviewItem | None, action: str, question: SignOff) -> str:
+    if item is None:
+        return f"This is the overview. {key('list.next')} goes to the first item."
+    if action == "toggle_diff" or action in item.actions:
+        return ""
+    if "edit" in item.actions:
+        return f"No agent drafted {item.id}. {key('sign_off.edit')} edits it."
+    return question.objection(Edit(item=item.id, text="")) or ""
 
 
 class _Summary(NamedTuple):

@@ -1,8 +1,10 @@
 """What kind of thing a statement is, judged by its shape and its heading."""
 
 import re
+from collections.abc import Sequence
 
 from ....validators.schemas import Characteristic, Priority
+from ....validators.words import ASKING_FOR, PRODUCTS
 from ...contracts.common import Statement
 from ...contracts.requirements import Category, NoteKind
 from .headings import cells, part_of, topic
@@ -22,7 +24,7 @@ OBLIGATION = _words("shall|must|mustn['’]t")
 RANK_COLUMN = _words("priority|moscow")
 # "A board for our choir", but not "A member pays for a book".
 PRODUCT_NAMED = re.compile(
-    r"An? (?:[\w-]+ ){0,3}(?:app|application|board|bot|CLI|game|library|service|site|tool|tracker|website)"
+    rf"(?P<wish>(?i:{ASKING_FOR}) )?[Aa]n? (?:[\w-]+ ){{0,4}}(?:{PRODUCTS})"
     r"(?:(?P<what_it_does> (?:that|to|where|which|with) )| for [^,;:]+$|\.?$)"
 )
 _SPELLED = "two|three|four|five|six|seven|eight|nine|ten|hundred"
@@ -39,11 +41,16 @@ _METADATA = re.compile(r"\*\*[^*]{1,24}(?::\*\*|\*\*:) ?\S+(?: \S+){0,2}")
 _COMMENTARY = re.compile(r"\W*(?:why\b[^:]*|rationale|note|independent test|input)\W*:", re.IGNORECASE)
 _EXCLUSION = re.compile(
     r"^\W*(?:out.of.scope|non-goals?)\W*:|^(?:won['’]?t have|do not build)\b"
-    r"|\b(?:don['’]?t|do not) need\b|\b(?:is|are) out.of.scope",
+    r"|^nothing fancy\b|\b(?:do(?:es)?n['’]?t|do(?:es)? not) need\b|\b(?:is|are) out.of.scope",
     re.IGNORECASE,
 )
 # "No payments or accounts", but not "No member borrows maps".
 NO_SUCH_THING = re.compile(r"No [\w-]+(?: [\w-]+)?(?: or [\w-]+(?: [\w-]+)?)*(?:,|\.?$)")
+_COMPLAINT = _words(
+    r"right now|currently|at the moment|these days|(?:I|we|people) (?:keep|end up) \w+ing|(?:tired|sick) of"
+    r"|(?:is|are|it['’]s) an? (?:mess|pain|nightmare)"
+)
+_ABOUT_THE_SUMMARY = _words("(?:is|are)(?: not|n['’]t) out.of.scope")
 _COURTESY = re.compile(
     r"(?:from|to|cc|date|sent|subject): .*|(?:hi|hello|hey|dear|best|cheers|regards)\b(?:\W+\w+){0,3}\W*"
     r"|(?:thanks|thank you)\b(?:\W+\w+){0,6}\W*",
@@ -81,6 +88,9 @@ _QUALITIES: dict[tuple[Characteristic, str], re.Pattern[str]] = {
 _BARE_QUALITY = _words("be (?:fast|quick|responsive|reliable|robust|portable|easy to use|usable|intuitive)")
 _QUALITY_WORDS: dict[tuple[Characteristic, str], re.Pattern[str]] = {
     **_QUALITIES,
+    ("Security", "Confidentiality"): _words(
+        r"encrypt(?:ed|ion)|secure(?:ly)?|confidential|priva(?:te|cy)|passwords?|only .{1,60} (?:see|read|access)"
+    ),
     ("Performance Efficiency", "Resource Utilization"): _words("performance|fast|quick(?:ly)?|memory|cpu"),
     ("Reliability", "Recoverability"): _words(
         "reliab(?:le|ly|ility)|recover|crash(?:es)?|backups?|los[et]|power (?:cut|fail(?:s|ure)|goes)"
@@ -99,6 +109,19 @@ def is_stated_requirement(statement: Statement) -> bool:
     )
 
 
+def introduction(statements: Sequence[Statement]) -> set[str]:
+    """The IDs of the opening sentences that ask for nothing: what is wrong today, and what kind of product it is."""
+    leading: set[str] = set()
+    for statement in statements[:3]:
+        if statement.form != "prose":
+            break
+        if named := PRODUCT_NAMED.match(statement.text):
+            return leading if named["what_it_does"] else leading | {statement.id}
+        if not (is_stated_requirement(statement) or _BEHAVIOUR.search(statement.text)):
+            leading.add(statement.id)
+    return set()
+
+
 def sort_statement(statement: Statement, *, structured: bool) -> Category | NoteKind:
     """In a `structured` brief the lists say what is wanted, and plain prose is mostly background."""
     text, part, is_stated = statement.text, part_of(statement), is_stated_requirement(statement)
@@ -108,7 +131,7 @@ def sort_statement(statement: Statement, *, structured: bool) -> Category | Note
     says_so = _EXCLUSION.search(text) or (part is None and NO_SUCH_THING.match(text))
     if is_listed_out or (says_so and not is_stated):
         return "out_of_scope"
-    if part == "question":
+    if part == "question" or _ABOUT_THE_SUMMARY.search(text):
         return "background"
     if not is_stated:
         if part in ("assumption", "dependency") or (part == "unused" and not _BEHAVIOUR.search(text)):
@@ -162,7 +185,7 @@ def _asks_for_something(statement: Statement, structured: bool) -> bool:
     if _METADATA.fullmatch(text) or _COMMENTARY.match(text) or text.endswith((":", "?")):
         return False
     if not structured:
-        return True
+        return not _COMPLAINT.search(text) or bool(_BEHAVIOUR.search(text))
     if _PROHIBITION.search(text) or _IMPOSED.search(text):
         return True
     nearest = statement.model_copy(update={"section": heading})

@@ -45,6 +45,9 @@ _COLUMNS = "columns: "
 
 def part_of(statement: Statement) -> Part | None:
     headings = statement.section.split(" › ")
+    if statement.is_correction and ": " in statement.text:
+        # It may say a line of the summary anew, under that line's name.
+        headings = [statement.text.partition(": ")[0]]
     # An answer's section is its area, then its question.
     for heading in headings[:1] if statement.form == "answer" else reversed(headings):
         name = " ".join(re.sub("[-_]", " ", _TRIMMINGS.sub("", heading)).replace("’", "'").lower().split())

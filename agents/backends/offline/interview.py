@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ....validators.text import comparable, shorten
 from ...contracts.common import Area, Context, Statement
 from ...contracts.interview import MOST_NEW_QUESTIONS, Gap, InterviewPlan, InterviewTask, Option
-from .classifying import FIGURE, STORY, sort_statement
+from .classifying import FIGURE, STORY, introduction, sort_statement
 from .headings import part_of
 from .phrasing import parts_of, plain, title_of
 from .sorting import is_nothing, is_structured
@@ -177,7 +177,9 @@ def _evidence(area: str, task: InterviewTask) -> list[str]:
     statements = [one for one in parts if not (one.form == "answer" and is_nothing(one.text))]
     if kind := _SORTED_AREAS.get(area):
         structured = is_structured(statements)
-        return [one.text for one in statements if sort_statement(one, structured=structured) == kind]
+        opening = introduction(statements) if kind == "functional" else set[str]()
+        asking = (one for one in statements if one.id not in opening)
+        return [one.text for one in asking if sort_statement(one, structured=structured) == kind]
     if not (signs := _PROBES[area].signs):
         return []
     pattern = re.compile(signs, re.IGNORECASE)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from ....validators.ambiguity import vague_words
 from ....validators.sentences import sentence_spans
 from ....validators.text import shorten
-from ....validators.words import VERBS
+from ....validators.words import ASKING_FOR, VERBS
 from ...contracts.common import CORRECTION, Doubts, Revision, Statement
 from ...contracts.requirements import Criterion
 from .classifying import NO_SUCH_THING, OBLIGATION, PRODUCT_NAMED, RANK_COLUMN, STORY
@@ -15,7 +15,8 @@ from .headings import cells
 _EMPHASIS = re.compile(r"(`[^`]*`)|\*\*(?=\S)(.+?)\*\*|(?<!\w)__(?=\W)(.+?)__(?!\w)")
 # S3, A4 and ISO-27001 are not labels, so one without a colon must have a usual prefix.
 _LABEL = re.compile(
-    r"^(?:[A-Z]{1,5}-?\d+(?:\.\d+)*:|(?:N?FR|REQ|US|SC|AC|BR|UC|R)-?\d+[.)]?|\d+(?:\.\d+)+(?= The)|Objective:)\s+"
+    r"^(?:[A-Z]{1,5}-?\d+(?:\.\d+)*:|(?:N?FR|REQ|US|SC|AC|BR|UC|R)-?\d+[.)]?|\d+(?:\.\d+)+(?= The)"
+    r"|(?i:Objective|Core functionality|Success criteria|Non-functional concerns|Constraints):)\s+"
 )
 _AFTERTHOUGHT = re.compile(
     r"^(?:oh,? (?:and |but )?|(?:I )?forgot(?: one)?[:,] |also,? |(?:like|as) I said,? |one more thing[:,] )+(\w)",
@@ -30,6 +31,7 @@ _OPENING_CONDITION = re.compile(
 _OCCASION = re.compile(
     r"(?:When|Whenever|If|While|After|Before|Once|Every time|Each time) [^,]+?(?=,| (?:I|we|it) (?=\w))", re.I
 )
+_THEN_A_WISH = re.compile(r", (?:and|but) (?=it (?:has to|must|should|needs to) )")
 _ORDINARY_OPENING = re.compile(r"^(?:It|The|An?|Each|Every|There|We|You|No|Only|After|Before)(?= )")
 _WITHOUT_THEN = re.compile(
     r"^(If (?!.*\bthen\b).+?)(?:,| (?=it |the system )) ?(?=(?:[\w'’-]+ ){1,4}(?:shall|must)\b)"
@@ -53,13 +55,14 @@ _PERSON = re.compile(r"(?:I|we|you)\b", re.IGNORECASE)
 _CONTRACTED = re.compile(r"\b(should|must)n['’]t\b", re.IGNORECASE)
 _CLAUSE = re.compile(
     r"(?:nobody|no|only|each|every|an?|the)(?: [\w-]+){0,3} (?:is|are|can|cannot|has|have) |(?:it|`[^`]+`) \w+s "
-    r"|(?:[\w-]+ ){1,3}can(?:not|['’]t) "
+    r"|(?:[\w-]+ ){1,3}(?:can(?:not|['’]t)|is|are) |(?:at|on|in) (?:[\w-]+,? ){1,6}it \w+s "
     r"|(?:an?|the|each|every|after|before|once|when|there|I|we)(?: \S+){3,}\.$",
     re.IGNORECASE,
 )
 # What the system shall do, for each way of opening a wish.
 _WISHES = {
-    re.compile(r"(?:I|We) (?:want|need) (?=an? )"): "provide ",
+    re.compile(rf"(?i:{ASKING_FOR}) (?=an? )"): "provide ",
+    re.compile(r"(?:I|We) (?:don['’]?t|do not) want it to "): "not ",
     re.compile(r"(?:I|We)(?: want| need|['’]d like| would like) it to "): "",
     re.compile(
         r"(?:I|We)(?: do| also)?(?: want| need|['’]d like| would like) to (?:be able to )?"
@@ -78,7 +81,7 @@ def plain(text: str) -> str:
     """Without emphasis marks, a leading number such as FR-003, or a lead-in such as “Oh, and”."""
     text = _EMPHASIS.sub(lambda found: found[1] or found[2] or found[3], text)
     text = _AFTERTHOUGHT.sub(lambda found: found[1].upper(), text)
-    return _LABEL.sub("", text) or text
+    return re.sub(r"^it(?= )", "It", _LABEL.sub("", text) or text)
 
 
 def words_of(statement: Statement) -> str:
@@ -97,12 +100,15 @@ def words_of(statement: Statement) -> str:
 
 
 def parts_of(statement: Statement) -> list[Statement]:
-    """A brief arrives in sentences, but an answer arrives whole."""
+    """A brief arrives in sentences, but an answer arrives whole. An exclusion may end in a wish."""
     text = statement.text
-    if statement.form != "answer" or scenario_of(text):
+    if statement.form not in ("answer", "prose") or scenario_of(text):
         return [statement]
-    sentences = filter(None, (text[start:end].strip() for start, end in sentence_spans(text)))
-    return [statement.model_copy(update={"text": words}) for words in sentences]
+    spans = sentence_spans(text) if statement.form == "answer" else [(0, len(text))]
+    parts: list[str] = []
+    for words in filter(None, (text[start:end].strip() for start, end in spans)):
+        parts += _THEN_A_WISH.split(words, maxsplit=1) if NO_SUCH_THING.match(words) else [words]
+    return [statement.model_copy(update={"text": words}) for words in parts]
 
 
 def sentence(text: str) -> str:

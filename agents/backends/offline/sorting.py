@@ -7,7 +7,7 @@ from ....validators.schemas import Tier
 from ....validators.text import comparable
 from ...contracts.common import Statement
 from ...contracts.requirements import Category, Need, Note, Repeat, Sorting, SortingTask, Term
-from .classifying import PRODUCT_NAMED, STORY, is_stated_requirement, sort_statement
+from .classifying import STORY, introduction, is_stated_requirement, sort_statement
 from .phrasing import parts_of, shall_sentence, title_of, words_of
 
 _NO_ANSWER = re.compile(
@@ -58,15 +58,21 @@ def sort(task: SortingTask) -> Sorting:
                 ids.append(measure)
             tier = _tier(kind, text)
             sorting.needs.append(Need(summary=title_of(text), category=kind, tier=tier, statements=ids))
-    if len(sorting.needs) > 1 and _only_names_the_product(opening := task.statements[0], sorting.needs[0]):
-        del sorting.needs[0]
-        sorting.notes.append(Note(kind="background", text=opening.text, statements=[opening.id]))
+    _set_aside_the_introduction(sorting, task.statements)
     return sorting
 
 
-def _only_names_the_product(opening: Statement, first: Need) -> bool:
-    named = PRODUCT_NAMED.match(opening.text) if opening.form == "prose" else None
-    return bool(named and not named["what_it_does"]) and first.statements == [opening.id]
+def _set_aside_the_introduction(sorting: Sorting, statements: Sequence[Statement]) -> None:
+    """Unless it is all that there is."""
+    opening = introduction(statements)
+    if others := [need for need in sorting.needs if need.statements[0] not in opening]:
+        needless = {need.statements[0] for need in sorting.needs} & opening
+        sorting.needs[:] = others
+        sorting.notes.extend(
+            Note(kind="background", text=one.text, statements=[one.id])
+            for one in statements
+            if one.id in needless
+        )
 
 
 def _measures(answers: Sequence[Statement]) -> dict[str, str]:
