@@ -80,6 +80,13 @@ STATEMENTS = [
         "FR-001",
         "The system shall ensure that at closing time it lists loans.",
     ),
+    ("You left out that there are 3 desks.", "FR-001", "The system shall ensure that there are 3 desks."),
+    ("No barcode scanning for now. No login needed in v1. It shall lend.", "FR-001", "It shall lend."),
+    (
+        "Guests can see books but shouldn't see loans.",
+        "FR-001",
+        "The system shall ensure that guests can see books but should not see loans.",
+    ),
     ("I want a list of loans.", "FR-001", "The system shall provide a list of loans."),
     ("We need to be able to lend maps.", "FR-001", "The system shall let the user lend maps."),
     ("- User can expect the desk to warn", "FR-001", "The system shall cause the desk to warn."),
@@ -477,6 +484,53 @@ async def test_a_wish_at_the_end_of_an_exclusion_is_a_requirement(project):
     }
     assumptions = text_of(project, "requirements/assumptions.md")
     assert ("No fines or GPS tracking" in assumptions, "phone" in assumptions) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("words", "when", "confidence"),
+    [
+        (
+            "When the clerk marks a book as lost, nobody can borrow it.",
+            "the clerk marks a book as lost",
+            "high",
+        ),
+        ("If you don't collect it the hold gets released.", "you don't collect it", "high"),
+        ("Shelves: 3 upstairs.", None, "low"),
+    ],
+)
+async def test_a_condition_is_a_criterion_and_a_bare_figure_is_not(project, words, when, confidence):
+    await run(project, idea=words, through="requirements")
+
+    requirement = spec_of(project).by_id["FR-001"]
+    assert requirement.meta.confidence == confidence
+    assert re.findall(r"(?m)^\s*When (.+)\n\s*Then [a-z]", requirement.text) == ([when] if when else [])
+
+
+async def test_the_summary_shows_the_background_and_the_diagram_the_users(project):
+    person = Person({"Who will use it": "Readers of the town (about 40) and the clerk. Nobody else."})
+    idea = "I want a web app for loans. We have 3 desks, and people keep queueing. It shall lend. It shall renew."
+    await run(project, person, idea=idea, through="design")
+
+    assert "3 desks" in dict(person.choices("will rest")[0].facts)["Problem domain"]
+    assert re.findall(r'Person\(\w+, "(.+?)"', spec_of(project).by_id["DIA-001"].text) == [
+        "Readers",
+        "the clerk",
+    ]
+
+
+async def test_asides_set_the_priority_and_the_enforcement_and_the_drivers_share_a_question(project):
+    person = Person(
+        {"already fixed": "Written in Go. Would be nice to have it by March.", "CI enforce": Pick(option=1)},
+        qa=[Correct(item="TS-001", text="Count the loans by hand.")],
+    )
+    await run(project, person, idea="It shall lend. It shall renew.")
+
+    spec = spec_of(project)
+    assert [spec.by_id[one].meta.priority for one in ("CON-001", "CON-002")] == ["must", "could"]
+    assert [spec.by_id[one].meta.enforcement for one in ("TS-001", "TS-002")] == ["manual", "ci"]
+    assert re.findall(r"Does the design meet (.*)\?", text_of(project, "design/assumptions.md")) == [
+        "CON-001, CON-002"
+    ]
 
 
 async def test_who_may_see_what_is_a_matter_of_security(project):

@@ -87,6 +87,7 @@ async def test_what_is_added_to_the_context_joins_the_answers(project):
         await ui.sees("How will you know")
         await ui.press("enter", then="anything wrong")
         await ui.say("No receipts.", then="You added: No receipts.")
+        await ui.say("Product: Atlas 2", then="Gatework · Atlas 2")
         await ui.press("enter", then="A sign off")
         await ui.press("1", then="→ No receipts.")
 

@@ -62,6 +62,9 @@ class SpecScreen(PanedScreen):
 
     async def ask(self, question: Question) -> Answer:
         self._open_questions.append(question)
+        # The summary is where the product gets its name.
+        if isinstance(question, Choice) and (product := dict(question.facts).get("Product")):
+            self.top_bar.show_goal(product)
         self.call_later(self.show_others)
         try:
             with waiting_for_the_person(self):

@@ -148,9 +148,10 @@ class SignOffPane(DiffKeys, Browser):
     def _correction_dialog(self, item: ReviewItem) -> TextDialog:
         title = f"Correct {item.id} {item.title}"
         if self._is_offline:
-            return rewording_dialog(
-                title, item.id, otherwise=f"For anything else, press esc and then {key('sign_off.edit')}."
-            )
+            otherwise = f"For anything else, press esc and then {key('sign_off.edit')}."
+            if prefix_of(item.id) in REQUIREMENTS:
+                otherwise += " If it is out of scope, drop it, and edit assumptions.md to say so."
+            return rewording_dialog(title, item.id, otherwise=otherwise)
         how, filled = "Only this item goes back to its author.", recorded_correction(self.question, item.id)
         return TextDialog(title, how, "What is wrong with it?", filled=filled)
 

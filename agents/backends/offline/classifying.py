@@ -45,7 +45,12 @@ _EXCLUSION = re.compile(
     re.IGNORECASE,
 )
 # "No payments or accounts", but not "No member borrows maps".
-NO_SUCH_THING = re.compile(r"No [\w-]+(?: [\w-]+)?(?: or [\w-]+(?: [\w-]+)?)*(?:,|\.?$)")
+NO_SUCH_THING = re.compile(
+    r"No [\w-]+(?: [\w-]+)?(?: or [\w-]+(?: [\w-]+)?)*"
+    r"(?: (?:is |are )?(?:needed|required))?"
+    r"(?: (?:for now|yet|either|please|at all|at first|to (?:start|begin) with|(?:in|for) (?:v1|the first \w+)))?"
+    r"(?:,|\.?$)"
+)
 _COMPLAINT = _words(
     r"right now|currently|at the moment|these days|(?:I|we|people) (?:keep|end up) \w+ing|(?:tired|sick) of"
     r"|(?:is|are|it['’]s) an? (?:mess|pain|nightmare)"
@@ -91,6 +96,7 @@ _QUALITY_WORDS: dict[tuple[Characteristic, str], re.Pattern[str]] = {
     ("Security", "Confidentiality"): _words(
         r"encrypt(?:ed|ion)|secure(?:ly)?|confidential|priva(?:te|cy)|passwords?|only .{1,60} (?:see|read|access)"
     ),
+    ("Security", "Authenticity"): _words("log ?ins?|sign.?in|sso|authenticat(?:ed?|ion)"),
     ("Performance Efficiency", "Resource Utilization"): _words("performance|fast|quick(?:ly)?|memory|cpu"),
     ("Reliability", "Recoverability"): _words(
         "reliab(?:le|ly|ility)|recover|crash(?:es)?|backups?|los[et]|power (?:cut|fail(?:s|ure)|goes)"
@@ -170,7 +176,7 @@ def priority_of(statement: Statement) -> Priority:
 def priority_said(text: str) -> Priority | None:
     if OBLIGATION.search(text):
         return "must"
-    if _words("system may").search(text):
+    if _words("system may|(?:would|['’]d) be nice|nice.to.have|ideally").search(text):
         return "could"
     return "should" if _words("should").search(text) else None
 

@@ -5,7 +5,8 @@ from collections import defaultdict
 
 from ....validators.document import parse
 from ....validators.schemas import Boundary
-from ....validators.text import shorten, slug
+from ....validators.sentences import first_sentence
+from ....validators.text import first_few, shorten, slug
 from ...contracts.common import Context, Doubts
 from ...contracts.decisions import (
     Actor,
@@ -46,6 +47,7 @@ _SYSTEM_AND_USE = re.compile(
     r"(?:(?:and|also|just|only|maybe|probably|I think) )*(?P<name>.+?)(?: (?P<use>(?-i:(?:for|to) [a-z]).*))?",
     re.IGNORECASE | re.DOTALL,
 )
+_HEADCOUNT = re.compile(r"(?:about|around|roughly|maybe|up to|at most) ", re.IGNORECASE)
 _GENERIC_HEADING = re.compile(
     r"|(?:\w+ )?(?:user stories|features|requirements|goals|core_functionality)", re.I
 )
@@ -120,14 +122,14 @@ def interfaces(task: InterfaceTask) -> Interfaces:
 
 
 def critique(task: DesignReview) -> DesignCritique:
-    """Rules cannot tell whether a structure meets a driver, so each is left for a person to decide."""
-    titles = {requirement.id: requirement.title for requirement in task.requirements}
+    """Rules cannot tell whether a structure meets a driver, so all are left to a person, as one question."""
+    drivers = first_few([asr.requirement for asr in task.asrs], 8)
     coverage = [
         Coverage(
             requirement=asr.requirement,
             verdict="deferred_to_decision",
             addressed_by=[],
-            note=f"Does the design meet {asr.requirement} ({titles[asr.requirement]})? No model has checked.",
+            note=f"Does the design meet {drivers}? No model has checked.",
         )
         for asr in task.asrs
     ]
@@ -167,9 +169,7 @@ def c4_model(task: C4Task) -> C4Model:
         components=internal,
     )
     entrypoint = whole.key if internal else ""
-    roles = task.users.split(", ")
-    names = roles if all(0 < len(role.split()) <= 3 for role in roles) else ["User"]
-    actors = {slug(role, 40) or "user": role for role in names}
+    actors = {slug(role, 40) or "user": role for role in _roles(task.users)}
     return C4Model(
         system_name=name,
         system_description=f"{name}, as its requirements describe it.",
@@ -183,6 +183,15 @@ def c4_model(task: C4Task) -> C4Model:
         confidence="low",
         reason="One container is a placeholder; nobody designed the deployment.",
     )
+
+
+def _roles(users: str) -> list[str]:
+    """“Members of the club (about 40) and the clerk” are Members and the clerk."""
+    listed = re.split(r",? and |, ", re.sub(r" ?\(.*?\)", "", first_sentence(users)).rstrip("."))
+    roles = [
+        re.split(r" (?:of|in|at|on|from|who) ", role)[0] for role in listed if not _HEADCOUNT.match(role)
+    ]
+    return roles if roles and all(0 < len(role.split()) <= 3 for role in roles) else ["User"]
 
 
 def _revised_model(current: C4Model, internal: list[str], corrections: list[str]) -> C4Model:

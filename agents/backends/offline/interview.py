@@ -14,6 +14,7 @@ from .sorting import is_nothing, is_structured
 
 NOTHING = "None"
 _LONGEST_SUMMARY = 400
+_NAME_OF_A_LINE = re.compile(r"^[\w ]{1,24}: ")
 _CHANGE_OF_MIND = re.compile(
     r"\b(?:actually|after all|instead|rather|wrong|not|changed?|use|make it)\b", re.I
 )
@@ -29,7 +30,7 @@ class Probe(NamedTuple):
 
 
 _PROBES = {
-    "problem_domain": Probe(r"\w"),
+    "problem_domain": Probe(""),
     "stakeholders_and_users": Probe(
         r"\bas an? |\b(?:user|persona|audience|customer|member|developer)s?\b",
         "Who will use it?",
@@ -159,7 +160,7 @@ def answer_on(area: str, context: Context) -> str:
             last = "" if is_nothing(answer.text) else answer.text
         elif signs and answer.is_correction and (not last or _CHANGE_OF_MIND.search(answer.text)):
             about_it = (part.text for part in parts_of(answer) if re.search(signs, part.text, re.IGNORECASE))
-            last = next(about_it, last)
+            last = _NAME_OF_A_LINE.sub("", next(about_it, last))
     return last
 
 
@@ -180,6 +181,16 @@ def _evidence(area: str, task: InterviewTask) -> list[str]:
         opening = introduction(statements) if kind == "functional" else set[str]()
         asking = (one for one in statements if one.id not in opening)
         return [one.text for one in asking if sort_statement(one, structured=structured) == kind]
+    if area == "problem_domain":
+        # With what is kept as background, so that nobody takes it for lost.
+        opening, structured = introduction(statements), is_structured(statements)
+        return [
+            one.text
+            for at, one in enumerate(statements)
+            if not at
+            or one.id in opening
+            or (not structured and sort_statement(one, structured=False) == "background")
+        ]
     if not (signs := _PROBES[area].signs):
         return []
     pattern = re.compile(signs, re.IGNORECASE)
@@ -206,7 +217,7 @@ def _summary(area: str, evidence: list[str]) -> str:
         places = re.findall(_PROBES[area].signs, " | ".join(map(plain, evidence)), re.IGNORECASE)
         evidence = [", ".join(dict.fromkeys(places))] if places else evidence
     first, *others = map(plain, evidence)
-    whole = first if area == "problem_domain" else " ".join([first, *others])
+    whole = " ".join([first, *others])
     if area in _SORTED_AREAS and others and len(whole) > _LONGEST_SUMMARY:
         return f"{shorten(first, 200)} (and {len(others)} more)"
     return shorten(whole, _LONGEST_SUMMARY)

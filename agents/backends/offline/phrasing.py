@@ -19,7 +19,8 @@ _LABEL = re.compile(
     r"|(?i:Objective|Core functionality|Success criteria|Non-functional concerns|Constraints):)\s+"
 )
 _AFTERTHOUGHT = re.compile(
-    r"^(?:oh,? (?:and |but )?|(?:I )?forgot(?: one)?[:,] |also,? |(?:like|as) I said,? |one more thing[:,] )+(\w)",
+    r"^(?:oh,? (?:and |but )?|(?:I )?forgot(?: one)?[:,] |also,? |(?:like|as) I said,? |one more thing[:,] "
+    r"|(?:(?:I|you) (?:forgot|missed|left out)(?: to (?:say|mention))?|don['’]?t forget|note) that |missing: )+(\w)",
     re.I,
 )
 _STEP = re.compile(r"(?:^|(?<=[,;.] )|(?<= )(?=[A-Z]))(given|when|then|and|but)\b:? ", re.IGNORECASE)
@@ -29,9 +30,12 @@ _OPENING_CONDITION = re.compile(
     re.I,
 )
 _OCCASION = re.compile(
-    r"(?:When|Whenever|If|While|After|Before|Once|Every time|Each time) [^,]+?(?=,| (?:I|we|it) (?=\w))", re.I
+    r"(?:When|Whenever|If|While|After|Before|Once|Every time|Each time) "
+    r"(?:[^,]+(?=, )|[^,]+?(?= (?:I|we|it|the \w+) (?:gets?|is|will|should|must|shall|can|log|add)\b))",
+    re.IGNORECASE,
 )
 _THEN_A_WISH = re.compile(r", (?:and|but) (?=it (?:has to|must|should|needs to) )")
+_UNPHRASED = "support this: "
 _ORDINARY_OPENING = re.compile(r"^(?:It|The|An?|Each|Every|There|We|You|No|Only|After|Before)(?= )")
 _WITHOUT_THEN = re.compile(
     r"^(If (?!.*\bthen\b).+?)(?:,| (?=it |the system )) ?(?=(?:[\w'’-]+ ){1,4}(?:shall|must)\b)"
@@ -40,7 +44,8 @@ _DOER = re.compile(
     r"(?:^|, |\bthen )(?:it|system|the(?: [\w-]+){1,2}) (?:shall|must) (?!not\b|be\b|never\b)(.{12,})", re.I
 )
 _CAN = re.compile(
-    r"(?!nobody|no |none)((?:an? |the )?\w+) (?:can|(?:should|will) be able to) (?!not|never|only)(.+)",
+    r"(?!nobody|no |none)((?:an? |the )?\w+) (?:can|(?:should|will) be able to) "
+    r"(?!not|never|only|.* but (?:should|must|can))(.+)",
     re.IGNORECASE,
 )
 _ACTION = re.compile(rf"(?:{VERBS})\b")
@@ -55,8 +60,8 @@ _PERSON = re.compile(r"(?:I|we|you)\b", re.IGNORECASE)
 _CONTRACTED = re.compile(r"\b(should|must)n['’]t\b", re.IGNORECASE)
 _CLAUSE = re.compile(
     r"(?:nobody|no|only|each|every|an?|the)(?: [\w-]+){0,3} (?:is|are|can|cannot|has|have) |(?:it|`[^`]+`) \w+s "
-    r"|(?:[\w-]+ ){1,3}(?:can(?:not|['’]t)|is|are) |(?:at|on|in) (?:[\w-]+,? ){1,6}it \w+s "
-    r"|(?:an?|the|each|every|after|before|once|when|there|I|we)(?: \S+){3,}\.$",
+    r"|(?:[\w-]+ ){1,3}(?:can(?:not|['’]t)?|is|are) |(?:at|on|in) (?:[\w-]+,? ){1,6}it \w+s "
+    r"|(?:an?|the|each|every|after|before|once|when|if|there|I|we)(?: \S+){3,}\.$",
     re.IGNORECASE,
 )
 # What the system shall do, for each way of opening a wish.
@@ -165,8 +170,10 @@ def scenario_of(text: str) -> Criterion | None:
 
 def criterion_of(outcome: str) -> Criterion:
     """For words that are no scenario. An opening condition is its When."""
-    if opening := _OPENING_CONDITION.fullmatch(outcome):
-        return Criterion(name="As stated", given=[], when=[opening[1]], then=[opening[2]])
+    condition = condition_of(outcome)
+    if event := re.fullmatch(r"(?:when|whenever|if) (.+)", condition, re.IGNORECASE):
+        result = outcome.removeprefix(condition).lstrip(", ").removeprefix("then ")
+        return Criterion(name="As stated", given=[], when=[event[1]], then=[result])
     return Criterion(
         name="As stated", given=[], when=[], then=[_ORDINARY_OPENING.sub(_in_lower_case, outcome)]
     )
@@ -210,6 +217,10 @@ def _in_lower_case(found: re.Match[str]) -> str:
     return found[0].lower()
 
 
+def is_unphrased(description: str) -> bool:
+    return description.startswith(f"The system shall {_UNPHRASED}")
+
+
 def _as_predicate(text: str) -> str:
     going_on = text if re.match(r"I\b|[A-Z]{2}", text) else text[0].lower() + text[1:]
     if _IMPERATIVE.match(text):
@@ -218,7 +229,7 @@ def _as_predicate(text: str) -> str:
         return f"have {going_on}"
     if PRODUCT_NAMED.match(text):
         return f"be {going_on}"
-    return f"ensure that {going_on}" if _CLAUSE.match(text) else f"support this: {text}"
+    return f"ensure that {going_on}" if _CLAUSE.match(text) else _UNPHRASED + text
 
 
 def _in_ears_form(text: str) -> str:

@@ -1,5 +1,6 @@
 """One placeholder strategy for each requirement, pointing at the requirement's own criteria."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,6 +17,8 @@ from ...contracts.qa import (
 )
 from .interview import answer_on
 from .phrasing import corrections, doubts, sentence
+
+_BY_HAND = re.compile(r"(?<!not )\b(?:by hand|manually|not automated)\b", re.IGNORECASE)
 
 
 def behaviours(task: StrategyTask) -> Behaviours:
@@ -50,6 +53,7 @@ def _strategies(task: StrategyTask) -> Iterator[dict[str, Any]]:
             "description": sentence(words),
             "covers": [one for one in covered if one in known],
             "action": sentence(words),
+            **({"enforcement": "manual"} if _BY_HAND.search(words) else {}),
         }
 
 

@@ -27,6 +27,7 @@ from .phrasing import (
     corrections,
     criterion_of,
     doubts,
+    is_unphrased,
     parts_of,
     reason_of,
     scenario_of,
@@ -37,6 +38,7 @@ from .phrasing import (
 )
 
 _NOT_STATED = "Not stated."
+_NO_BEHAVIOUR = "It may not say what the system does. Reword it with “must”, or drop it."
 _SHALL = re.compile(r"\bshall\b", re.IGNORECASE)
 _ADDRESS = re.compile(
     rf"^(?:change |revise |update |in )?{ANY_ID.pattern}(?: to(?: read| say)?)?[\s:,—-]*", re.IGNORECASE
@@ -60,15 +62,17 @@ def functional(task: DraftingTask) -> Functionals:
         story, stated = STORY.search(text), scenario_of(text)
         outcome = f"{story['who']} can {story['what']}" if story and (story["to"] or story["can"]) else text
         criterion = stated or criterion_of(outcome)
-        checkable = stated or OBLIGATION.search(text) or FIGURE.search(text)
+        description = shall_sentence(text)
+        is_checkable = criterion.when or OBLIGATION.search(text) or FIGURE.search(text)
+        gap = "" if is_checkable else "No acceptance criterion was given."
         items.append(
             Functional(
                 **job.fields,
-                description=shall_sentence(text),
+                description=description,
                 fit_criterion=sentence(f"A test shows this: {'; '.join(stated.then) if stated else outcome}"),
                 verification_method=job.method or "test",
                 acceptance_criteria=[criterion],
-                doubts=doubts(text, "" if checkable else "No acceptance criterion was given."),
+                doubts=doubts(text, _NO_BEHAVIOUR if is_unphrased(description) else gap),
             )
         )
     return Functionals(items=items, withdrawn=[])
@@ -81,7 +85,11 @@ def non_functional(task: DraftingTask) -> NonFunctionals:
         measure = job.measure or (text if FIGURE.search(text) else "")
         characteristic, sub_characteristic = quality_of(text)
         condition = condition_of(text)
-        gap = "" if condition else "Check that it says when the measure must hold."
+        gap = (
+            ""
+            if condition
+            else "Under what load or conditions must it hold? Accept it if that is said, or always."
+        )
         scenario = Scenario(
             source=_NOT_STATED,
             stimulus=sentence(condition) if condition else _NOT_STATED,
