@@ -40,4 +40,7 @@ ASKING_FOR = (
     "(?:(?:I|we)(?: want| need| would like|['’]d like)(?: to (?:build|make|write))?"
     "|(?:build|make|write)(?: me| us)?)"
 )
-PRODUCTS = "app|application|board|bot|CLI|dashboard|game|library|script|service|site|tool|tracker|website"
+PRODUCTS = (
+    "API|app|application|board|bot|CLI|dashboard|extension|game|library|plugin|program|script|service|site|thing"
+    "|tool|tracker|utility|web page|website"
+)
