@@ -2,6 +2,7 @@ import asyncio
 import compileall
 import gc
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -25,6 +26,9 @@ from tests.support.runs import REPOSITORY, Person, run, spec_of
 from tests.support.sets import save
 
 __all__ = ["all_landed", "one_built", "prepared", "two_built", "two_landed"]
+INHERITED = re.compile(
+    r"PATH|TMPDIR|USER|LANG|LC_\w+|LD_LIBRARY_PATH|(?:PYTEST|PYTHON|TEXTUAL_SNAPSHOT|PYENV|ASDF|MISE|VOLTA)\w*"
+)
 
 
 def pytest_configure():
@@ -71,13 +75,8 @@ def _same_examples_every_time(monkeypatch):
 def isolated(monkeypatch, tmp_path_factory):
     """No test sees the machine's credentials, settings, editor or git identity."""
     for name in list(os.environ):
-        if (
-            name.upper().startswith(("ANTHROPIC_", "CLAUDE", "XDG_", "GIT_", "GATEWORK_"))
-            or "PROXY" in name.upper()
-        ):
+        if not INHERITED.fullmatch(name):
             monkeypatch.delenv(name)
-    for name in ("VISUAL", "NO_COLOR", "GITHUB_ACTIONS", "GITHUB_WORKSPACE"):
-        monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("EDITOR", "false")

@@ -1,7 +1,11 @@
 """Runs git, and does the little that the spec stages ask of it."""
 
 import asyncio
+import os
+import shutil
+import subprocess
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 from ...validators.text import one_line, shorten
@@ -22,17 +26,22 @@ async def git(
     tolerate: int = 0,
 ) -> str:
     """The output, which keeps the bytes of a file name that is not UTF-8. `tolerate` is a further exit status."""
-    pipe = asyncio.subprocess.PIPE
+    argv, given = [_git_on(os.environ.get("PATH")), *arguments], stdin.encode(errors="surrogateescape")
     try:
-        process = await asyncio.create_subprocess_exec(
-            "git", *arguments, cwd=folder, env=env, stdin=pipe, stdout=pipe, stderr=pipe
+        # A thread costs less than asyncio's three pipes, and a quit lets git finish instead of leaving its locks.
+        ran = await asyncio.to_thread(
+            subprocess.run, argv, cwd=folder, env=env, input=given, capture_output=True
         )
     except FileNotFoundError:
         raise GitError("git is not installed") from None
-    out, err = await process.communicate(stdin.encode(errors="surrogateescape"))
-    if process.returncode not in (0, tolerate):
-        raise GitError(shorten(one_line((err or out).decode(errors="replace")), 300))
-    return out.decode(errors="surrogateescape").removesuffix("\n")
+    if ran.returncode not in (0, tolerate):
+        raise GitError(shorten(one_line((ran.stderr or ran.stdout).decode(errors="replace")), 300))
+    return ran.stdout.decode(errors="surrogateescape").removesuffix("\n")
+
+
+@cache
+def _git_on(path: str | None) -> str:
+    return shutil.which("git", path=path) or "git"
 
 
 async def is_repository(project: Path) -> bool:
