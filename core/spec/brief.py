@@ -113,4 +113,4 @@ def _named_by(passages: list[Passage]) -> str:
     opening = [passage.statement.text.rstrip(".。") for passage in passages[:3]]
     wish = next(filter(_ASKING_FOR_A_PRODUCT.match, opening), opening[0])
     name = _ASKING_FOR.sub(lambda found: found[1].upper(), wish)
-    return name if len(name) <= _LONGEST_TITLE else name.partition(", ")[0]
+    return name if len(name) <= _LONGEST_TITLE else re.split(r"[,:;] ", name)[0]

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from gatework.core import Correct, Pick
+from gatework.core import Correct, Drop, Pick
 from gatework.validators.schemas import Component, Requirement, Strategy
 from tests.support.repos import write
 from tests.support.runs import BRIEF, Person, run, spec_of, text_of
@@ -332,6 +332,22 @@ async def test_a_missing_requirement_is_added_at_the_sign_off(project):
     assert "Which requirement is missing?" in text_of(project, "gatework/sidecars/FR-002.yaml")
 
 
+async def test_words_said_twice_are_cited_twice_and_a_corrections_because_is_kept(project):
+    words = "It must export loans, because disks fail."
+    person = Person(
+        requirements=[
+            Correct(item="FR-001", text=words),
+            Drop(item="FR-001"),
+            Correct(item="new", text=words),
+        ]
+    )
+    await run(project, person, idea="It shall lend. It shall renew.", through="requirements")
+
+    _, corrected, *_, last = person.sign_offs("requirements")
+    assert "Because disks fail." in corrected.item("FR-001").text
+    assert "export" not in str(last.unused)
+
+
 async def test_a_because_is_the_rationale(project):
     await run(
         project, Person(), idea="It shall work offline because there is no wifi.", through="requirements"
@@ -528,15 +544,24 @@ async def test_asides_set_the_priority_and_the_enforcement_and_the_drivers_share
     spec = spec_of(project)
     assert [spec.by_id[one].meta.priority for one in ("CON-001", "CON-002")] == ["must", "could"]
     assert [spec.by_id[one].meta.enforcement for one in ("TS-001", "TS-002")] == ["manual", "ci"]
-    assert re.findall(r"Does the design meet (.*)\?", text_of(project, "design/assumptions.md")) == [
+    assert re.findall(r"Does the design meet .* \((.*)\)\?", text_of(project, "design/assumptions.md")) == [
         "CON-001, CON-002"
     ]
 
 
-async def test_who_may_see_what_is_a_matter_of_security(project):
-    person = Person({"How fast": "Only our staff should be able to see addresses."})
+@pytest.mark.parametrize(
+    ("words", "quality"),
+    [
+        ("Only our staff should be able to see addresses.", "Confidentiality"),
+        ("Tokens must never end up in logs.", "Confidentiality"),
+        ("One unreachable branch must not stop the run.", "Fault Tolerance"),
+        ("An import should finish in under 2 minutes.", "Time Behaviour"),
+    ],
+)
+async def test_a_quality_is_known_by_its_words(project, words, quality):
+    person = Person({"How fast": words})
     await run(project, person, idea="It shall lend. It shall renew.", through="requirements")
-    assert "Confidentiality" in spec_of(project).by_id["NFR-001"].text
+    assert quality in spec_of(project).by_id["NFR-001"].text
 
 
 async def test_an_outside_system_is_told_from_what_it_is_for(project):

@@ -35,7 +35,7 @@ async def test_fix_rebuilds_what_is_derived_and_touches_nothing_that_a_person_wr
     assert '"Notices"' in diagram
     assert diagram.endswith(f"{mine}```\n\nMy note.\n".replace("\n", "\r\n"))
     assert "Keep." in after[".sdlc/qa/qa-strategy.md"]
-    assert after[".sdlc/requirements/index.yaml"].count("Ask the board.") == 2
+    assert after[".sdlc/requirements/index.yaml"].count("Ask the board.") == 1
 
 
 async def test_fix_settles_a_conflict_in_an_index_and_keeps_the_reasons_of_both_sides(project, files):

@@ -82,6 +82,16 @@ async def test_no_option_is_out_of_sight_wherever_its_words_wrap(project):
             asking.cancel()
 
 
+async def test_a_question_with_no_options_shows_no_number_to_type(project):
+    async with workbench(project, BRIEF) as ui:
+        await ui.sees("How will you know", "2 Decide later")
+        question = Choice(topic="Size", prompt="How many desks?", takes_words=True, can_defer=True)
+        asking = asyncio.create_task(ui.app.screen.query_one(ChoiceView).ask(question))
+        await ui.sees("How many desks?", "Decide later", without="1 Decide later")
+        await ui.press("1", "enter")
+        assert (await asking).text == "1"
+
+
 async def test_what_is_added_to_the_context_joins_the_answers(project):
     async with workbench(project, BRIEF) as ui:
         await ui.sees("How will you know")

@@ -138,6 +138,7 @@ class ChoiceView(Explaining, Vertical):
 
 
 def _has_numbers(question: Choice) -> bool:
+    """With no options, a typed number is the answer itself."""
     return bool(question.options) and not _numbers_its_facts(question)
 
 
@@ -169,7 +170,7 @@ def _rows(question: Choice) -> list[Hanging]:
     mark = " (recommended)" if question.recommended_option else " (the default)"
     return [
         bullet(
-            ("" if _numbers_its_facts(question) else f"{number} ", "dim"),
+            (f"{number} " if _has_numbers(question) else "", "dim"),
             option.label,
             (mark if number == preferred else "", "green"),
             (option.consequence and f"\n{option.consequence}", "dim"),

@@ -81,7 +81,7 @@ _PREAMBLE = _words("introduction|overview|background|vision|why|motivation|about
 _QUALITIES: dict[tuple[Characteristic, str], re.Pattern[str]] = {
     ("Performance Efficiency", "Time Behaviour"): _words(
         rf"(?:within|under|in less than|in <) ?(?:\d[\d.]* ?|(?:{_ONE}|{_SPELLED}) )(?:ms|milliseconds?|s|seconds?)"
-        "|latency|response time"
+        r"|(?:finish|complete|run)(?:e?s)? (?:in under|in less than|within) \w+ minutes?|latency|response time"
     ),
     ("Performance Efficiency", "Capacity"): _words(
         r"concurrent|throughput|per second|\d+\+ \w+|scal(?:e|able)"
@@ -94,8 +94,10 @@ _BARE_QUALITY = _words("be (?:fast|quick|responsive|reliable|robust|portable|eas
 _QUALITY_WORDS: dict[tuple[Characteristic, str], re.Pattern[str]] = {
     **_QUALITIES,
     ("Security", "Confidentiality"): _words(
-        r"encrypt(?:ed|ion)|secure(?:ly)?|confidential|priva(?:te|cy)|passwords?|only .{1,60} (?:see|read|access)"
+        r"encrypt(?:ed|ion)|secure(?:ly)?|confidential|priva(?:te|cy)|passwords?|secrets?|tokens?"
+        r"|only .{1,60} (?:see|read|access)"
     ),
+    ("Reliability", "Fault Tolerance"): _words("unreachable|is down|outages?|times? out"),
     ("Security", "Authenticity"): _words("log ?ins?|sign.?in|sso|authenticat(?:ed?|ion)"),
     ("Performance Efficiency", "Resource Utilization"): _words("performance|fast|quick(?:ly)?|memory|cpu"),
     ("Reliability", "Recoverability"): _words(

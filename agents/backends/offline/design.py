@@ -129,7 +129,7 @@ def critique(task: DesignReview) -> DesignCritique:
             requirement=asr.requirement,
             verdict="deferred_to_decision",
             addressed_by=[],
-            note=f"Does the design meet {drivers}? No model has checked.",
+            note=f"Does the design meet the qualities and constraints ({drivers})? No model has checked.",
         )
         for asr in task.asrs
     ]

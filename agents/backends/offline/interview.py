@@ -65,7 +65,8 @@ _PROBES = {
         (NOTHING + " yet",),
     ),
     "runtime_and_stack": Probe(
-        r"\b(?:python|typescript|javascript|node\.js|rust|golang|java|kotlin|swift|ruby|php)\b|\bc(?:#|\+\+)",
+        r"\b(?:python|typescript|javascript|node\.js|rust|golang|java|kotlin|swift|ruby|php)\b|\bc(?:#|\+\+)"
+        r"|(?-i:\b(?:in Go\b|Go(?=[,.]| and | \d)))",
         "Which language will it be written in?",
         "It is the technology of the container in the C4 views.",
         ("Python", "TypeScript", "Go"),

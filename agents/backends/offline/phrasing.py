@@ -12,6 +12,7 @@ from ...contracts.requirements import Criterion
 from .classifying import NO_SUCH_THING, OBLIGATION, PRODUCT_NAMED, RANK_COLUMN, STORY
 from .headings import cells
 
+NO_REASON = "The owner asked for it and gave no reason."
 _EMPHASIS = re.compile(r"(`[^`]*`)|\*\*(?=\S)(.+?)\*\*|(?<!\w)__(?=\W)(.+?)__(?!\w)")
 # S3, A4 and ISO-27001 are not labels, so one without a colon must have a usual prefix.
 _LABEL = re.compile(
@@ -192,7 +193,7 @@ def reason_of(text: str) -> str:
         return sentence(f"So that {story['why']}")
     if because := re.search(r"\bbecause (.+)", text):
         return sentence(f"Because {because[1]}")
-    return "The owner asked for it and gave no reason."
+    return NO_REASON
 
 
 def doubts(text: str, gap: str = "") -> Doubts:

@@ -23,6 +23,7 @@ from ...contracts.requirements import (
 )
 from .classifying import FIGURE, OBLIGATION, STORY, priority_of, priority_said, quality_of
 from .phrasing import (
+    NO_REASON,
     condition_of,
     corrections,
     criterion_of,
@@ -39,6 +40,7 @@ from .phrasing import (
 
 _NOT_STATED = "Not stated."
 _NO_BEHAVIOUR = "It may not say what the system does. Reword it with “must”, or drop it."
+_NO_MEASURE = "No measure was given. If it is really a feature, edit it and set its type to functional."
 _SHALL = re.compile(r"\bshall\b", re.IGNORECASE)
 _ADDRESS = re.compile(
     rf"^(?:change |revise |update |in )?{ANY_ID.pattern}(?: to(?: read| say)?)?[\s:,—-]*", re.IGNORECASE
@@ -88,7 +90,7 @@ def non_functional(task: DraftingTask) -> NonFunctionals:
         gap = (
             ""
             if condition
-            else "Under what load or conditions must it hold? Accept it if that is said, or always."
+            else "If it need only hold under some load or condition, check that it says which."
         )
         scenario = Scenario(
             source=_NOT_STATED,
@@ -107,7 +109,7 @@ def non_functional(task: DraftingTask) -> NonFunctionals:
                 characteristic=characteristic,
                 sub_characteristic=sub_characteristic,
                 scenario=scenario,
-                doubts=doubts(measure, gap if measure else "No measure was given."),
+                doubts=doubts(measure, gap if measure else _NO_MEASURE),
             )
         )
     return NonFunctionals(items=items, withdrawn=[])
@@ -151,16 +153,22 @@ def _jobs(task: DraftingTask) -> Iterator[Job]:
         fields = _fields("", first, [first, *measures]) | {"tier": need.tier}
         yield Job(first, measures[0].text if measures else "", need.category == "business_rule", fields)
     for revision, words in corrections(task.revise):
-        correction = next(one for one in known.values() if comparable(one.text) == comparable(words))
+        *earlier, correction = (one for one in known.values() if comparable(one.text) == comparable(words))
         correction = correction.model_copy(
             update={"text": _ADDRESS.sub("", correction.text) or correction.text}
         )
         current: dict[str, Any] = parse(revision.current).fields if revision.id else {}
         kept = {key: current[key] for key in ("tier", "priority", "rationale") if key in current}
+        if reason_of(words) != NO_REASON:
+            kept.pop("rationale", None)
         is_rule = revision.id.startswith("BR") or "Write it as a business rule." in revision.problems
         # The first sentence takes the item's place, and each further one is split off as a new item.
         for position, part in enumerate(parts_of(correction)):
-            fields = _fields("" if position else revision.id, part, [part]) | {"tier": "solution"} | kept
+            cited = [
+                part,
+                *(one.model_copy(update={"text": part.text}) for one in earlier if part.text in one.text),
+            ]
+            fields = _fields("" if position else revision.id, part, cited) | {"tier": "solution"} | kept
             # Any requirement may be written with "shall", so only another word changes its priority.
             if said := priority_said(_SHALL.sub("", part.text)):
                 fields["priority"] = said
