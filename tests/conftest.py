@@ -71,13 +71,19 @@ def _same_examples_every_time(monkeypatch):
     monkeypatch.setattr(providers, "_get_local_constants", providers.Constants)
 
 
+@pytest.fixture(scope="session")
+def _homes(tmp_path_factory):
+    """To number a folder, pytest lists all those beside it, so thousands of homes are kept apart."""
+    return tmp_path_factory.mktemp("homes")
+
+
 @pytest.fixture(autouse=True)
-def isolated(monkeypatch, tmp_path_factory):
+def isolated(monkeypatch, _homes):
     """No test sees the machine's credentials, settings, editor or git identity."""
     for name in list(os.environ):
         if not INHERITED.fullmatch(name):
             monkeypatch.delenv(name)
-    monkeypatch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.setenv("HOME", tempfile.mkdtemp(dir=_homes))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("EDITOR", "false")
 

@@ -1,11 +1,14 @@
-"""Runs at the start of `lean_python`, and spares a short run of the real pytest the work that it never uses."""
+"""Runs at the start of `lean_python`, and spares a short run of a real test runner the work that it never uses."""
 
 import atexit
 import gc
 import os
 import sys
 
-UNUSED_PLUG_INS = "cacheprovider debugging doctest faulthandler legacypath pastebin setuponly setupplan"
+UNUSED_PLUG_INS = (
+    "cacheprovider debugging doctest faulthandler legacypath logging pastebin setuponly setupplan stepwise"
+    " threadexception unraisableexception"
+)
 
 
 def defer(name, *classes):
@@ -42,3 +45,6 @@ if any(word.endswith("pytest") for word in sys.orig_argv[:3]):
     defer("pygments.lexer", "Lexer")
     defer("pygments.lexers.diff", "DiffLexer")
     defer("pygments.lexers.python", "PythonLexer")
+elif "unittest" in sys.orig_argv[:3]:
+    defer("difflib")
+    defer("pprint")
