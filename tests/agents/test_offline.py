@@ -87,6 +87,7 @@ STATEMENTS = [
         "FR-001",
         "The system shall ensure that guests can see books but should not see loans.",
     ),
+    ("It could export loans.", "FR-001", "The system shall export loans."),
     ("I want a list of loans.", "FR-001", "The system shall provide a list of loans."),
     ("We need to be able to lend maps.", "FR-001", "The system shall let the user lend maps."),
     ("- User can expect the desk to warn", "FR-001", "The system shall cause the desk to warn."),
@@ -346,6 +347,14 @@ async def test_words_said_twice_are_cited_twice_and_a_corrections_because_is_kep
     _, corrected, *_, last = person.sign_offs("requirements")
     assert "Because disks fail." in corrected.item("FR-001").text
     assert "export" not in str(last.unused)
+
+
+async def test_could_sets_the_priority_and_an_exclusion_loses_its_label(project):
+    person = Person({"will rest": ["Out of scope: Maps."]})
+    await run(project, person, idea="It shall lend. It could export loans.", through="requirements")
+
+    assert spec_of(project).by_id["FR-002"].meta.priority == "could"
+    assert re.search(r"(?m)^- (?:\S+ )?Maps\.", text_of(project, "requirements/assumptions.md"))
 
 
 async def test_a_because_is_the_rationale(project):

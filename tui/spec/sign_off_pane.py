@@ -150,7 +150,9 @@ class SignOffPane(DiffKeys, Browser):
         if self._is_offline:
             otherwise = f"For anything else, press esc and then {key('sign_off.edit')}."
             if prefix_of(item.id) in REQUIREMENTS:
-                otherwise += " If it is out of scope, drop it, and edit assumptions.md to say so."
+                otherwise += (
+                    " That can change its type. If it is out of scope, drop it and edit assumptions.md."
+                )
             return rewording_dialog(title, item.id, otherwise=otherwise)
         how, filled = "Only this item goes back to its author.", recorded_correction(self.question, item.id)
         return TextDialog(title, how, "What is wrong with it?", filled=filled)

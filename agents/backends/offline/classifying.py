@@ -178,7 +178,7 @@ def priority_of(statement: Statement) -> Priority:
 def priority_said(text: str) -> Priority | None:
     if OBLIGATION.search(text):
         return "must"
-    if _words("system may|(?:would|['’]d) be nice|nice.to.have|ideally").search(text):
+    if _words("system may|(?:it|system) could|(?:would|['’]d) be nice|nice.to.have|ideally").search(text):
         return "could"
     return "should" if _words("should").search(text) else None
 

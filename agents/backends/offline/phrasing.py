@@ -17,7 +17,7 @@ _EMPHASIS = re.compile(r"(`[^`]*`)|\*\*(?=\S)(.+?)\*\*|(?<!\w)__(?=\W)(.+?)__(?!
 # S3, A4 and ISO-27001 are not labels, so one without a colon must have a usual prefix.
 _LABEL = re.compile(
     r"^(?:[A-Z]{1,5}-?\d+(?:\.\d+)*:|(?:N?FR|REQ|US|SC|AC|BR|UC|R)-?\d+[.)]?|\d+(?:\.\d+)+(?= The)"
-    r"|(?i:Objective|Core functionality|Success criteria|Non-functional concerns|Constraints):)\s+"
+    r"|(?i:Objective|Core functionality|Success criteria|Non-functional concerns|Constraints|Out of scope):)\s+"
 )
 _AFTERTHOUGHT = re.compile(
     r"^(?:oh,? (?:and |but )?|(?:I )?forgot(?: one)?[:,] |also,? |(?:like|as) I said,? |one more thing[:,] "
@@ -53,7 +53,7 @@ _ACTION = re.compile(rf"(?:{VERBS})\b")
 _DEEDS = f"{VERBS}|add|edit|keep|let|log|enter|print|scan|see|track|warn"
 _IMPERATIVE = re.compile(rf"(?:{_DEEDS}|show) (?:the|an?|each|every|all|me|us) ", re.I)
 _SOFT_OBLIGATION = re.compile(
-    r"(it|there|(?:the|an?|each|every)(?: [\w-]+){1,2}|\w+s) (?:should|will|ha(?:s|ve) to|needs? to) (.+)",
+    r"(it|there|(?:the|an?|each|every)(?: [\w-]+){1,2}|\w+s) (?:should|could|will|ha(?:s|ve) to|needs? to) (.+)",
     re.I,
 )
 _NO_SUBJECT = re.compile(r"(?:must|shall|should|needs to|has to) (?!have\W)(\w.+)", re.IGNORECASE)
