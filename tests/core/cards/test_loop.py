@@ -41,14 +41,21 @@ async def test_a_card_goes_from_plan_to_the_integration_branch_and_the_checkout_
     assert (outcome.hand_back.status, outcome.hand_back.unlanded) == ("done", "gatework/integration")
 
 
-async def test_a_gate_failure_is_retried_the_second_costs_a_replan_and_neither_leaves_history(sums):
+async def test_the_first_gate_failure_is_retried_with_its_output(sums):
+    crew = Crew(sums, acts={"C1 builder": [wrong()]})
+    await crew.build()
+    assert crew.stages("C1") == [*TO_THE_GATE, "build", "gate", *FROM_THE_GATE]
+    assert "assert double(3) == 6" in crew.tasks["C1 builder"][1]["mend"][0]
+    assert "replans" not in evidence(sums)
+
+
+async def test_the_second_costs_a_replan_and_failed_attempts_leave_no_history(sums):
     steps = [{"files": ["double.py"], "change": "Multiply."}]
     crew = Crew(
         sums, acts={"C1 builder": [wrong(), wrong()], "C1 planner-replan": [Act(reply={"steps": steps})]}
     )
     await crew.build()
     assert crew.stages("C1") == [*TO_THE_GATE, "build", "gate", "replan", "build", "gate", *FROM_THE_GATE]
-    assert "assert double(3) == 6" in crew.tasks["C1 builder"][1]["mend"][0]
     assert (crew.tasks["C1 builder"][2]["delta"], evidence(sums)["replans"]) == (steps, 1)
     assert "number + 100" not in git(sums, "log", "-p", "gatework/integration")
 
