@@ -15,6 +15,10 @@ def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
     return zip([0, *ends], [*ends, len(text)], strict=True)
 
 
+def sentences_of(text: str) -> list[str]:
+    return [sentence for start, end in sentence_spans(text) if (sentence := text[start:end].strip())]
+
+
 def first_sentence(text: str) -> str:
     _, end = next(sentence_spans(text))
     return text[:end].strip()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...agents.contracts.common import Area
-from ...validators.sentences import sentence_spans
+from ...validators.sentences import sentences_of
 from ...validators.text import shorten
 
 _RENAMING = re.compile(
@@ -31,7 +31,7 @@ class Amended(NamedTuple):
 def amended(product: str, areas: Sequence[Area], additions: Sequence[str]) -> Amended:
     kept: list[str] = []
     for addition in additions:
-        for sentence in _sentences(addition):
+        for sentence in sentences_of(addition):
             if renaming := _RENAMING.fullmatch(sentence):
                 product, addition = shorten(renaming["name"], 80), addition.replace(sentence, "").strip()
         kept += filter(None, [addition])
@@ -54,9 +54,5 @@ def _in_place_of(name: str, addition: str) -> str:
     opening = re.compile(
         rf"(?:(?:the|my|our) )?{re.escape(name)}(?: ?[:=]| is| are) (.+)", re.IGNORECASE | re.DOTALL
     )
-    lines = (anew[1] for sentence in _sentences(addition) if (anew := opening.fullmatch(sentence)))
+    lines = (anew[1] for sentence in sentences_of(addition) if (anew := opening.fullmatch(sentence)))
     return next((line for line in lines if not _NOT_ANEW.search(line)), "")
-
-
-def _sentences(text: str) -> list[str]:
-    return [text[start:end].strip() for start, end in sentence_spans(text)]

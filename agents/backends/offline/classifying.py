@@ -24,7 +24,7 @@ OBLIGATION = _words("shall|must|mustn['’]t")
 RANK_COLUMN = _words("priority|moscow")
 # "A board for our choir", but not "A member pays for a book".
 PRODUCT_NAMED = re.compile(
-    rf"(?P<wish>(?i:{ASKING_FOR}) )?[Aa]n? (?:[\w-]+ ){{0,4}}(?:{PRODUCTS})"
+    rf"(?i:{ASKING_FOR} )?[Aa]n? (?:[\w-]+ ){{0,4}}(?:{PRODUCTS})"
     r"(?:(?P<what_it_does> (?:that|to|where|which|with) )| for [^,;:]+$|\.?$)"
 )
 _SPELLED = "two|three|four|five|six|seven|eight|nine|ten|hundred"

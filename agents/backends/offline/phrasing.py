@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ....validators.ambiguity import vague_words
-from ....validators.sentences import sentence_spans
+from ....validators.sentences import sentences_of
 from ....validators.text import shorten
 from ....validators.words import ASKING_FOR, VERBS
 from ...contracts.common import CORRECTION, Doubts, Revision, Statement
@@ -110,9 +110,8 @@ def parts_of(statement: Statement) -> list[Statement]:
     text = statement.text
     if statement.form not in ("answer", "prose") or scenario_of(text):
         return [statement]
-    spans = sentence_spans(text) if statement.form == "answer" else [(0, len(text))]
     parts: list[str] = []
-    for words in filter(None, (text[start:end].strip() for start, end in spans)):
+    for words in sentences_of(text) if statement.form == "answer" else [text.strip()]:
         parts += _THEN_A_WISH.split(words, maxsplit=1) if NO_SUCH_THING.match(words) else [words]
     return [statement.model_copy(update={"text": words}) for words in parts]
 
