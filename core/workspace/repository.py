@@ -1,6 +1,7 @@
 """A repository, by plumbing alone: no hook runs, and the user's index and files are never written."""
 
 import os
+import re
 import shutil
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ from .scratch import scratch_folder
 
 PLAIN_FILE, LINK, SUBMODULE = "100644", "120000", "160000"
 
+_LISTED_FILE = re.compile(r"(\d+) \w+ (\w+)\t([^\0]+)")
 _INERT_SETTINGS = (
     "core.hooksPath=/dev/null",
     "core.fsmonitor=false",
@@ -110,11 +112,8 @@ class Repository:
         return await self.git("merge-base", commit, ancestor, tolerate=1) == ancestor
 
     async def files(self, tree: str) -> dict[str, Entry]:
-        entries: dict[str, Entry] = {}
-        for row in _split_at_nul(await self.git("ls-tree", "-rz", tree)):
-            mode, _kind, blob, path = row.replace("\t", " ", 1).split(" ", 3)
-            entries[self.relative(path)] = Entry(mode, blob)
-        return entries
+        rows = _LISTED_FILE.findall(await self.git("ls-tree", "-rz", tree))
+        return {self.relative(path): Entry(mode, blob) for mode, blob, path in rows}
 
     async def changed(self, old: str, new: str) -> list[str]:
         paths = await self.git("diff-tree", "-r", "-z", "--name-only", "--no-renames", old, new)

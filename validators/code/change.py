@@ -2,13 +2,18 @@
 
 import re
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-_TEST_SIDE = re.compile(
-    r"(?:^|/)(?:(?i:tests?|test[_-]?(?:data|utils|helpers|support)|fixtures|e2e|cypress)"
-    r"|__(?:tests|mocks|fixtures|snapshots)__|[\w.]+\.Tests?)/"
-    r"|^spec/|(?:^|/)(?:test[_-][^/]*|(?:conftest|tests?|spec_helper|setupTests|(?:jest|vitest)\.setup)\.\w+)$"
-    r"|(?:[._-]test|[._]tests|\.spec|\.cy|[a-zA-Z]Tests?)\.\w+$|_spec\.(?:rb|lua|[jt]s)$|\.(?:feature|snap|bats)$"
+_TEST_FOLDER = re.compile(
+    r"(?i:tests?|test[_-]?(?:data|utils|helpers|support)|fixtures|e2e|cypress)"
+    r"|__(?:tests|mocks|fixtures|snapshots)__|[\w.]+\.Tests?"
+)
+_TEST_FILE = re.compile(
+    r"test[_-].*|(?:conftest|tests?|spec_helper|setupTests|(?:jest|vitest)\.setup)\.\w+"
+    r"|.*\.(?:feature|snap|bats)|.*_spec\.(?:rb|lua|[jt]s)"
+    r"|.*(?:[._-]test|[._]tests|\.spec|\.cy|[a-zA-Z]Tests?)\.\w+",
+    re.DOTALL,
 )
 
 
@@ -37,4 +42,11 @@ class Suspicion(NamedTuple):
 
 def is_test_side(path: str) -> bool:
     """Whether the name is that of a test, a fixture or a test's helper."""
-    return bool(_TEST_SIDE.search(path.replace("\\", "/")))
+    folder, _, name = path.replace("\\", "/").rpartition("/")
+    return _holds_tests(folder) or bool(_TEST_FILE.fullmatch(name))
+
+
+@lru_cache(maxsize=1024)
+def _holds_tests(folder: str) -> bool:
+    parts = folder.split("/")
+    return parts[0] == "spec" or any(map(_TEST_FOLDER.fullmatch, parts))

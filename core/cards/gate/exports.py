@@ -110,15 +110,19 @@ class ExportedTree:
 async def exporting(repository: Repository, tree: str) -> AsyncGenerator[Awaitable[ExportedTree]]:
     """Git is at work when this yields, so the caller can do something else before it awaits the export."""
 
-    async def export(root: Path) -> ExportedTree:
-        await repository.export(tree, root)
-        return ExportedTree(root, root / repository.prefix, await repository.files(tree))
+    async def exported() -> ExportedTree:
+        files = await listing
+        await writing
+        return ExportedTree(root, root / repository.prefix, files)
 
     with scratch_folder() as scratch:
-        task = asyncio.create_task(export(scratch / "tree"))
+        root = scratch / "tree"
+        writing = asyncio.create_task(repository.export(tree, root))
+        listing = asyncio.create_task(repository.files(tree))
+        export = asyncio.create_task(exported())
         try:
             await asyncio.sleep(0)
-            yield task
+            yield export
         finally:
-            await asyncio.gather(task, return_exceptions=True)
+            await asyncio.gather(writing, listing, export, return_exceptions=True)
             await asyncio.to_thread(shutil.rmtree, scratch, ignore_errors=True)

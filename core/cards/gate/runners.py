@@ -104,7 +104,8 @@ def usual_runner(kind: Kind) -> Runner:
 
 def test_files_of(kind: Kind, files: Iterable[str]) -> list[str]:
     """The files that the runner finds by itself."""
-    return list(filter(re.compile(_DIALECTS[kind].test_file).search, files))
+    named_like_one = re.compile(_DIALECTS[kind].test_file).search
+    return [path for path in files if "test" in path and named_like_one(path)]
 
 
 def ends_in_the_runner(texts: Sequence[str]) -> bool:
