@@ -9,7 +9,9 @@ from ...validators.sentences import sentences_of
 from ...validators.text import shorten
 
 _RENAMING = re.compile(
-    r"(?:(?:the )?(?:product(?: name)?|name)(?: ?[:=]| is| should be)(?: called| named)?"
+    r"(?:(?:the )?(?:(?:product name|product|name) ?[:=]|product name (?:is|should be))"
+    # "Name is required" and "The product should be fast" are requirements, so here the name must look like one.
+    r"|(?:the )?(?:product|name) (?:is|should be)(?: called| named|(?= (?-i:[A-Z\"“'])))"
     r"|(?:let['’]?s |please )?(?:call|name|rename) (?:it|the product)(?: to)?|it(?:['’]s| is) (?:called|named))"
     r" (?!wrong|not |right|fine|an? |the |for )[\"“']?(?P<name>\S+?(?: \S+?){0,5}?)[\"”']?[.!]?",
     re.IGNORECASE,
@@ -54,5 +56,8 @@ def _in_place_of(name: str, addition: str) -> str:
     opening = re.compile(
         rf"(?:(?:the|my|our) )?{re.escape(name)}(?: ?[:=]| is| are) (.+)", re.IGNORECASE | re.DOTALL
     )
-    lines = (anew[1] for sentence in sentences_of(addition) if (anew := opening.fullmatch(sentence)))
+    label, _, rest = addition.partition(": ")
+    is_all_one_line = label.lower() == name.lower() and ": " not in rest
+    parts = [addition] if is_all_one_line else sentences_of(addition)
+    lines = (anew[1] for part in parts if (anew := opening.fullmatch(part)))
     return next((line for line in lines if not _NOT_ANEW.search(line)), "")

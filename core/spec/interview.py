@@ -16,7 +16,7 @@ _NO_IDEA = re.compile(
     r"(?:(?:I )?do(?: not|n['’]?t) know|(?:I['’]?m )?not sure|no idea|tbd|undecided)(?: yet)?\W*", re.I
 )
 _ADDITION = "Is anything wrong or missing?"
-_HOW_TO_CHANGE = "To change a line, type it anew, as in “Product: Atlas”."
+_HOW_TO_CHANGE = "Just type it, or replace a whole line, as in “Product: Atlas”."
 _CONTEXT, _INHERITED = "context", "Open questions"
 _LEAVE_THEM_OPEN = Pick(option=1)
 

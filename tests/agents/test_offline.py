@@ -357,6 +357,42 @@ async def test_could_sets_the_priority_and_an_exclusion_loses_its_label(project)
     assert re.search(r"(?m)^- (?:\S+ )?Maps\.", text_of(project, "requirements/assumptions.md"))
 
 
+async def test_a_line_typed_anew_takes_the_place_of_the_sentences_that_it_showed(project):
+    person = Person(
+        {"will rest": ["Core functionality: It must lend maps. It must beep.", "Out of scope: Late fees."]}
+    )
+    await run(project, person, idea="It shall lend. It shall renew. No fines.", through="requirements")
+
+    assert [one.meta.description for one in spec_of(project).of(Requirement)] == [
+        "It shall lend maps.",
+        "It shall beep.",
+    ]
+    assert (
+        dict(person.choices("will rest")[-1].facts)["Core functionality"]
+        == "It must lend maps. It must beep."
+    )
+    assert re.findall("Late fees|No fines", text_of(project, "requirements/assumptions.md")) == ["Late fees"]
+    assert "renew" in str(person.sign_offs("requirements")[0].unused)
+
+
+async def test_a_line_too_long_to_show_whole_loses_nothing_by_being_typed_anew(project):
+    idea = " ".join(f"It shall lend the books on shelf {number}." for number in range(15))
+    person = Person({"will rest": ["Core functionality: It must renew."]})
+    await run(project, person, idea=idea, through="requirements")
+
+    assert len(spec_of(project).of(Requirement)) == 16
+
+
+@pytest.mark.parametrize("fact", ["We have two desks.", "I run a small library.", "We're three clerks."])
+async def test_how_things_stand_today_is_no_requirement(project, fact):
+    await run(project, idea=f"It shall lend. {fact} We have to renew loans.", through="requirements")
+
+    assert [one.meta.title for one in spec_of(project).of(Requirement)] == [
+        "It shall lend",
+        "We have to renew loans",
+    ]
+
+
 async def test_a_because_is_the_rationale(project):
     await run(
         project, Person(), idea="It shall work offline because there is no wifi.", through="requirements"
@@ -479,7 +515,11 @@ async def test_a_quality_that_says_when_it_holds_has_a_stimulus_and_no_doubt(pro
         ("Product: Stage Lock", "Stage Lock"),
         ("The product is called stagelock. It shall beep.", "stagelock"),
         ("It shall beep. Let's call it “Hog 2.0”!", "Hog 2.0"),
+        ("The name is Hog.", "Hog"),
         ("The product is for the whole team.", None),
+        ("Name is required.", None),
+        ("The name should be unique.", None),
+        ("The product should be fast.", None),
     ],
 )
 async def test_the_product_is_named_by_the_wish_for_it_and_renamed_at_the_summary(project, added, name):
@@ -498,13 +538,13 @@ async def test_the_product_is_named_by_the_wish_for_it_and_renamed_at_the_summar
 
 async def test_a_wish_at_the_end_of_an_exclusion_is_a_requirement(project):
     idea = "It shall lend. No fines or GPS tracking, and it has to work on a phone."
-    added = ["Maps are not out of scope. Constraints: Python only", "Core functionality: It must renew."]
+    added = ["Maps are not out of scope. Constraints: Python only", "Core functionality: It must also renew."]
     await run(project, Person({"will rest": added}), idea=idea, through="requirements")
 
     assert {one.id: one.meta.description for one in spec_of(project).of(Requirement)} == {
         "FR-001": "It shall lend.",
         "FR-002": "The system shall work on a phone.",
-        "FR-003": "It shall renew.",
+        "FR-003": "It shall also renew.",
         "CON-001": "Python only.",
     }
     assumptions = text_of(project, "requirements/assumptions.md")

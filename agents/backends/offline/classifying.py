@@ -51,9 +51,10 @@ NO_SUCH_THING = re.compile(
     r"(?: (?:for now|yet|either|please|at all|at first|to (?:start|begin) with|(?:in|for) (?:v1|the first \w+)))?"
     r"(?:,|\.?$)"
 )
-_COMPLAINT = _words(
+_AS_THINGS_ARE = _words(
     r"right now|currently|at the moment|these days|(?:I|we|people) (?:keep|end up) \w+ing|(?:tired|sick) of"
     r"|(?:is|are|it['’]s) an? (?:mess|pain|nightmare)"
+    r"|^(?:I|we)(?: have| own| am| are| live| (?:run|manage|coach|teach) (?:an?|our|my)|['’](?:m|re|ve got))"
 )
 _ABOUT_THE_SUMMARY = _words("(?:is|are)(?: not|n['’]t) out.of.scope")
 _COURTESY = re.compile(
@@ -193,7 +194,7 @@ def _asks_for_something(statement: Statement, structured: bool) -> bool:
     if _METADATA.fullmatch(text) or _COMMENTARY.match(text) or text.endswith((":", "?")):
         return False
     if not structured:
-        return not _COMPLAINT.search(text) or bool(_BEHAVIOUR.search(text))
+        return not _AS_THINGS_ARE.search(text) or bool(_BEHAVIOUR.search(text))
     if _PROHIBITION.search(text) or _IMPOSED.search(text):
         return True
     nearest = statement.model_copy(update={"section": heading})

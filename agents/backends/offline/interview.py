@@ -10,10 +10,9 @@ from ...contracts.interview import MOST_NEW_QUESTIONS, Gap, InterviewPlan, Inter
 from .classifying import FIGURE, STORY, introduction, sort_statement
 from .headings import part_of
 from .phrasing import parts_of, plain, title_of
-from .sorting import is_nothing, is_structured
+from .sorting import LONGEST_SUMMARY, SORTED_AREAS, is_nothing, is_structured, listed_under
 
 NOTHING = "None"
-_LONGEST_SUMMARY = 400
 _NAME_OF_A_LINE = re.compile(r"^[\w ]{1,24}: ")
 _CHANGE_OF_MIND = re.compile(
     r"\b(?:actually|after all|instead|rather|wrong|not|changed?|use|make it)\b", re.I
@@ -114,21 +113,12 @@ _PROBES = {
     ),
     "declined_coverage": Probe(r"\b(?:not be tested|untested)\b"),
 }
-_SORTED_AREAS = {
-    "core_functionality": "functional",
-    "non_functional_concerns": "non_functional",
-    "constraints": "constraint",
-    "out_of_scope": "out_of_scope",
-}
 # A language, a store or a runner is named in code only if it is used. "Terminal" or "offline" may be there by chance.
 _SHOWN_BY_CODE = ("runtime_and_stack", "persistence", "test_tooling")
 
 
 def plan(task: InterviewTask) -> InterviewPlan:
     evidence = {area: _evidence(area, task) for area in task.areas}
-    # One sentence is an idea, and not yet a list of what it must do.
-    if len(evidence.get("core_functionality", [])) == 1:
-        evidence["core_functionality"] = []
     inherited = [
         _gap(task.areas[0], question.text, "An earlier stage left it open.", (), settles=question.id)
         for question in task.inherited_questions
@@ -177,11 +167,8 @@ def is_own_words(question: str, answer: str) -> bool:
 def _evidence(area: str, task: InterviewTask) -> list[str]:
     parts = (part for whole in task.statements if whole.form != "code" for part in parts_of(whole))
     statements = [one for one in parts if not (one.form == "answer" and is_nothing(one.text))]
-    if kind := _SORTED_AREAS.get(area):
-        structured = is_structured(statements)
-        opening = introduction(statements) if kind == "functional" else set[str]()
-        asking = (one for one in statements if one.id not in opening)
-        return [one.text for one in asking if sort_statement(one, structured=structured) == kind]
+    if area in SORTED_AREAS:
+        return [one.text for one in listed_under(area, statements)]
     if area == "problem_domain":
         # With what is kept as background, so that nobody takes it for lost.
         opening, structured = introduction(statements), is_structured(statements)
@@ -219,9 +206,9 @@ def _summary(area: str, evidence: list[str]) -> str:
         evidence = [", ".join(dict.fromkeys(places))] if places else evidence
     first, *others = map(plain, evidence)
     whole = " ".join([first, *others])
-    if area in _SORTED_AREAS and others and len(whole) > _LONGEST_SUMMARY:
+    if area in SORTED_AREAS and others and len(whole) > LONGEST_SUMMARY:
         return f"{shorten(first, 200)} (and {len(others)} more)"
-    return shorten(whole, _LONGEST_SUMMARY)
+    return shorten(whole, LONGEST_SUMMARY)
 
 
 def _own_questions(task: InterviewTask) -> list[Gap]:

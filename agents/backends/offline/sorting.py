@@ -1,15 +1,23 @@
 """One need for each statement that asks for something; a note for every other."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ....validators.schemas import Tier
 from ....validators.text import comparable
-from ...contracts.common import Statement
+from ...contracts.common import Area, Statement
 from ...contracts.requirements import Category, Need, Note, Repeat, Sorting, SortingTask, Term
 from .classifying import STORY, introduction, is_stated_requirement, sort_statement
-from .phrasing import parts_of, shall_sentence, title_of, words_of
+from .phrasing import parts_of, plain, shall_sentence, title_of, words_of
 
+LONGEST_SUMMARY = 400
+# The lines of the summary that list the statements of one kind.
+SORTED_AREAS = {
+    "core_functionality": "functional",
+    "non_functional_concerns": "non_functional",
+    "constraints": "constraint",
+    "out_of_scope": "out_of_scope",
+}
 _NO_ANSWER = re.compile(
     r"(?:no\W+)?(?:none|no|nothing|n/a|not really)"
     r"(?: yet| else| deadlines?| budget| (?:other )?constraints| preferences?"
@@ -38,10 +46,16 @@ def sort(task: SortingTask) -> Sorting:
     existing = {comparable(summary.text): summary.id for summary in task.existing}
     measures = _measures(task.context.answers)
     sorting = Sorting(needs=[], repeats=[], notes=[], terms=[])
-    for statement in (part for whole in task.statements for part in parts_of(whole)):
+    statements = [part for whole in task.statements for part in parts_of(whole)]
+    replaced = list(_replaced_at_the_summary(statements, task.context.areas))
+    for statement in statements:
         text, ids = words_of(statement), [statement.id]
         kind = sort_statement(statement, structured=structured)
-        if statement.form == "answer" and (is_nothing(text) or statement.id in measures.values()):
+        if statement in replaced:
+            sorting.notes.append(
+                Note(kind="unused", text="Its line of the summary was typed anew.", statements=ids)
+            )
+        elif statement.form == "answer" and (is_nothing(text) or statement.id in measures.values()):
             sorting.notes.append(Note(kind="unused", text="It adds no requirement.", statements=ids))
         elif same := existing.get(comparable(shall_sentence(text))) or existing.get(comparable(text)):
             sorting.repeats.append(Repeat(of=same, statements=ids))
@@ -60,6 +74,27 @@ def sort(task: SortingTask) -> Sorting:
             sorting.needs.append(Need(summary=title_of(text), category=kind, tier=tier, statements=ids))
     _set_aside_the_introduction(sorting, task.statements)
     return sorting
+
+
+def listed_under(area: str, statements: Sequence[Statement]) -> list[Statement]:
+    """The statements that make up one of the `SORTED_AREAS`."""
+    kind, structured = SORTED_AREAS[area], is_structured(statements)
+    opening = introduction(statements) if kind == "functional" else set[str]()
+    asking = (one for one in statements if one.id not in opening)
+    listed = [one for one in asking if sort_statement(one, structured=structured) == kind]
+    # One sentence is an idea, and not yet a list of what it must do.
+    return [] if kind == "functional" and len(listed) == 1 else listed
+
+
+def _replaced_at_the_summary(statements: Sequence[Statement], areas: Sequence[Area]) -> Iterator[Statement]:
+    """What stood in a line that was then typed anew. A line too long to show whole was not seen, and stays."""
+    for area in (area for area in areas if area.area in SORTED_AREAS):
+        shown = listed_under(area.area, [one for one in statements if one.form != "answer"])
+        corrections = (one for one in listed_under(area.area, statements) if one.is_correction)
+        lines = filter(None, (one.text.partition(": ")[2] for one in corrections))
+        is_whole = len(" ".join(plain(one.text) for one in shown)) <= LONGEST_SUMMARY
+        if is_whole and any(map(area.known.startswith, lines)):
+            yield from shown
 
 
 def _set_aside_the_introduction(sorting: Sorting, statements: Sequence[Statement]) -> None:
