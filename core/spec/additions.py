@@ -8,6 +8,8 @@ from ...agents.contracts.common import Area
 from ...validators.sentences import sentences_of
 from ...validators.text import shorten
 
+PRODUCT_LINE = "Product"
+
 _RENAMING = re.compile(
     r"(?:(?:the )?(?:(?:product name|product|name) ?[:=]|product name (?:is|should be))"
     # "Name is required" and "The product should be fast" are requirements, so here the name must look like one.

@@ -9,7 +9,7 @@ from ...validators.kinds import STAGE_TITLES, StageName
 from ..engine.questions import Back, Choice, Defer, Given, Option, Pick, Say
 from ..engine.run import Run
 from ..sdlc.records import Reply
-from .additions import amended, area_title
+from .additions import PRODUCT_LINE, amended, area_title
 from .testimony import Testimony
 
 _NO_IDEA = re.compile(
@@ -149,7 +149,7 @@ class _Interview:
         # The newest addition comes first, so that the person sees it was taken.
         facts = [("You added", addition) for addition in reversed(result.additions)]
         product, areas, _ = amended(self._plan.product, self._plan.areas, result.additions)
-        facts += [("Product", product), *((area_title(one.area), one.known) for one in areas if one.known)]
+        facts += [(PRODUCT_LINE, product), *((area_title(one.area), one.known) for one in areas if one.known)]
         facts += [(exchange.gap.question, exchange.answer or "Left open.") for exchange in result.exchanges]
         return Choice(
             topic=_CONTEXT,

@@ -29,6 +29,7 @@ STATEMENTS = [
     ("## Steps\n1. Scan the card", "FR-001", "The system shall scan the card."),
     ("When I run it, it should list fines.", "FR-001", "When I run it, the system shall list fines."),
     ("If a card expires, the desk will warn.", "FR-001", "If a card expires, then the desk shall warn."),
+    ("After a loan ends, the desk will ask.", "FR-001", "After a loan ends, the desk shall ask."),
     ("If a loan is late it should turn red.", "FR-001", "If a loan is late, then it shall turn red."),
     ("If a book is out, the desk must refuse.", "FR-001", "If a book is out, then the desk shall refuse."),
     (
@@ -507,6 +508,17 @@ async def test_a_quality_that_says_when_it_holds_has_a_stimulus_and_no_doubt(pro
     assert re.search(r"Stimulus\W+If the desk is busy\.", spec.by_id["NFR-001"].text)
     assert spec.by_id["NFR-001"].meta.confidence == "high"
     assert re.search(r"Then\W+it must lend", spec.by_id["FR-001"].text)
+
+
+async def test_a_quality_that_says_where_it_holds_has_an_environment_and_half_is_a_figure(project):
+    person = Person({"know that it works": "At least half the loans come back on time."})
+    idea = "It must lend. It must renew. A search must answer within 2 seconds on a slow phone."
+    await run(project, person, idea=idea, through="requirements")
+
+    spec = spec_of(project)
+    assert re.search(r"Environment\W+on a slow phone\.", spec.by_id["NFR-001"].text)
+    assert spec.by_id["NFR-001"].meta.confidence == "high"
+    assert "half the loans" in spec.by_id["NFR-002"].meta.fit_criterion
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from textual.containers import Horizontal, Vertical
 
 from ...core.engine import events as run
 from ...core.engine.questions import Answer, Choice, Question
+from ...core.spec.additions import PRODUCT_LINE
 from ...core.spec.events import CriticFinding, Critiqued, StageFinished, StageStarted
 from ...core.spec.review import SignOff
 from ...validators.kinds import STAGES, StageName
@@ -63,7 +64,7 @@ class SpecScreen(PanedScreen):
     async def ask(self, question: Question) -> Answer:
         self._open_questions.append(question)
         # The summary is where the product gets its name.
-        if isinstance(question, Choice) and (product := dict(question.facts).get("Product")):
+        if isinstance(question, Choice) and (product := dict(question.facts).get(PRODUCT_LINE)):
             self.top_bar.show_goal(product)
         self.call_later(self.show_others)
         try:

@@ -30,7 +30,9 @@ PRODUCT_NAMED = re.compile(
 _SPELLED = "two|three|four|five|six|seven|eight|nine|ten|hundred"
 _ONE = "(?:half )?an?|one"
 FIGURE = re.compile(
-    rf"(?<![\w.-])(?:\d|(?:{_SPELLED})\b|(?:within|under|than) (?:{_ONE}) (?:second|minute|hour|day)\b)", re.I
+    rf"(?<![\w.-])(?:\d|(?:{_SPELLED}|(?:least|most|than) half)\b"
+    rf"|(?:within|under|than) (?:{_ONE}) (?:second|minute|hour|day)\b)",
+    re.IGNORECASE,
 )
 _BEHAVIOUR = _words(
     "should|can|cannot|system may|will|needs?|wants?|allows?|lets?|supports?"

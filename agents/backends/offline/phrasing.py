@@ -26,10 +26,6 @@ _AFTERTHOUGHT = re.compile(
 )
 _STEP = re.compile(r"(?:^|(?<=[,;.] )|(?<= )(?=[A-Z]))(given|when|then|and|but)\b:? ", re.IGNORECASE)
 _CONDITION = re.compile(r"(when|while|if|where) (.+?),? (?:then (.+)|((?-i:THE) .+))", re.IGNORECASE)
-_OPENING_CONDITION = re.compile(
-    r"(?:when|if) ([^,]+?)(?:, (?:then )?| (?=(?:it|the system) (?:should|must|shall)\b))((?:it|the|I|we) .+)",
-    re.I,
-)
 _OCCASION = re.compile(
     r"(?:When|Whenever|If|While|After|Before|Once|Every time|Each time) "
     r"(?:[^,]+(?=, )|[^,]+?(?= (?:I|we|it|the \w+) (?:gets?|is|will|should|must|shall|can|log|add)\b))",
@@ -57,7 +53,7 @@ _SOFT_OBLIGATION = re.compile(
     re.I,
 )
 _NO_SUBJECT = re.compile(r"(?:must|shall|should|needs to|has to) (?!have\W)(\w.+)", re.IGNORECASE)
-_PERSON = re.compile(r"(?:I|we|you)\b", re.IGNORECASE)
+_PERSON = re.compile(r"^\w+ (?:I|we|you)\b", re.IGNORECASE)
 _CONTRACTED = re.compile(r"\b(should|must)n['’]t\b", re.IGNORECASE)
 _CLAUSE = re.compile(
     r"(?:nobody|no|only|each|every|an?|the)(?: [\w-]+){0,3} (?:is|are|can|cannot|has|have) |(?:it|`[^`]+`) \w+s "
@@ -147,16 +143,17 @@ def shall_sentence(text: str) -> str:
         return sentence(_as_one_sentence(criterion))
     if wish := _as_wish(text):
         return sentence(f"The system shall {wish}")
-    if (occasion := condition_of(text)) and (wish := _as_wish(text.removeprefix(occasion).lstrip(", "))):
+    occasion, outcome = condition_of(text), _after_the_condition(text)
+    if occasion and (wish := _as_wish(outcome)):
         return sentence(_in_ears_form(f"{occasion}, the system shall {wish}"))
     if can := _CAN.fullmatch(text):
         return sentence(f"The system shall let {_with_article(can[1])} {can[2]}")
-    if (opening := _OPENING_CONDITION.fullmatch(text)) and (soft := _SOFT_OBLIGATION.fullmatch(opening[2])):
+    if soft := _SOFT_OBLIGATION.fullmatch(outcome):
+        if not occasion:
+            return sentence(f"{'The system' if soft[1].lower() == 'it' else soft[1]} shall {soft[2]}")
         # After "If a loan is late", "it" may well be the loan.
-        doer = "the system" if soft[1] == "it" and _PERSON.match(opening[1]) else soft[1]
-        return sentence(_in_ears_form(f"{text[: opening.end(1)]}, then {doer} shall {soft[2]}"))
-    if soft := _SOFT_OBLIGATION.fullmatch(text):
-        return sentence(f"{'The system' if soft[1].lower() == 'it' else soft[1]} shall {soft[2]}")
+        doer = "the system" if soft[1] == "it" and _PERSON.search(occasion) else soft[1]
+        return sentence(_in_ears_form(f"{occasion}, {doer} shall {soft[2]}"))
     return sentence(f"The system shall {_as_predicate(text)}")
 
 
@@ -172,8 +169,7 @@ def criterion_of(outcome: str) -> Criterion:
     """For words that are no scenario. An opening condition is its When."""
     condition = condition_of(outcome)
     if event := re.fullmatch(r"(?:when|whenever|if) (.+)", condition, re.IGNORECASE):
-        result = outcome.removeprefix(condition).lstrip(", ").removeprefix("then ")
-        return Criterion(name="As stated", given=[], when=[event[1]], then=[result])
+        return Criterion(name="As stated", given=[], when=[event[1]], then=[_after_the_condition(outcome)])
     return Criterion(
         name="As stated", given=[], when=[], then=[_ORDINARY_OPENING.sub(_in_lower_case, outcome)]
     )
@@ -206,6 +202,10 @@ def corrections(revise: Sequence[Revision]) -> Iterator[tuple[Revision, str]]:
     for revision in revise:
         if words := [problem for problem in revision.problems if problem.startswith(CORRECTION)]:
             yield revision, words[-1].removeprefix(CORRECTION)
+
+
+def _after_the_condition(text: str) -> str:
+    return text.removeprefix(condition_of(text)).lstrip(", ").removeprefix("then ")
 
 
 def _as_wish(text: str) -> str:

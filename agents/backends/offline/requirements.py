@@ -41,6 +41,11 @@ from .phrasing import (
 _NOT_STATED = "Not stated."
 _NO_BEHAVIOUR = "It may not say what the system does. Reword it with “must”, or drop it."
 _NO_MEASURE = "No measure was given. If it is really a feature, edit it and set its type to functional."
+_NO_CONDITION = "If it need only hold under some load or condition, check that it says which."
+# What follows the time allowed: "in 3 seconds on a slow phone".
+_SETTING = re.compile(
+    r"\b(?:ms|s|(?:milli)?seconds?|minutes?),? ((?:even )?(?:on|with|at|when|while|during) .+)"
+)
 _SHALL = re.compile(r"\bshall\b", re.IGNORECASE)
 _ADDRESS = re.compile(
     rf"^(?:change |revise |update |in )?{ANY_ID.pattern}(?: to(?: read| say)?)?[\s:,—-]*", re.IGNORECASE
@@ -86,16 +91,12 @@ def non_functional(task: DraftingTask) -> NonFunctionals:
         text = words_of(job.statement)
         measure = job.measure or (text if FIGURE.search(text) else "")
         characteristic, sub_characteristic = quality_of(text)
-        condition = condition_of(text)
-        gap = (
-            ""
-            if condition
-            else "If it need only hold under some load or condition, check that it says which."
-        )
+        condition, setting = condition_of(text), _SETTING.search(text)
+        gap = "" if condition or setting else _NO_CONDITION
         scenario = Scenario(
             source=_NOT_STATED,
             stimulus=sentence(condition) if condition else _NOT_STATED,
-            environment=_NOT_STATED,
+            environment=sentence(setting[1]) if setting else _NOT_STATED,
             artifact=task.context.product,
             response=sentence(text),
             response_measure=sentence(measure or "No measure was given"),
