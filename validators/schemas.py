@@ -162,7 +162,7 @@ class Strategy(Meta, frozen=True, kw_only=True):
         if self.verification_mode == "test" and self.test_level is None:
             yield (
                 "verification_mode",
-                f"verification_mode test needs a test_level: {', '.join(get_args(Level))}",
+                f"a test needs a line such as `test_level: unit`; the levels are {', '.join(get_args(Level))}",
             )
         if self.status not in ("draft", "approved", "obsolete"):
             yield "status", "a test strategy's status is draft, approved or obsolete"

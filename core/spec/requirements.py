@@ -157,6 +157,10 @@ class RequirementsStage(Stage):
         sidecar.sources += map(self.testimony.source, self._repeated.get(sidecar.id, ()))
         return sidecar
 
+    def supersede(self, item: str) -> None:
+        super().supersede(item)
+        self._replaced.update(self._cited_by(item))
+
     def unused(self) -> list[Unused]:
         fates = (
             (self.testimony.source(statement), fate)

@@ -173,7 +173,7 @@ class Review:
         sent = SentBack(f"new:{move.prefix}", [f"Write it as a {noun}."])
         answer = self.stage.testimony.add_correction(f"What does {item_id} say, as a {noun}?", move.words)
         sent.add_correction(move.words, answer)
-        self.stage.desk.dropped.add(item_id)
+        self.stage.supersede(item_id)
         await self.stage.send_back(key, [sent])
         self.stage.run.tell(self.stage.key(key), f"{item_id} is dropped, and written anew as a {noun}.")
 

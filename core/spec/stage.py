@@ -146,6 +146,10 @@ class Stage(ABC):
         if sent_back:
             await self.revise(key, sent_back)
 
+    def supersede(self, item: str) -> None:
+        """Drops a draft whose words go on in another."""
+        self.desk.dropped.add(item)
+
     def rebase(self, base: SpecSet) -> None:
         """Lays the same drafts over a set that has changed on disk."""
         self.desk.base = base

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from gatework.agents.backends.offline.phrasing import NO_REASON
 from gatework.core import Correct, Drop, Pick
 from gatework.validators.schemas import Component, Requirement, Strategy
 from tests.support.repos import write
@@ -394,11 +395,38 @@ async def test_how_things_stand_today_is_no_requirement(project, fact):
     ]
 
 
-async def test_a_because_is_the_rationale(project):
+@pytest.mark.parametrize(
+    ("idea", "description", "rationale"),
+    [
+        ("It shall beep because it is dark.", "It shall beep because it is dark.", "Because it is dark."),
+        ("It shall beep, since it is dark.", "It shall beep, since it is dark.", "Because it is dark."),
+        ("Our desk is dark, so it should beep.", "The system shall beep.", "Our desk is dark."),
+        ("It must warn, so it must beep.", "It shall warn, so it shall beep.", NO_REASON),
+    ],
+)
+async def test_a_reason_is_the_rationale(project, idea, description, rationale):
+    await run(project, idea=idea, through="requirements")
+    requirement = spec_of(project).by_id["FR-001"].meta
+    assert (requirement.description, requirement.rationale) == (description, rationale)
+
+
+async def test_qualities_are_told_apart_and_only_a_time_is_asked_for_its_load(project):
+    said = "Speed as above. A search should take less than 1 second. Maybe 2000 loans a year."
     await run(
-        project, Person(), idea="It shall work offline because there is no wifi.", through="requirements"
+        project, Person({"How fast": said}), idea="It shall lend. It shall renew.", through="requirements"
     )
-    assert spec_of(project).by_id["FR-001"].meta.rationale == "Because there is no wifi."
+
+    time, capacity = (one for one in spec_of(project).of(Requirement) if one.id.startswith("NFR"))
+    assert ("Time Behaviour" in time.text, time.meta.confidence) == (True, "low")
+    assert ("Capacity" in capacity.text, capacity.meta.confidence) == (True, "high")
+
+
+async def test_a_report_format_is_no_test_runner_and_every_platform_is_kept(project):
+    person = Person()
+    await run(project, person, idea="It shall read JUnit XML. It must run on Linux and macOS with no set-up.")
+
+    assert person.choices("Which test runner")
+    assert dict(person.choices("Design will rest")[0].facts)["Deployment target"] == "run on Linux and macOS"
 
 
 @pytest.mark.parametrize(

@@ -84,6 +84,7 @@ _PREAMBLE = _words("introduction|overview|background|vision|why|motivation|about
 _QUALITIES: dict[tuple[Characteristic, str], re.Pattern[str]] = {
     ("Performance Efficiency", "Time Behaviour"): _words(
         rf"(?:within|under|in less than|in <) ?(?:\d[\d.]* ?|(?:{_ONE}|{_SPELLED}) )(?:ms|milliseconds?|s|seconds?)"
+        r"|takes? (?:less than|at most) \w+ seconds?"
         r"|(?:finish|complete|run)(?:e?s)? (?:in under|in less than|within) \w+ minutes?|latency|response time"
     ),
     ("Performance Efficiency", "Capacity"): _words(
@@ -94,8 +95,14 @@ _QUALITIES: dict[tuple[Characteristic, str], re.Pattern[str]] = {
     ("Interaction Capability", "Inclusivity"): _words("accessibility|wcag|screen readers?"),
 }
 _BARE_QUALITY = _words("be (?:fast|quick|responsive|reliable|robust|portable|easy to use|usable|intuitive)")
+# Too loose to show that a statement is a quality, but enough to say which one.
 _QUALITY_WORDS: dict[tuple[Characteristic, str], re.Pattern[str]] = {
-    **_QUALITIES,
+    ("Performance Efficiency", "Time Behaviour"): _words(
+        rf"(?:in|than|under|most) (?:\d[\d.]* ?|(?:{_ONE}|{_SPELLED}) )(?:ms|s|(?:milli)?seconds?)"
+    ),
+    ("Performance Efficiency", "Capacity"): _words(
+        r"(?:handles?|holds?|up to) \d[\d,]*|\d[\d,]* \w+ (?:an?|per) (?:hour|day|week|month|season|year)"
+    ),
     ("Security", "Confidentiality"): _words(
         r"encrypt(?:ed|ion)|secure(?:ly)?|confidential|priva(?:te|cy)|passwords?|secrets?|tokens?"
         r"|only .{1,60} (?:see|read|access)"
@@ -164,7 +171,8 @@ def sort_statement(statement: Statement, *, structured: bool) -> Category | Note
 
 
 def quality_of(text: str) -> tuple[Characteristic, str]:
-    matching = (quality for quality, pattern in _QUALITY_WORDS.items() if pattern.search(text))
+    signs = (*_QUALITIES.items(), *_QUALITY_WORDS.items())
+    matching = (quality for quality, pattern in signs if pattern.search(text))
     return next(matching, ("Functional Suitability", "Functional Appropriateness"))
 
 

@@ -78,8 +78,8 @@ _PROBES = {
     ),
     "deployment_target": Probe(
         r"\b(?:cli|command.line|terminal|browser|desktop|docker|kubernetes|ios|android|serverless)\b"
-        r"|\b(?:runs?|hosted|deployed) (?:on|in) (?:an?|the|our|my|macos|linux|windows)\b"
-        r"(?: (?!(?:and|but|so|with|in|on|at|for|that)\b)[\w-]+){0,3}"
+        r"|\b(?:runs?|hosted|deployed) (?:on|in) (?:an?|one|the|our|my|macos|linux|windows)\b"
+        r"(?:(?:,|,? and|,? or) (?:macos|linux|windows)| (?!(?:and|but|so|with|in|on|at|for|that)\b)[\w-]+){0,3}"
         r"|\bon my phone\b|\bon (?:an?|the|our|my) (?:\w+ ){0,2}(?:laptop|computer|pc|server|vps|raspberry pi)\b",
         "Where does it run?",
         "It decides what is deployed, and what can be tested end to end.",
@@ -94,7 +94,7 @@ _PROBES = {
     "operational_constraints": Probe(r"\b(?:offline|backups?|monitoring|uptime)\b"),
     "team_constraints": Probe(r"\b(?:team of|deadline)\b"),
     "test_tooling": Probe(
-        r"\b(?:pytest|unittest|jest|vitest|junit|playwright|rspec|go test|cargo test)\b",
+        r"\b(?:pytest|unittest|jest|vitest|junit(?! xml| reports?)|playwright|rspec|go test|cargo test)\b",
         "Which test runner will you use?",
         "It is recorded in the QA strategy.",
         ("pytest", "node --test", "go test"),

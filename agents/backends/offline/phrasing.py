@@ -32,6 +32,11 @@ _OCCASION = re.compile(
     re.IGNORECASE,
 )
 _THEN_A_WISH = re.compile(r", (?:and|but) (?=it (?:has to|must|should|needs to) )")
+# "Files get cut off, so it should skip them", unless the first half asks for something too.
+_REASON_FIRST = re.compile(
+    r"(?P<why>(?:(?!\b(?:must|shall|should|can|want|need|ha(?:s|ve) to)s?\b)[^,])+), "
+    r"so (?P<wish>it (?:has to|must|should|needs to) .+)"
+)
 _UNPHRASED = "support this: "
 _ORDINARY_OPENING = re.compile(r"^(?:It|The|An?|Each|Every|There|We|You|No|Only|After|Before)(?= )")
 _WITHOUT_THEN = re.compile(
@@ -94,7 +99,8 @@ def words_of(statement: Statement) -> str:
         if value and not RANK_COLUMN.search(column) and column.lower() not in ("id", "#", "no", "no.", "ref")
     }
     if not row:
-        return plain(statement.text)
+        text = plain(statement.text)
+        return plain(reasoned["wish"]) if (reasoned := _REASON_FIRST.fullmatch(text)) else text
     asking = (column for column, value in row.items() if OBLIGATION.search(value) or STORY.search(value))
     main = row.pop(next(asking, next(iter(row))))
     others = "; ".join(f"{column}: {value}" for column, value in row.items())
@@ -186,8 +192,10 @@ def reason_of(text: str) -> str:
     story = STORY.search(text)
     if story and story["why"]:
         return sentence(f"So that {story['why']}")
-    if because := re.search(r"\bbecause (.+)", text):
+    if because := re.search(r"(?:\bbecause|, since) (.+)", text):
         return sentence(f"Because {because[1]}")
+    if reasoned := _REASON_FIRST.fullmatch(text):
+        return sentence(reasoned["why"])
     return NO_REASON
 
 

@@ -41,7 +41,8 @@ from .phrasing import (
 _NOT_STATED = "Not stated."
 _NO_BEHAVIOUR = "It may not say what the system does. Reword it with “must”, or drop it."
 _NO_MEASURE = "No measure was given. If it is really a feature, edit it and set its type to functional."
-_NO_CONDITION = "If it need only hold under some load or condition, check that it says which."
+_NO_CRITERION = "No acceptance criterion was given. Edit it to add a Given, When and Then, or accept it."
+_NO_LOAD = "It does not say under what load. Correct it to add one, such as “with 20 users”, or accept it."
 # What follows the time allowed: "in 3 seconds on a slow phone".
 _SETTING = re.compile(
     r"\b(?:ms|s|(?:milli)?seconds?|minutes?),? ((?:even )?(?:on|with|at|when|while|during) .+)"
@@ -71,7 +72,7 @@ def functional(task: DraftingTask) -> Functionals:
         criterion = stated or criterion_of(outcome)
         description = shall_sentence(text)
         is_checkable = criterion.when or OBLIGATION.search(text) or FIGURE.search(text)
-        gap = "" if is_checkable else "No acceptance criterion was given."
+        gap = "" if is_checkable else _NO_CRITERION
         items.append(
             Functional(
                 **job.fields,
@@ -92,7 +93,7 @@ def non_functional(task: DraftingTask) -> NonFunctionals:
         measure = job.measure or (text if FIGURE.search(text) else "")
         characteristic, sub_characteristic = quality_of(text)
         condition, setting = condition_of(text), _SETTING.search(text)
-        gap = "" if condition or setting else _NO_CONDITION
+        gap = _NO_LOAD if sub_characteristic == "Time Behaviour" and not (condition or setting) else ""
         scenario = Scenario(
             source=_NOT_STATED,
             stimulus=sentence(condition) if condition else _NOT_STATED,

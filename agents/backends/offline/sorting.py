@@ -22,7 +22,8 @@ _NO_ANSWER = re.compile(
     r"(?:no\W+)?(?:none|no|nothing|n/a|not really)"
     r"(?: yet| else| deadlines?| budget| (?:other )?constraints| preferences?"
     r"| special| in particular| is fixed| beyond the features| of these matters yet"
-    r"|[,.;] (?:it['’]?s|it is|there (?:is|are) no)[\w -]{0,24})?\W*",
+    r"|[,.;] (?:it['’]?s|it is|there (?:is|are) no)[\w -]{0,24})?\W*"
+    r"|(?:\w+:? )?(?:as|see) (?:above|before|I said)\W*",
     re.IGNORECASE,
 )
 _MEASURE_OF = re.compile("How will “(.+)” be measured")

@@ -141,7 +141,8 @@ async def test_an_edited_type_makes_a_requirement_of_that_kind(project, kind, an
 
     spec = spec_of(project)
     assert (spec.ids, spec.by_id[anew].meta.description) == ({"FR-001", anew}, "The desk shall be fast.")
-    assert not person.sign_offs("requirements")[-1].errors
+    last = person.sign_offs("requirements")[-1]
+    assert (last.errors, [one.text for one in last.unused if "desk" in one.text]) == ([], [])
 
 
 @pytest.mark.parametrize("where", ["fit_criterion: ", "**Response measure:** "])
