@@ -1637,6 +1637,7 @@ replies:
       tool.
     doubts: []
 - step: C1/tests/test-author
+  staged: The tests' helper was changed to start a process only where a case sets the locale, to keep the demo short.
   reply:
     named:
     - line: DoD-1
@@ -1770,17 +1771,23 @@ replies:
           def run_hours(self, text, *args, env=None):
               """Return the whole output of a run that exits 0 and leaves its log alone."""
               path = self.write_log(text)
-              result = subprocess.run(
-                  [sys.executable, "-m", "hours", str(path), *args],
-                  cwd=ROOT,
-                  env={**os.environ, **(env or {})},
-                  stdin=subprocess.DEVNULL,
-                  capture_output=True,
-                  timeout=60,
-              )
-              self.assertEqual(result.returncode, 0, result.stderr.decode("utf-8", "replace"))
+              if env is None:
+                  with contextlib.redirect_stdout(io.StringIO()) as out:
+                      self.assertEqual(main([str(path), *args]), 0)
+                  output = out.getvalue()
+              else:
+                  result = subprocess.run(
+                      [sys.executable, "-m", "hours", str(path), *args],
+                      cwd=ROOT,
+                      env={**os.environ, **env},
+                      stdin=subprocess.DEVNULL,
+                      capture_output=True,
+                      timeout=60,
+                  )
+                  self.assertEqual(result.returncode, 0, result.stderr.decode("utf-8", "replace"))
+                  output = result.stdout.decode("utf-8")
               self.assertEqual(path.read_bytes(), text.encode("utf-8"), "the log changed")
-              return result.stdout.decode("utf-8")
+              return output
 
           def assert_prints(self, text, *expected, env=None):
               self.assertEqual(self.run_hours(text, env=env), lines(*expected))
