@@ -13,7 +13,9 @@ from .additions import PRODUCT_LINE, amended, area_title
 from .testimony import Testimony
 
 _NO_IDEA = re.compile(
-    r"(?:(?:I )?do(?: not|n['’]?t) know|(?:I['’]?m )?not sure|no idea|tbd|undecided)(?: yet)?\W*", re.I
+    r"(?:(?:(?:I |we )?(?:do(?: not|n['’]?t) know|can(?:not|['’]?t) (?:tell|say))|(?:I['’]?m )?not sure"
+    r"|(?:I have )?no (?:idea|clue)|dunno|tbd|undecided|sorry|honestly)(?: yet)?\W*){1,4}",
+    re.IGNORECASE,
 )
 _ADDITION = "Is anything wrong or missing?"
 _HOW_TO_CHANGE = "Just type it, or replace a whole line, as in “Product: Atlas”."

@@ -96,8 +96,10 @@ class _Layout:
         is_new, doubts = name not in self._signed, [*self._doubts[path], *self._doubts[name]]
         if meta and meta.confidence == "low" and (is_new or name in self._drafts):
             reason = self._reasons.get(name) or "Low confidence."
-            can_be_settled = name in self._drafts and self._drafts[name].awaits_settling
-            doubts.append(f"{reason} {_HOW_TO_SETTLE}" if can_be_settled else reason)
+            if name in self._drafts and self._drafts[name].awaits_settling:
+                doubts.append(f"{reason} {_HOW_TO_SETTLE}")
+            elif not any(doubt.endswith(reason.rstrip(".")) for doubt in doubts):
+                doubts.append(reason)
         if is_new and sidecar.inferred:
             doubts.append("Inferred: nobody said this.")
         untitled = "(not valid)" if path else "(deleted)"

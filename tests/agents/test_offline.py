@@ -40,6 +40,8 @@ STATEMENTS = [
     ),
     ("Also you can't borrow maps.", "FR-001", "The system shall not let the user borrow maps."),
     ("It mustn't lend maps.", "FR-001", "It shall not lend maps."),
+    ("Delete loans after 30 days.", "FR-001", "The system shall delete loans after 30 days."),
+    ("Forgot to say, it should beep.", "FR-001", "The system shall beep."),
     ("Must print slips.", "FR-001", "The system shall print slips."),
     ("Dates should be shown in full.", "FR-001", "Dates shall be shown in full."),
     ("I want it to remind me.", "FR-001", "The system shall remind me."),
@@ -221,7 +223,7 @@ async def test_saying_that_there_is_nothing_or_that_one_does_not_know_adds_nothi
     says = {
         "already fixed": "No, nothing is fixed",
         "outside systems": "None, it's standalone",
-        "Which language": "I don't know",
+        "Which language": "No idea, I can't tell yet",
     }
     await run(project, Person(says), idea="It shall lend.", through="design")
 
@@ -401,6 +403,7 @@ async def test_how_things_stand_today_is_no_requirement(project, fact):
         ("It shall beep because it is dark.", "It shall beep because it is dark.", "Because it is dark."),
         ("It shall beep, since it is dark.", "It shall beep, since it is dark.", "Because it is dark."),
         ("Our desk is dark, so it should beep.", "The system shall beep.", "Our desk is dark."),
+        ("It shall beep so we look up.", "It shall beep so we look up.", "So that we look up."),
         ("It must warn, so it must beep.", "It shall warn, so it shall beep.", NO_REASON),
     ],
 )
@@ -411,7 +414,7 @@ async def test_a_reason_is_the_rationale(project, idea, description, rationale):
 
 
 async def test_qualities_are_told_apart_and_only_a_time_is_asked_for_its_load(project):
-    said = "Speed as above. A search should take less than 1 second. Maybe 2000 loans a year."
+    said = "Speed as above. Uptime doesn't apply. A search should take less than 1 second. Maybe 2000 loans a year."
     await run(
         project, Person({"How fast": said}), idea="It shall lend. It shall renew.", through="requirements"
     )
@@ -623,16 +626,30 @@ async def test_the_summary_shows_the_background_and_the_diagram_the_users(projec
     ]
 
 
+async def test_the_question_on_the_drivers_quotes_them_and_is_best_left_open(project):
+    person = Person({"still open": Pick(option=2)})
+    await run(project, person, idea="It shall lend. It shall renew. It must answer within 2 seconds.")
+
+    (question,) = person.choices("Does the design meet")
+    assert [one.consequence for one in question.options] == ["NFR-001: It shall answer within 2 seconds."]
+    assert question.recommended_option is None
+
+
 async def test_asides_set_the_priority_and_the_enforcement_and_the_drivers_share_a_question(project):
     person = Person(
         {"already fixed": "Written in Go. Would be nice to have it by March.", "CI enforce": Pick(option=1)},
-        qa=[Correct(item="TS-001", text="Count the loans by hand.")],
+        qa=[
+            Correct(item="TS-001", text="Count the loans by hand."),
+            Correct(item="TS-003", text="Build it with Go in CI."),
+        ],
     )
     await run(project, person, idea="It shall lend. It shall renew.")
 
     spec = spec_of(project)
     assert [spec.by_id[one].meta.priority for one in ("CON-001", "CON-002")] == ["must", "could"]
     assert [spec.by_id[one].meta.enforcement for one in ("TS-001", "TS-002")] == ["manual", "ci"]
+    in_ci = spec.by_id["TS-003"].meta
+    assert (in_ci.traces_from[0], in_ci.enforcement, in_ci.level) == ("CON-001", "ci", "e2e")
     assert re.findall(r"Does the design meet .* \((.*)\)\?", text_of(project, "design/assumptions.md")) == [
         "CON-001, CON-002"
     ]

@@ -37,7 +37,7 @@ from ...contracts.design import (
     Reuse,
 )
 from .headings import topic
-from .interview import answer_on, area_of, is_own_words, said_on
+from .interview import UNCHECKED_DRIVERS, answer_on, area_of, is_own_words, said_on
 from .phrasing import corrections, doubts, sentence
 
 _GROUPED = "Grouped by the brief's headings; nobody designed this boundary."
@@ -129,7 +129,7 @@ def critique(task: DesignReview) -> DesignCritique:
             requirement=asr.requirement,
             verdict="deferred_to_decision",
             addressed_by=[],
-            note=f"Does the design meet the qualities and constraints ({drivers})? No model has checked.",
+            note=f"{UNCHECKED_DRIVERS} ({drivers})? No model has checked.",
         )
         for asr in task.asrs
     ]

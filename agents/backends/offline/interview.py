@@ -4,8 +4,9 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
+from ....validators.kinds import ANY_ID
 from ....validators.text import comparable, shorten
-from ...contracts.common import Area, Context, Statement
+from ...contracts.common import Area, Context, Statement, Summary
 from ...contracts.interview import MOST_NEW_QUESTIONS, Gap, InterviewPlan, InterviewTask, Option
 from .classifying import FIGURE, STORY, introduction, sort_statement
 from .headings import part_of
@@ -13,6 +14,7 @@ from .phrasing import parts_of, plain, title_of
 from .sorting import LONGEST_SUMMARY, SORTED_AREAS, is_nothing, is_structured, listed_under
 
 NOTHING = "None"
+UNCHECKED_DRIVERS = "Does the design meet the qualities and constraints"
 _NAME_OF_A_LINE = re.compile(r"^[\w ]{1,24}: ")
 _CHANGE_OF_MIND = re.compile(
     r"\b(?:actually|after all|instead|rather|wrong|not|changed?|use|make it)\b", re.I
@@ -119,10 +121,7 @@ _SHOWN_BY_CODE = ("runtime_and_stack", "persistence", "test_tooling")
 
 def plan(task: InterviewTask) -> InterviewPlan:
     evidence = {area: _evidence(area, task) for area in task.areas}
-    inherited = [
-        _gap(task.areas[0], question.text, "An earlier stage left it open.", (), settles=question.id)
-        for question in task.inherited_questions
-    ]
+    inherited = [_inherited(question, task) for question in task.inherited_questions]
     still_open = {comparable(question.text) for question in (*task.inherited_questions, *task.signed)}
     silent = {area: _PROBES[area] for area in task.areas if not evidence[area]}
     gaps = [
@@ -209,6 +208,16 @@ def _summary(area: str, evidence: list[str]) -> str:
     if area in SORTED_AREAS and others and len(whole) > LONGEST_SUMMARY:
         return f"{shorten(first, 200)} (and {len(others)} more)"
     return shorten(whole, LONGEST_SUMMARY)
+
+
+def _inherited(question: Summary, task: InterviewTask) -> Gap:
+    gap = _gap(task.areas[0], question.text, "An earlier stage left it open.", (), settles=question.id)
+    if question.text.startswith(UNCHECKED_DRIVERS):
+        # Nobody remembers requirements by their IDs.
+        ids = {found[0] for found in ANY_ID.finditer(question.text)}
+        named = (f"{one.id}: {shorten(one.text, 100)}" for one in task.signed if one.id in ids)
+        gap.options.append(Option(label="Yes, I have checked", consequence=" ".join(named)))
+    return gap
 
 
 def _own_questions(task: InterviewTask) -> list[Gap]:

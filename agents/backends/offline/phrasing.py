@@ -20,7 +20,8 @@ _LABEL = re.compile(
     r"|(?i:Objective|Core functionality|Success criteria|Non-functional concerns|Constraints|Out of scope):)\s+"
 )
 _AFTERTHOUGHT = re.compile(
-    r"^(?:oh,? (?:and |but )?|(?:I )?forgot(?: one)?[:,] |also,? |(?:like|as) I said,? |one more thing[:,] "
+    r"^(?:oh,? (?:and |but )?|(?:I )?forgot(?: one| to (?:say|mention))?[:,] |also,? "
+    r"|(?:like|as) I said,? |one more thing[:,] "
     r"|(?:(?:I|you) (?:forgot|missed|left out)(?: to (?:say|mention))?|don['’]?t forget|note) that |missing: )+(\w)",
     re.I,
 )
@@ -52,7 +53,9 @@ _CAN = re.compile(
 )
 _ACTION = re.compile(rf"(?:{VERBS})\b")
 _DEEDS = f"{VERBS}|add|edit|keep|let|log|enter|print|scan|see|track|warn"
-_IMPERATIVE = re.compile(rf"(?:{_DEEDS}|show) (?:the|an?|each|every|all|me|us) ", re.I)
+_IMPERATIVE = re.compile(
+    rf"(?:{_DEEDS}|show) (?:the|an?|each|every|all|me|us|\w+s (?:after|before|every|when)) ", re.I
+)
 _SOFT_OBLIGATION = re.compile(
     r"(it|there|(?:the|an?|each|every)(?: [\w-]+){1,2}|\w+s) (?:should|could|will|ha(?:s|ve) to|needs? to) (.+)",
     re.I,
@@ -196,6 +199,8 @@ def reason_of(text: str) -> str:
         return sentence(f"Because {because[1]}")
     if reasoned := _REASON_FIRST.fullmatch(text):
         return sentence(reasoned["why"])
+    if purpose := re.search(r"\bso (?:that )?((?:I|we|you|he|she|they|nobody|people) .+)", text):
+        return sentence(f"So that {purpose[1]}")
     return NO_REASON
 
 

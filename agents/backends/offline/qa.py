@@ -19,6 +19,7 @@ from .interview import answer_on
 from .phrasing import corrections, doubts, sentence
 
 _BY_HAND = re.compile(r"(?<!not )\b(?:by hand|manually|not automated)\b", re.IGNORECASE)
+_IN_CI = re.compile(r"(?!.*\b(?:not|never|\w+n['’]t)\b).*\b(?:in|on|by) CI\b", re.IGNORECASE)
 
 
 def behaviours(task: StrategyTask) -> Behaviours:
@@ -53,14 +54,25 @@ def _strategies(task: StrategyTask) -> Iterator[dict[str, Any]]:
             "description": sentence(words),
             "covers": [one for one in covered if one in known],
             "action": sentence(words),
-            **({"enforcement": "manual"} if _BY_HAND.search(words) else {}),
+            **_how_it_is_run(words, requirement),
         }
+
+
+def _how_it_is_run(correction: str, requirement: Testable) -> dict[str, str]:
+    if _BY_HAND.search(correction):
+        return {"enforcement": "manual"}
+    if _IN_CI.match(correction):
+        return {"enforcement": "ci", "verification_mode": "test", "test_level": _level(requirement)}
+    return {}
+
+
+def _level(requirement: Testable) -> str:
+    return "performance" if requirement.detail.startswith("Performance") else "e2e"
 
 
 def _strategy(requirement: Testable, task: StrategyTask) -> dict[str, Any]:
     owners = [component.id for component in task.components if requirement.id in component.serves]
     is_test = requirement.verification_method == "test"
-    level = "performance" if requirement.detail.startswith("Performance") else "e2e"
     in_ci = is_test and answer_on("ci_enforcement", task.context).startswith("CI runs")
     return {
         "id": "",
@@ -68,7 +80,7 @@ def _strategy(requirement: Testable, task: StrategyTask) -> dict[str, Any]:
         "description": f"Verifies {requirement.id} by {requirement.verification_method}.",
         "covers": [requirement.id, *owners],
         "verification_mode": requirement.verification_method,
-        "test_level": level if is_test else "none",
+        "test_level": _level(requirement) if is_test else "none",
         "setup": f"The whole system, in the state that {requirement.id} describes.",
         "action": f"{'Exercise' if is_test else 'Examine'} what {requirement.id} describes.",
         "observation": f"The fit criterion of {requirement.id} holds.",

@@ -45,7 +45,7 @@ _NO_CRITERION = "No acceptance criterion was given. Edit it to add a Given, When
 _NO_LOAD = "It does not say under what load. Correct it to add one, such as “with 20 users”, or accept it."
 # What follows the time allowed: "in 3 seconds on a slow phone".
 _SETTING = re.compile(
-    r"\b(?:ms|s|(?:milli)?seconds?|minutes?),? ((?:even )?(?:on|with|at|when|while|during) .+)"
+    r"\b(?:ms|s|(?:milli)?seconds?|minutes?),? ((?:even )?(?:on|with|for|at|when|while|during) .+)"
 )
 _SHALL = re.compile(r"\bshall\b", re.IGNORECASE)
 _ADDRESS = re.compile(

@@ -23,7 +23,8 @@ _NO_ANSWER = re.compile(
     r"(?: yet| else| deadlines?| budget| (?:other )?constraints| preferences?"
     r"| special| in particular| is fixed| beyond the features| of these matters yet"
     r"|[,.;] (?:it['’]?s|it is|there (?:is|are) no)[\w -]{0,24})?\W*"
-    r"|(?:\w+:? )?(?:as|see) (?:above|before|I said)\W*",
+    r"|(?:\w+:? )?(?:as|see) (?:above|before|I said)\W*"
+    r"|(?:\w+ ){1,2}(?:do(?:es)?(?: not|n['’]t) (?:apply|matter)|is(?: not|n['’]t) (?:a concern|important))\W*",
     re.IGNORECASE,
 )
 _MEASURE_OF = re.compile("How will “(.+)” be measured")

@@ -120,6 +120,14 @@ async def test_when_both_copies_were_edited_the_person_is_asked(project):
     assert spec_of(project).by_id["FR-002"].meta.description.endswith("9 days ahead.")
 
 
+async def test_a_doubt_that_a_finding_already_gives_is_shown_once(project):
+    person = Person()
+    await run(project, person, idea="It shall print a small slip.", through="requirements")
+
+    (doubt,) = person.sign_offs("requirements")[0].item("FR-001").doubts
+    assert doubt.startswith("F-1 vague-qualifier: 'small'")
+
+
 async def test_an_edited_title_renames_the_file_and_an_edited_id_is_put_back(project):
     await signed(
         project,
