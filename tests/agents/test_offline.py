@@ -379,6 +379,22 @@ async def test_a_line_typed_anew_takes_the_place_of_the_sentences_that_it_showed
     assert "renew" in str(person.sign_offs("requirements")[0].unused)
 
 
+async def test_a_line_is_replaced_even_by_words_of_another_kind(project):
+    person = Person({"will rest": ["Non-functional concerns: Must run on Linux."]})
+    await run(project, person, idea="It shall lend. It must be fast.", through="requirements")
+
+    assert spec_of(project).ids == {"FR-001", "CON-001"}
+
+
+async def test_a_comma_before_an_outside_systems_use_starts_no_other_system(project):
+    person = Person({"outside systems": "Just Gmail, for the login links, Stripe"})
+    await run(project, person, idea="It shall lend.", through="design")
+
+    outside = [one.meta for one in spec_of(project).of(Component) if one.meta.boundary == "external"]
+    assert [one.title for one in outside] == ["Gmail", "Stripe"]
+    assert outside[0].responsibility == "It is used for the login links."
+
+
 async def test_a_line_too_long_to_show_whole_loses_nothing_by_being_typed_anew(project):
     idea = " ".join(f"It shall lend the books on shelf {number}." for number in range(15))
     person = Person({"will rest": ["Core functionality: It must renew."]})
@@ -387,7 +403,10 @@ async def test_a_line_too_long_to_show_whole_loses_nothing_by_being_typed_anew(p
     assert len(spec_of(project).of(Requirement)) == 16
 
 
-@pytest.mark.parametrize("fact", ["We have two desks.", "I run a small library.", "We're three clerks."])
+@pytest.mark.parametrize(
+    "fact",
+    ["We have two desks.", "I run a small library.", "We're three clerks.", "Clerks end up with 100+ slips."],
+)
 async def test_how_things_stand_today_is_no_requirement(project, fact):
     await run(project, idea=f"It shall lend. {fact} We have to renew loans.", through="requirements")
 
@@ -415,13 +434,15 @@ async def test_a_reason_is_the_rationale(project, idea, description, rationale):
 
 async def test_qualities_are_told_apart_and_only_a_time_is_asked_for_its_load(project):
     said = "Speed as above. Uptime doesn't apply. A search should take less than 1 second. Maybe 2000 loans a year."
+    said += " It sorts 200 loans in under 5 seconds."
     await run(
         project, Person({"How fast": said}), idea="It shall lend. It shall renew.", through="requirements"
     )
 
-    time, capacity = (one for one in spec_of(project).of(Requirement) if one.id.startswith("NFR"))
+    time, capacity, loaded = (one for one in spec_of(project).of(Requirement) if one.id.startswith("NFR"))
     assert ("Time Behaviour" in time.text, time.meta.confidence) == (True, "low")
     assert ("Capacity" in capacity.text, capacity.meta.confidence) == (True, "high")
+    assert loaded.meta.confidence == "high"
 
 
 async def test_a_report_format_is_no_test_runner_and_every_platform_is_kept(project):
@@ -603,6 +624,7 @@ async def test_a_wish_at_the_end_of_an_exclusion_is_a_requirement(project):
             "high",
         ),
         ("If you don't collect it the hold gets released.", "you don't collect it", "high"),
+        ("If members are late they get a fine, but no ban.", "members are late", "high"),
         ("Shelves: 3 upstairs.", None, "low"),
     ],
 )

@@ -54,7 +54,7 @@ NO_SUCH_THING = re.compile(
     r"(?:,|\.?$)"
 )
 _AS_THINGS_ARE = _words(
-    r"right now|currently|at the moment|these days|(?:I|we|people) (?:keep|end up) \w+ing|(?:tired|sick) of"
+    r"right now|currently|at the moment|these days|(?:I|we|people) keep \w+ing|end up (?:with|\w+ing)|(?:tired|sick) of"
     r"|(?:is|are|it['’]s) an? (?:mess|pain|nightmare)"
     r"|^(?:I|we)(?: have| own| am| are| live| (?:run|manage|coach|teach) (?:an?|our|my)|['’](?:m|re|ve got))"
 )

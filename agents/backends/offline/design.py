@@ -47,6 +47,7 @@ _SYSTEM_AND_USE = re.compile(
     r"(?:(?:and|also|just|only|maybe|probably|I think) )*(?P<name>.+?)(?: (?P<use>(?-i:(?:for|to) [a-z]).*))?",
     re.IGNORECASE | re.DOTALL,
 )
+_COMMA_BEFORE_A_USE = re.compile(r",(?: only| just)?(?= (?:for|to) )")
 _HEADCOUNT = re.compile(r"(?:about|around|roughly|maybe|up to|at most) ", re.IGNORECASE)
 _GENERIC_HEADING = re.compile(
     r"|(?:\w+ )?(?:user stories|features|requirements|goals|core_functionality)", re.I
@@ -226,7 +227,8 @@ def _named_need(capability: str) -> Capability:
 
 def _outside_systems(context: Context) -> dict[str, str]:
     """Each by name, with what it is for, if that was said."""
-    parts = (part.strip(" .") for part in answer_on("integration_points", context).split(","))
+    listed = _COMMA_BEFORE_A_USE.sub("", answer_on("integration_points", context))
+    parts = (part.strip(" .") for part in listed.split(","))
     named = filter(None, map(_SYSTEM_AND_USE.fullmatch, parts))
     return {shorten(system["name"], 60): system["use"] or "" for system in named}
 

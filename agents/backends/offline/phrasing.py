@@ -29,7 +29,8 @@ _STEP = re.compile(r"(?:^|(?<=[,;.] )|(?<= )(?=[A-Z]))(given|when|then|and|but)\
 _CONDITION = re.compile(r"(when|while|if|where) (.+?),? (?:then (.+)|((?-i:THE) .+))", re.IGNORECASE)
 _OCCASION = re.compile(
     r"(?:When|Whenever|If|While|After|Before|Once|Every time|Each time) "
-    r"(?:[^,]+(?=, )|[^,]+?(?= (?:I|we|it|the \w+) (?:gets?|is|will|should|must|shall|can|log|add)\b))",
+    r"(?:[^,]+(?=, (?!but |and |so ))"
+    r"|[^,]+?(?= (?:I|we|it|they|the \w+) (?:gets?|is|will|should|must|shall|can|log|add)\b))",
     re.IGNORECASE,
 )
 _THEN_A_WISH = re.compile(r", (?:and|but) (?=it (?:has to|must|should|needs to) )")

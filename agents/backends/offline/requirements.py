@@ -93,7 +93,8 @@ def non_functional(task: DraftingTask) -> NonFunctionals:
         measure = job.measure or (text if FIGURE.search(text) else "")
         characteristic, sub_characteristic = quality_of(text)
         condition, setting = condition_of(text), _SETTING.search(text)
-        gap = _NO_LOAD if sub_characteristic == "Time Behaviour" and not (condition or setting) else ""
+        has_load = condition or setting or len(re.findall(r"\d[\d,.]*", text)) > 1
+        gap = _NO_LOAD if sub_characteristic == "Time Behaviour" and not has_load else ""
         scenario = Scenario(
             source=_NOT_STATED,
             stimulus=sentence(condition) if condition else _NOT_STATED,

@@ -66,7 +66,7 @@ async def test_drafts_stay_drafts_and_the_next_stage_says_so(project, signed_as)
 async def test_doubtful_items_come_first_and_unused_statements_are_shown(project):
     (question,) = await signed(project)
 
-    assert [item.id for item in question.items[:4]] == ["FR-001", "FR-005", "NFR-001", "FR-002"]
+    assert [item.id for item in question.items[:4]] == ["FR-001", "FR-005", "FR-002", "FR-003"]
     assert (question.unused[-1].text, question.unused[-1].fate) == (
         "Loans between libraries",
         "kept as out of scope in assumptions.md",
