@@ -11,7 +11,7 @@ async def test_search_and_the_review_queue(project, files):
         await ui.sees("5 of 5 FRs with a component")
         await ui.press("slash", *"CENTS fine", "enter", then=("Search ─ ", "BR-001 A fine"))
         assert "FR-002" not in ui.screen
-        await ui.press("escape", "r", then=("Review queue ─ 20 of 34", "FR-005"))
+        await ui.press("escape", "r", then=("Review queue ─ 19 of 34", "FR-005"))
         assert "FR-002 Set its" not in ui.screen
 
 

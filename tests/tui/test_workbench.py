@@ -107,7 +107,7 @@ async def test_decisions_survive_a_quit_and_a_stray_enter_signs_nothing(project,
     async with workbench(project, BRIEF) as ui:
         await ui.reach_sign_off()
         await ui.press("j", "space", "x", then=("✓ FR-001", "✗ FR-005"))
-        await ui.press("home", *"jjjj", then="brief line 8")
+        await ui.press("home", *"jjj", then="brief line 8")
         await ui.press("c", then="Correct FR-002")
         await ui.say("It shall stamp the date.", then="FR-002 Stamp the date")
         await ui.press("e", then="priority: could")
