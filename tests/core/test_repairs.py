@@ -130,7 +130,11 @@ async def test_fix_keeps_ticks_added_sections_prose_and_a_reason_that_broke_the_
             "## Risk-Based Prioritisation\n",
             "## Risk-Based Prioritisation\n\nLoans come first.\n",
         ),
-        ("requirements/index", "No acceptance criterion was given.", "See Q-1: ask the board."),
+        (
+            "requirements/index",
+            "No acceptance criterion was given. Edit it to add a Given, When and Then, or accept it.",
+            "See Q-1: ask the board",
+        ),
         ("FR-002-", "priority: must", "priority: could"),
         ("TS-001-", "risk_level: high", "risk_level: low"),
     ):
@@ -144,7 +148,7 @@ async def test_fix_keeps_ticks_added_sections_prose_and_a_reason_that_broke_the_
         words in done for words in ("[x] **FR-001 —", "[ ] **FR-002 —", "## Team gates\n\n- [ ] Demo it")
     )
     assert "Loans come first.\n\n- **TS-002**" in after[".sdlc/qa/qa-strategy.md"]
-    assert "'See Q-1: ask the board." in after[".sdlc/requirements/index.yaml"]
+    assert "'See Q-1: ask the board'" in after[".sdlc/requirements/index.yaml"]
     assert findings_in(after) == []
 
 

@@ -29,6 +29,7 @@ PRODUCT_NAMED = re.compile(
 )
 _SPELLED = "two|three|four|five|six|seven|eight|nine|ten|hundred"
 _ONE = "(?:half )?an?|one"
+_SHORT_TIME = rf"(?:\d[\d.]* ?|(?:{_ONE}|{_SPELLED}) )(?:ms|s|(?:milli)?seconds?)"
 FIGURE = re.compile(
     rf"(?<![\w.-])(?:\d|(?:{_SPELLED}|(?:least|most|than) half)\b"
     rf"|(?:within|under|than) (?:{_ONE}) (?:second|minute|hour|day)\b)",
@@ -83,7 +84,7 @@ _IMPOSED = _words(
 _PREAMBLE = _words("introduction|overview|background|vision|why|motivation|about|summary|problem")
 _QUALITIES: dict[tuple[Characteristic, str], re.Pattern[str]] = {
     ("Performance Efficiency", "Time Behaviour"): _words(
-        rf"(?:within|under|in less than|in <) ?(?:\d[\d.]* ?|(?:{_ONE}|{_SPELLED}) )(?:ms|milliseconds?|s|seconds?)"
+        rf"(?:within|under|in less than|in <) ?{_SHORT_TIME}"
         r"|takes? (?:less than|at most) \w+ seconds?"
         r"|(?:finish|complete|run)(?:e?s)? (?:in under|in less than|within) \w+ minutes?|latency|response time"
     ),
@@ -97,9 +98,7 @@ _QUALITIES: dict[tuple[Characteristic, str], re.Pattern[str]] = {
 _BARE_QUALITY = _words("be (?:fast|quick|responsive|reliable|robust|portable|easy to use|usable|intuitive)")
 # Too loose to show that a statement is a quality, but enough to say which one.
 _QUALITY_WORDS: dict[tuple[Characteristic, str], re.Pattern[str]] = {
-    ("Performance Efficiency", "Time Behaviour"): _words(
-        rf"(?:in|than|under|most) (?:\d[\d.]* ?|(?:{_ONE}|{_SPELLED}) )(?:ms|s|(?:milli)?seconds?)"
-    ),
+    ("Performance Efficiency", "Time Behaviour"): _words(rf"(?:in|than|under|most) {_SHORT_TIME}"),
     ("Performance Efficiency", "Capacity"): _words(
         r"(?:handles?|holds?|up to) \d[\d,]*|\d[\d,]* \w+ (?:an?|per) (?:hour|day|week|month|season|year)"
     ),

@@ -33,11 +33,12 @@ _OCCASION = re.compile(
     r"|[^,]+?(?= (?:I|we|it|they|the \w+) (?:gets?|is|will|should|must|shall|can|log|add)\b))",
     re.IGNORECASE,
 )
-_THEN_A_WISH = re.compile(r", (?:and|but) (?=it (?:has to|must|should|needs to) )")
+_IT_MUST = "it (?:has to|must|should|needs to) "
+_THEN_A_WISH = re.compile(rf", (?:and|but) (?={_IT_MUST})")
 # "Files get cut off, so it should skip them", unless the first half asks for something too.
 _REASON_FIRST = re.compile(
     r"(?P<why>(?:(?!\b(?:must|shall|should|can|want|need|ha(?:s|ve) to)s?\b)[^,])+), "
-    r"so (?P<wish>it (?:has to|must|should|needs to) .+)"
+    rf"so (?P<wish>{_IT_MUST}.+)"
 )
 _UNPHRASED = "support this: "
 _ORDINARY_OPENING = re.compile(r"^(?:It|The|An?|Each|Every|There|We|You|No|Only|After|Before)(?= )")

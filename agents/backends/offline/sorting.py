@@ -90,11 +90,12 @@ def listed_under(area: str, statements: Sequence[Statement]) -> list[Statement]:
 
 def _replaced_at_the_summary(statements: Sequence[Statement], areas: Sequence[Area]) -> Iterator[Statement]:
     """What stood in a line that was then typed anew. A line too long to show whole was not seen, and stays."""
-    lines = [line for one in statements if one.is_correction and (line := one.text.partition(": ")[2])]
-    for area in (area for area in areas if area.area in SORTED_AREAS):
+    lines = tuple(line for one in statements if one.is_correction and (line := one.text.partition(": ")[2]))
+    retyped = (area for area in areas if area.area in SORTED_AREAS and area.known.startswith(lines))
+    for area in retyped:
         shown = listed_under(area.area, [one for one in statements if one.form != "answer"])
         was = " ".join(plain(one.text) for one in shown)
-        if len(was) <= LONGEST_SUMMARY and area.known != was and any(map(area.known.startswith, lines)):
+        if len(was) <= LONGEST_SUMMARY and area.known != was:
             yield from shown
 
 

@@ -63,7 +63,10 @@ async def test_every_kind_of_file_is_written_with_its_back_fills(project, recast
     assert [entry["id"] for entry in queue] == [
         one.id for one in spec.in_stage("requirements") if one.meta.confidence == "low"
     ]
-    assert queue[0]["reason"].startswith("No acceptance criterion was given.")
+    assert (
+        queue[0]["reason"]
+        == "No acceptance criterion was given. Edit it to add a Given, When and Then, or accept it."
+    )
 
 
 async def test_each_stage_rewrites_the_definition_of_done(project):
